@@ -77,7 +77,8 @@ export interface View {
   readonly now: number;
   /** Set if reads cross a network, so that several are best asked for at once. */
   readonly remote?: boolean;
-  read(request: ReadRequest): Promise<CellPage>;
+  /** It may answer, or throw, at once. A promise costs as much as a read from memory. */
+  read(request: ReadRequest): CellPage | Promise<CellPage>;
   /** Fixes the moment now and for good, in a view that would otherwise take it at the first read and may renew it. */
   pin?(): void;
   release(): void;
@@ -85,7 +86,7 @@ export interface View {
 
 /** Notices writes to the rows that it was given. Add a row before reading it. */
 export interface Guard {
-  add(store: number, row: Binary): Promise<void>;
+  add(store: number, row: Binary): Promise<void> | undefined;
   /** If there is one, the rows must be read through it. */
   view?(): View;
   release(): void;

@@ -47,6 +47,8 @@ export const tuning = Object.freeze({
   chainedFileBytes: MIB,
   /** The sizes of value that may be stored as their difference from a newer version. */
   deltaBytes: { least: KIB, most: 16 * MIB },
+  /** A compressed block ends after this many of a column's newest versions. */
+  versionsBesideNewest: 50,
   blocksPerIndex: 128,
   mergeWidth: 6,
   concurrentCompactions: 2,

@@ -11,7 +11,7 @@ export class RowGuard implements Guard {
     this.#guards = guards;
   }
 
-  async add(store: number, row: Binary): Promise<void> {
+  add(store: number, row: Binary): undefined {
     this.#rows.push([store, row]);
     this.#guards.enter(store, row, this);
   }

@@ -58,8 +58,11 @@ export class TabletView implements View {
     moment.files.retain();
   }
 
-  async read(request: ReadRequest): Promise<CellPage> {
-    if (this.#pacer.due) await this.#pacer.rest();
+  read(request: ReadRequest): CellPage | Promise<CellPage> {
+    return this.#pacer.due ? this.#pacer.rest().then(() => this.#read(request)) : this.#read(request);
+  }
+
+  #read(request: ReadRequest): CellPage {
     if (this.#released || this.moment.files.closed) throw closed(this.#released ? 'snapshot' : 'database');
     return (wantsOneCell(request) ? readNewest : readPage)(this.moment.layers(request.store.id), request, this.now);
   }

@@ -39,15 +39,26 @@ export class Pager {
 }
 
 /** All the chosen cells of a span within one row. Give `column` if the span is one. */
-export async function readSpan(
+export function readSpan(
   view: View,
   store: Store,
   row: Binary,
   span: Span,
   versions: VersionChoice,
   column?: Binary,
+): Cells | Promise<Cells> {
+  const first = view.read({ store, span, row, column, versions, maxColumns: tuning.pageColumns });
+  return first instanceof Promise || first.rest ? readRest(view, store, row, versions, first) : first;
+}
+
+async function readRest(
+  view: View,
+  store: Store,
+  row: Binary,
+  versions: VersionChoice,
+  first: CellPage | Promise<CellPage>,
 ): Promise<Cells> {
-  const all = await view.read({ store, span, row, column, versions, maxColumns: tuning.pageColumns });
+  const all = await first;
   for (let { rest } = all; rest; ) {
     const page = await view.read({ store, span: rest, row, versions, maxColumns: tuning.pageColumns });
     for (const key of page.keys) all.keys.push(key);

@@ -12,8 +12,15 @@ export interface TableIdentity {
   readonly declared?: readonly string[];
 }
 
+/** Reads and writes come in runs on one table. */
+let last: Layout | undefined;
+
 export function layoutIn(catalog: Catalog, { id, name }: TableIdentity): Layout {
-  for (const table of catalog.tables) if (table.id === id) return Layout.of(table);
+  for (const table of catalog.tables) {
+    if (table.id !== id) continue;
+    if (last?.stored !== table) last = Layout.of(table);
+    return last;
+  }
   throw new WebtableError('NOT_FOUND', `Table "${name}" was dropped, or is newer than this snapshot.`);
 }
 

@@ -6,7 +6,7 @@ import type { IndexKey, IndexSet, NoIndexes } from '../indexes/definition.ts';
 import type { IndexFunctions } from '../indexes/functions.ts';
 import { IndexReader } from '../indexes/index-reader.ts';
 import { type Binary, intersect, union } from '../keys/binary.ts';
-import { columnSpan } from '../keys/cell-key.ts';
+import { columnSpan, timestampOf } from '../keys/cell-key.ts';
 import type { FamilyName, QualifierOf, Schema, ValueOf } from '../schema/definition.ts';
 import type { Layout } from '../schema/layout.ts';
 import { compileFilter, type Filter } from './filter.ts';
@@ -39,6 +39,9 @@ const TIME_OPTIONS = ['at', 'since', 'consistency'];
 const SCAN_OPTIONS = [...RANGE_OPTIONS, 'ranges', ...READ_OPTIONS, ...PAGING_OPTIONS];
 const SLICE_OPTIONS = [...RANGE_OPTIONS, ...TIME_OPTIONS, 'versions', 'filter', ...PAGING_OPTIONS];
 const NO_OPTIONS = Object.freeze({});
+
+const bare = <V>(value: V): V => value;
+const timed = <V>(value: V, cellKey: Binary): Version<V> => ({ timestamp: timestampOf(cellKey), value });
 
 /** The reading half of a table, which is all that a snapshot gives. */
 export class TableReader<S extends Schema = Schema, K = string, I extends IndexSet = NoIndexes> {
@@ -86,24 +89,23 @@ export class TableReader<S extends Schema = Schema, K = string, I extends IndexS
   }
 
   /** One column's newest value, or its newest at or before `at`. The rest of the row is not read. */
-  async value<F extends FamilyName<S>>(
+  value<F extends FamilyName<S>>(
     key: K,
     family: F,
     qualifier: QualifierOf<S[F]>,
     options: TimeOptions = NO_OPTIONS,
   ): Promise<ValueOf<S[F]> | undefined> {
-    checkOptions('value()', options, TIME_OPTIONS);
-    const view = this.#source.acquire(consistencyOf(options));
-    try {
-      const layout = this.#layout(view);
-      const { store, qualifiers, codec } = layout.family(family);
-      const row = layout.rows.encode(key);
-      const column = row + qualifiers.encode(qualifier);
-      const { values } = await readSpan(view, store, row, columnSpan(column), chooseVersions(options), column);
-      return values[0] && (codec.decode(values[0]) as ValueOf<S[F]>);
-    } finally {
-      this.#source.release(view);
-    }
+    return this.#newest('value()', key, family, qualifier, options, bare<ValueOf<S[F]>>);
+  }
+
+  /** As `value`, with its timestamp. */
+  version<F extends FamilyName<S>>(
+    key: K,
+    family: F,
+    qualifier: QualifierOf<S[F]>,
+    options: TimeOptions = NO_OPTIONS,
+  ): Promise<Version<ValueOf<S[F]>> | undefined> {
+    return this.#newest('version()', key, family, qualifier, options, timed<ValueOf<S[F]>>);
   }
 
   /** Rows in the order of their keys' bytes. `limit` counts rows. */
@@ -163,6 +165,29 @@ export class TableReader<S extends Schema = Schema, K = string, I extends IndexS
 
   #layout(view: View): Layout {
     return layoutIn(view.catalog, this.#identity);
+  }
+
+  async #newest<V, T>(
+    what: string,
+    key: K,
+    family: string,
+    qualifier: unknown,
+    options: TimeOptions,
+    make: (value: V, cellKey: Binary) => T,
+  ): Promise<T | undefined> {
+    checkOptions(what, options, TIME_OPTIONS);
+    const view = this.#source.acquire(consistencyOf(options));
+    try {
+      const layout = this.#layout(view);
+      const { store, qualifiers, codec } = layout.family(family);
+      const row = layout.rows.encode(key);
+      const column = row + qualifiers.encode(qualifier);
+      const read = readSpan(view, store, row, columnSpan(column), chooseVersions(options), column);
+      const { keys, values } = read instanceof Promise ? await read : read;
+      return values[0] && make(codec.decode(values[0]) as V, keys[0] as Binary);
+    } finally {
+      this.#source.release(view);
+    }
   }
 
   #list<T>(

@@ -15,26 +15,34 @@ const SLAB_BYTES = 32 * 1024;
 let slab = Buffer.alloc(0);
 let filled = 0;
 
-function copyOf(bytes: Buffer): Buffer {
-  const { length } = bytes;
-  if (length > SLAB_BYTES / 4) return Buffer.from(bytes);
-  if (filled + length > slab.length) {
-    slab = Buffer.allocUnsafeSlow(SLAB_BYTES);
-    filled = 0;
-  }
+function makeRoom(bytes: number): void {
+  if (filled + bytes <= slab.length) return;
+  slab = Buffer.allocUnsafeSlow(SLAB_BYTES);
+  filled = 0;
+}
+
+/** Takes what was just written to the slab. */
+function claim(length: number): Buffer {
   const start = filled;
-  slab.set(bytes, start);
   // Aligned, so that a caller may lay a typed array over it.
   filled = (start + length + 7) & ~7;
   return slab.subarray(start, start + length);
 }
 
-function encodeText(what: string, value: unknown): Buffer {
+function copyOf(bytes: Buffer): Buffer {
+  if (bytes.length > SLAB_BYTES / 4) return Buffer.from(bytes);
+  makeRoom(bytes.length);
+  slab.set(bytes, filled);
+  return claim(bytes.length);
+}
+
+function utf8Of(what: string, text: string): Buffer {
   // A UTF-16 unit takes three bytes at most, so only long text needs measuring.
-  if (typeof value === 'string' && value.length * 3 > limits.valueBytes) {
-    checkSize(what, Buffer.byteLength(value), limits.valueBytes);
-  }
-  return Buffer.from(checkText(what, value));
+  const mostBytes = 3 * text.length;
+  if (mostBytes > limits.valueBytes) checkSize(what, Buffer.byteLength(text), limits.valueBytes);
+  if (mostBytes > SLAB_BYTES / 4) return Buffer.from(text);
+  makeRoom(mostBytes);
+  return claim(slab.write(text, filled));
 }
 
 function encodeNumber(what: string, value: unknown): Buffer {
@@ -64,9 +72,9 @@ export const CODECS: Readonly<Record<ValueType, Codec>> = {
     },
     decode: copyOf,
   },
-  text: { encode: encodeText, decode: (bytes) => bytes.toString() },
+  text: { encode: (what, value) => utf8Of(what, checkText(what, value)), decode: (bytes) => bytes.toString() },
   json: {
-    encode: (what, value) => encodeText(what, stringify(what, value)),
+    encode: (what, value) => utf8Of(what, stringify(what, value)),
     decode: (bytes) => JSON.parse(bytes.toString()),
   },
   number: { encode: encodeNumber, decode: (bytes) => bytes.readDoubleLE() },

@@ -165,15 +165,14 @@ export class Committer {
   /** Adds the writes to tables that the batch need not read straight to the draft, and returns the other operations. */
   #addBlindTables(operations: readonly Operation[], draft: Draft): readonly Operation[] {
     const catalog = this.backend.catalog();
-    const blind = new Map<TableIdentity['id'], Mutation[]>();
     const reading = new Set<TableIdentity['id']>();
-    for (const { table, row, steps } of operations) {
-      const mutations = blind.get(table.id) ?? [];
-      blind.set(table.id, mutations);
+    const mutations: Mutation[] = [];
+    for (const { table, row, steps } of operations)
       if (!reading.has(table.id) && !addBlindSteps(layoutIn(catalog, table), row, steps, draft.now, mutations, false))
         reading.add(table.id);
-    }
-    for (const [id, mutations] of blind) if (!reading.has(id)) for (const each of mutations) draft.mutations.push(each);
+    const read = catalog.tables.filter(({ id }) => reading.has(id));
+    const stores = new Set(read.flatMap(({ families }) => families.map(({ id }) => id)));
+    for (const mutation of mutations) if (!stores.has(mutation.store)) draft.mutations.push(mutation);
     return operations.filter(({ table }) => reading.has(table.id));
   }
 

@@ -91,17 +91,17 @@ export class Draft {
 
   async #read(store: Store, row: Binary, span: Span, count: number, column?: Binary): Promise<Cells> {
     const pending = this.#pending.get(`${store.id}:${row}`);
-    await this.#guard.add(store.id, row);
+    const guarding = this.#guard.add(store.id, row);
+    if (guarding) await guarding;
     const view = this.#guard.view?.() ?? this.#backend.view();
-    const stored = await readSpan(
-      view,
-      store,
-      row,
-      span,
-      count > 1 || pending?.uncovers ? ALL_VERSIONS : NEWEST,
-      column,
-    ).finally(() => view.release());
-    if (!pending) return stored;
+    let stored: Cells;
+    try {
+      stored = await readSpan(view, store, row, span, count > 1 || pending?.uncovers ? ALL_VERSIONS : NEWEST, column);
+    } finally {
+      view.release();
+    }
+    const untouched = column !== undefined && pending?.wide.length === 0 && !pending.byColumn.has(column);
+    if (!pending || (untouched && count === 1 && !pending.uncovers)) return stored;
 
     const cells = new Map(stored.keys.map((key, index) => [key, stored.values[index] as Buffer]));
     const own = column === undefined ? [...pending.byColumn.values()].flat() : (pending.byColumn.get(column) ?? []);

@@ -52,7 +52,8 @@ export interface AnyMutation {
 
 /** A promise or a date has no entries, and would pass for a write of nothing. */
 function isPlainObject(value: unknown): value is Record<string, unknown> {
-  return Object.prototype.toString.call(value) === '[object Object]' && !(Symbol.iterator in (value as object));
+  if (typeof value !== 'object' || value === null || Symbol.iterator in value) return false;
+  return value.constructor === Object || Object.prototype.toString.call(value) === '[object Object]';
 }
 
 function pairsOf(family: string, columns: unknown): Iterable<unknown> {

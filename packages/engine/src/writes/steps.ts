@@ -41,7 +41,7 @@ export function addBlindSteps(
       continue;
     }
     const { store, name } = current(layout, step.family);
-    if (indexes.some(({ families }) => families.includes(name))) return false;
+    if (indexes.length > 0 && isIndexed(layout, name)) return false;
     if (step.kind === 'expect')
       mutations.push({ kind: 'expect', store: store.id, column: step.column, value: step.value });
     else if (step.kind === 'increment') {
@@ -59,6 +59,10 @@ export function addBlindSteps(
     else if (step.span.start < step.span.end) mutations.push({ kind: 'delete', store: store.id, ...step.span });
   }
   return true;
+}
+
+function isIndexed({ stored }: Layout, family: string): boolean {
+  return stored.indexes.some(({ families }) => families.includes(family));
 }
 
 /** Whether deleting these versions could bring back older ones that a rule has dropped. A counter may be held in shares. */

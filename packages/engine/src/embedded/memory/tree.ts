@@ -96,7 +96,9 @@ export class Tree {
 
   set(key: Binary, value: Buffer): void {
     const root = this.#root ? this.#own(this.#root) : this.#node(true, [], []);
-    const sibling = this.#insert(root, key, this.#values.add(value));
+    // Keys often come in order.
+    const isLast = root.keys.length === 0 || lastKey(root) < key;
+    const sibling = this.#insert(root, key, this.#values.add(value), isLast);
     this.#root = sibling ? this.#node(false, [lastKey(root), lastKey(sibling)], [root, sibling]) : root;
   }
 
@@ -113,14 +115,13 @@ export class Tree {
   }
 
   /** Returns the upper half of `node` if it had to split. */
-  #insert(node: Node, key: Binary, value: number): Node | undefined {
+  #insert(node: Node, key: Binary, value: number, isLast: boolean): Node | undefined {
     const { keys, items } = node;
-    // Keys often come in order.
-    const found = keys.length > 0 && lastKey(node) < key ? keys.length : lowerBound(keys, key);
+    const found = isLast ? keys.length : lowerBound(keys, key);
     if (!node.leaf) {
       const index = Math.min(found, keys.length - 1);
       const child = this.#own(items[index] as Node);
-      const sibling = this.#insert(child, key, value);
+      const sibling = this.#insert(child, key, value, isLast);
       items[index] = child;
       keys[index] = lastKey(child);
       if (sibling) {
@@ -131,6 +132,7 @@ export class Tree {
       keys[found] = key;
       items[found] = value;
     } else {
+      // `splice` would allocate.
       for (let index = keys.length; index > found; index--) {
         keys[index] = keys[index - 1] as Binary;
         items[index] = items[index - 1] as number;

@@ -29,6 +29,8 @@ export class RunWriter {
   #backlog: { lastKey: Binary; hashes: number[]; packed: Promise<Packed> }[] = [];
   #backlogBytes = 0;
   #hashes: number[] = [];
+  #lastKey: Binary = '';
+  #rank = 0;
   /** The block's last whole value, and the size of the block with it. */
   #base: { key: Binary; value: Buffer; entry: number; blockBytes: number; indexed?: DeltaBase } | undefined;
 
@@ -48,11 +50,20 @@ export class RunWriter {
     const block = this.#block;
     const { least, most } = tuning.deltaBytes;
     const fits = this.#takesDeltas && value.length >= least && value.length <= most;
-    if (fits && this.#addDelta(key, value)) return;
+    // Reading a column's newest version must not cost more with each older one.
+    if (this.#store.compression !== 'none' && this.#rankOf(key) === tuning.versionsBesideNewest) this.#endBlock();
+    else if (fits && this.#addDelta(key, value)) return;
     // A value that would fill a block starts one, so that reading it does not cost its neighbours' time too.
     if (block.bytes > 0 && Math.max(block.bytes, value.length) >= this.#store.blockBytes) this.#endBlock();
     block.add(key, value);
     this.#base = fits ? { key, value, entry: block.keys.length - 1, blockBytes: block.bytes } : undefined;
+  }
+
+  /** How many versions of its column came before it. */
+  #rankOf(key: Binary): number {
+    this.#rank = inOneColumn(key, this.#lastKey) ? this.#rank + 1 : 0;
+    this.#lastKey = key;
+    return this.#rank;
   }
 
   /** Deltas stay with their base, even in a full block, until they would fill another. */

@@ -35,6 +35,16 @@ export function versions(start) {
     await subject.throughout(async (table) => expect(await table.value('r', 'f', '')).toBe('3'));
   });
 
+  test('one version is read with its timestamp, at any time', async () => {
+    const subject = await start();
+    await putVersions(subject.table, [2, 5]);
+    await subject.throughout(async (table) => {
+      expect(await table.version('r', 'f', '')).toEqual({ timestamp: 5, value: '5' });
+      expect(await table.version('r', 'f', '', { at: 4 })).toEqual({ timestamp: 2, value: '2' });
+      expect(await table.version('r', 'f', '', { since: 3, at: 4 })).toBeUndefined();
+    });
+  });
+
   test('of two writes with one timestamp, the later arrival wins', async () => {
     const subject = await start();
     const put = (value) => subject.table.put('r', { f: { '': value } }, { timestamp: 4 });
