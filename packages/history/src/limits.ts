@@ -24,9 +24,14 @@ export const limits = Object.freeze({
 
   /** Pages that are recorded at once share a batch up to this size. */
   groupBytes: 4 * MIB,
+  /** A batch waits this many turns of the event loop, or until it has this many pages. */
+  groupTurns: 6,
+  groupPages: 16,
   /** Analysis moves to other threads once there has been this much of it, and they end when idle for this long. */
   threadsAfterBytes: 256 * 1024,
   threads: 8,
+  /** Bodies that come in one turn of the event loop go to a thread together, up to this size. */
+  parcelBytes: 64 * 1024,
   threadIdleMs: 5000,
 
   /** Derived data is written in batches that end at whichever comes first. */
@@ -80,9 +85,11 @@ export const limits = Object.freeze({
   webhookTimeoutMs: 15_000,
   webhookAttempts: 3,
 
-  /** On a cluster: how many pages are read or imported at once, and for how long the sites are taken to be unchanged. */
-  pagesAtOnce: 64,
+  /** For how long others are taken not to have changed the sites. */
   sitesTrustedMs: 1000,
+
+  /** On a cluster: how many pages are read or imported at once. */
+  pagesAtOnce: 64,
   /** For work that reads whole bodies, whatever their size. */
   bodiesAtOnce: 8,
   /** What is read ahead of one page. */

@@ -8,10 +8,14 @@ export async function* readAhead<T, R>(
   read: (item: T) => Promise<R>,
   most: number = limits.pagesAtOnce,
 ): AsyncGenerator<[T, R]> {
+  if (!db.shared) {
+    for await (const item of items) yield [item, await read(item)];
+    return;
+  }
   const run: T[] = [];
   const readRun = (): Promise<[T, R][]> =>
     Promise.all(run.splice(0).map(async (item) => [item, await read(item)] as [T, R]));
-  for await (const item of items) if (run.push(item) >= (db.shared ? most : 1)) yield* await readRun();
+  for await (const item of items) if (run.push(item) >= most) yield* await readRun();
   yield* await readRun();
 }
 

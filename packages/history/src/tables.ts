@@ -12,7 +12,7 @@ const BLOCK_BYTES = 16 * 1024;
 /** A row for each URL. `contents` and `visit` are the record; the rest can be derived from them. */
 const PAGES = {
   ...webtableSchema,
-  visit: { value: json<Visit>(), compression: 'deflate', blockBytes: BLOCK_BYTES },
+  visit: { value: json<Visit>(), compression: 'deflate', blockBytes: 2 * BLOCK_BYTES },
   version: { value: json<StoredVersion>(), compression: 'deflate', blockBytes: BLOCK_BYTES },
   outlinks: { value: json<Outlinks>(), compression: 'brotli', blockBytes: 128 * 1024 },
   summary: { value: json<PageSummary>(), keep: { versions: 1 }, compression: 'deflate', blockBytes: BLOCK_BYTES },

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { archiveDigest } from '../digests.ts';
 import { limits } from '../limits.ts';
 import { type ContentKind, NO_OUTLINKS, type Outlinks } from '../model.ts';
 import { decodeText, kindOf } from './content-kind.ts';
@@ -36,20 +37,26 @@ export interface Analysis {
 }
 
 /** What was read, with the parts of it that a reader would notice. */
-interface Reading extends Omit<Analysis, 'kind' | 'fingerprint'> {
+interface Reading extends Omit<Analysis, 'kind' | 'fingerprint' | 'watchedOutlinks'> {
+  /** Recording has no use for them. */
+  readonly watchedOutlinks?: () => Outlinks;
   readonly noticed: readonly (string | Buffer)[];
+  /** The lines as UTF-8, if there are any. */
+  readonly text?: Buffer;
 }
 
-const SPACE = 0x20;
+const [SPACE, LINE_FEED] = [0x20, 0x0a];
 
-/** Tidied lines as UTF-8 without any space, since minifying or rewrapping a page adds and removes them between words. */
-function unspaced(lines: readonly string[]): Buffer {
-  const bytes = Buffer.from(lines.join(''));
+const utf8Of = (lines: readonly string[]): Buffer => Buffer.from(lines.join('\n'));
+
+/** Tidied lines without any space, since minifying or rewrapping a page adds and removes them between words. */
+function unspaced(text: Uint8Array): Buffer {
+  const bytes = Buffer.allocUnsafe(text.length);
   let length = 0;
-  for (let index = 0; index < bytes.length; index++) {
-    const byte = bytes[index] as number;
+  for (let index = 0; index < text.length; index++) {
+    const byte = text[index] as number;
     bytes[length] = byte;
-    length += Number(byte !== SPACE);
+    length += Number(byte !== SPACE) & Number(byte !== LINE_FEED);
   }
   return bytes.subarray(0, length);
 }
@@ -76,7 +83,9 @@ async function readHtml(url: string, html: string, rules: Rules): Promise<Readin
     links: distinct([...targets(selected.links.map(hrefOf), false), ...targets(framed.map(hrefOf), true)]),
     images: distinct(targets(selected.images, true)),
   };
+  const text = utf8Of(selected.lines);
   return {
+    text,
     title: whole.title || undefined,
     language: whole.language,
     lines: selected.lines,
@@ -85,23 +94,24 @@ async function readHtml(url: string, html: string, rules: Rules): Promise<Readin
     watchedOutlinks:
       selected === whole
         ? undefined
-        : { links: collector.links(selected.links), resources: collector.resources(selected.resources) },
+        : () => ({ links: collector.links(selected.links), resources: collector.resources(selected.resources) }),
     watched,
     noticed: [
-      unspaced([selected.title ?? '']),
-      unspaced(selected.lines),
+      unspaced(Buffer.from(selected.title ?? '')),
+      unspaced(text),
       watched.links.join(' '),
       watched.images.join(' '),
     ],
   };
 }
 
-function readPlainText(text: string): Reading {
-  const lines = text
+function readPlainText(plain: string): Reading {
+  const lines = plain
     .split(/[\r\n]+/)
     .map((line) => tidy(line))
     .filter(Boolean);
-  return { lines, outlinks: NO_OUTLINKS, noticed: [unspaced(lines)] };
+  const text = utf8Of(lines);
+  return { lines, text, outlinks: NO_OUTLINKS, noticed: [unspaced(text)] };
 }
 
 function readStylesheet(url: string, css: string, rules: Rules): Reading {
@@ -116,9 +126,9 @@ function readStylesheet(url: string, css: string, rules: Rules): Reading {
 /** One without text, such as a scan, changes by its bytes. */
 async function readDocument(body: Buffer): Promise<Reading> {
   const { text = '', title = '', cut = false } = (await readPdf(body)) ?? {};
-  const { lines, outlinks, noticed } = readPlainText(text.toWellFormed());
+  const reading = readPlainText(text.toWellFormed());
   const named = tidy(title.toWellFormed(), limits.titleChars) || undefined;
-  return { title: named, lines, outlinks, noticed: lines.length === 0 || cut ? [body] : noticed };
+  return { ...reading, title: named, noticed: reading.lines.length === 0 || cut ? [body] : reading.noticed };
 }
 
 function read(kind: ContentKind, { url, type, body }: Source, rules: Rules): Reading | Promise<Reading> {
@@ -129,25 +139,37 @@ function read(kind: ContentKind, { url, type, body }: Source, rules: Rules): Rea
   return { lines: [], outlinks: NO_OUTLINKS, noticed: [body] };
 }
 
+async function examine(
+  source: Source,
+  rules: Rules,
+): Promise<Pick<Analysis, 'kind' | 'fingerprint'> & { reading: Reading }> {
+  const { url, type } = source;
+  const kind = kindOf(type, source.body);
+  const body = kind === 'pdf' ? source.body : source.body.subarray(0, limits.analysedBytes);
+  const reading = await read(kind, { url, type, body }, rules);
+  const hash = createHash('sha1');
+  for (const part of [...reading.noticed, source.body.subarray(body.length)]) hash.update(part).update('\0');
+  return { kind, reading, fingerprint: hash.digest('base64url') };
+}
+
 /** What a body says and where it leads. Any bytes give an answer. */
 export async function analyse(source: Source, rules: Rules = {}): Promise<Analysis> {
-  const kind = kindOf(source.type, source.body);
-  const body = kind === 'pdf' ? source.body : source.body.subarray(0, limits.analysedBytes);
-  const { noticed, ...reading } = await read(kind, { ...source, body }, rules);
-  const hash = createHash('sha1');
-  for (const part of [...noticed, source.body.subarray(body.length)]) hash.update(part).update('\0');
-  return { kind, ...reading, fingerprint: hash.digest('base64url') };
+  const { kind, reading, fingerprint } = await examine(source, rules);
+  const { noticed, text, watchedOutlinks, ...rest } = reading;
+  return { kind, ...rest, watchedOutlinks: watchedOutlinks?.(), fingerprint };
 }
 
 /** What recording needs of an analysis. */
 export interface BodySummary extends Omit<Analysis, 'lines' | 'wholeLines' | 'watchedOutlinks' | 'watched'> {
-  /** The lines as UTF-8, in memory of their own. A string cut from a page would keep the whole page alive. */
+  readonly sha1: string;
+  /** The lines as UTF-8. A string cut from a page would keep the whole page alive. */
   readonly text: Uint8Array;
   readonly wholeText?: string;
 }
 
 export async function summariseBody(source: Source, rules: Rules): Promise<BodySummary> {
-  const { kind, title, language, outlinks, fingerprint, lines, wholeLines } = await analyse(source, rules);
-  const text = new TextEncoder().encode(lines.join('\n'));
-  return { kind, title, language, outlinks, fingerprint, text, wholeText: wholeLines?.join('\n') };
+  const { kind, reading, fingerprint } = await examine(source, rules);
+  const { title, language, outlinks, text = new Uint8Array(), wholeLines } = reading;
+  const sha1 = archiveDigest(source.body);
+  return { kind, title, language, outlinks, fingerprint, sha1, text, wholeText: wholeLines?.join('\n') };
 }

@@ -43,6 +43,12 @@ export const RESOURCE_ATTRIBUTES: ReadonlyMap<string, Readonly<Record<string, Re
   }),
 );
 
+/** Every attribute that `PageReader` looks at. */
+export const TELLING_ATTRIBUTES: readonly string[] = [
+  ...names('style hidden href rel alt srcset lang name content http-equiv'),
+  ...Array.from(RESOURCE_ATTRIBUTES.values(), Object.keys).flat(),
+];
+
 /** The `rel` of a `<link>` that names a part of the page. */
 export const ASSET_REL = /(?:^|\s)(?:stylesheet|icon|apple-touch-icon|preload|modulepreload)(?:\s|$)/i;
 

@@ -1,12 +1,13 @@
 // Reads HTML as cheerio's parser does, several times as fast: it jumps from tag to tag, and makes strings only of the
 // attributes that analysis looks at. A differential test holds it to cheerio's answers.
 import { decodeHTML, decodeHTMLAttribute } from 'entities';
-import { type Element, elementNamed, RAW_TEXT } from './elements.ts';
-import { type Attributes, type Listener, NO_ATTRIBUTES, OpenElements } from './open-elements.ts';
+import { type Element, elementNamed, RAW_TEXT, TELLING_ATTRIBUTES } from './elements.ts';
+import { type Listener, NO_ATTRIBUTES, OpenElements } from './open-elements.ts';
 
 const code = (character: string): number => character.charCodeAt(0);
 const [SLASH, GREATER, EQUALS, BANG, QUESTION, QUOTE, APOSTROPHE] = Array.from('/>=!?"\'', code);
 const RAW_TEXT_ENDS = new Map(Array.from(RAW_TEXT, (name) => [name, new RegExp(`</${name}[ \\t\\n\\f\\r>]`, 'gi')]));
+const WANTED = new Map(TELLING_ATTRIBUTES.map((name) => [name, name]));
 
 const isSpace = (unit: number): boolean =>
   unit <= 32 && (unit === 32 || unit === 10 || unit === 9 || unit === 13 || unit === 12);
@@ -99,11 +100,11 @@ class Scanner {
     if (at === html.length) return at;
     const element = elementNamed(html.slice(start, at));
     this.#open.makeWayFor(element);
-    let attributes: Record<string, string> | undefined;
+    let attributes: Record<string, string | undefined> | undefined;
     for (let slash = false; at < html.length; ) {
       const unit = html.charCodeAt(at);
       if (unit === GREATER) {
-        this.#open.startTag(element, (attributes as Attributes) ?? NO_ATTRIBUTES, slash);
+        this.#open.startTag(element, attributes ?? NO_ATTRIBUTES, slash);
         return element.isRawText && !slash ? this.#rawText(element, at + 1) : at + 1;
       }
       if (unit === SLASH || isSpace(unit)) {
@@ -114,7 +115,10 @@ class Scanner {
       slash = false;
       const nameStart = at++;
       while (at < html.length && html.charCodeAt(at) !== EQUALS && !endsName(html.charCodeAt(at))) at++;
-      const name = element.isTelling || mayHide(unit, at - nameStart) ? html.slice(nameStart, at) : undefined;
+      const name =
+        element.isTelling || mayHide(unit, at - nameStart)
+          ? WANTED.get(html.slice(nameStart, at).toLowerCase())
+          : undefined;
       at = this.#skipSpace(at);
       let valueStart = at;
       let valueEnd = at;
@@ -128,8 +132,8 @@ class Scanner {
       }
       if (name === undefined) continue;
       const value = html.slice(valueStart, valueEnd);
-      attributes ??= {};
-      attributes[name.toLowerCase()] ??= value.includes('&') ? decodeHTMLAttribute(value) : value;
+      attributes ??= { ...NO_ATTRIBUTES };
+      attributes[name] ??= value.includes('&') ? decodeHTMLAttribute(value) : value;
     }
     return at;
   }

@@ -1,6 +1,6 @@
 import { limits } from '../limits.ts';
 import type { Link, Resource } from '../model.ts';
-import { resolveUrl } from './urls.ts';
+import { resolverFor, resolveUrl } from './urls.ts';
 
 /** A link as the page spells it. */
 export interface RawLink {
@@ -23,14 +23,14 @@ export function tidy(text: string, maxChars = Infinity): string {
 /** Turns one page's references into distinct, absolute URLs, within the limits for a page. */
 export class LinkCollector {
   readonly #page: string;
-  readonly #base: string;
+  readonly #absolute: (reference: string) => string | undefined;
   readonly #clean: (url: string) => string;
   readonly #resolved = new Map<string, string | undefined>();
   #bytes = 0;
 
   constructor(page: string, base: string | undefined, clean: (url: string) => string) {
     this.#page = page;
-    this.#base = (base !== undefined && resolveUrl(base, page)) || page;
+    this.#absolute = resolverFor((base !== undefined && resolveUrl(base, page)) || page);
     this.#clean = clean;
   }
 
@@ -41,7 +41,7 @@ export class LinkCollector {
     const reference = fragment < 0 ? href : href.slice(0, fragment + 1);
     if (this.#resolved.has(reference)) return this.#resolved.get(reference);
     if (this.#resolved.size >= limits.linksPerPage || this.#bytes >= limits.linkBytesPerPage) return undefined;
-    const absolute = resolveUrl(reference, this.#base);
+    const absolute = this.#absolute(reference);
     const cleaned = absolute && this.#clean(absolute);
     const url = absolute === this.#page || cleaned === this.#page ? undefined : cleaned;
     this.#bytes += url ? url.length + this.#page.length : 0;

@@ -1,5 +1,5 @@
 import { limits } from '../limits.ts';
-import { type Element, RAW_TEXT } from './elements.ts';
+import { type Element, RAW_TEXT, TELLING_ATTRIBUTES } from './elements.ts';
 
 export type Attributes = Readonly<Record<string, string | undefined>>;
 
@@ -11,7 +11,8 @@ export interface Listener {
   end(): void;
 }
 
-export const NO_ATTRIBUTES: Attributes = {};
+/** With a place for each, so that its copies have one shape and are quick to read. */
+export const NO_ATTRIBUTES: Attributes = Object.fromEntries(TELLING_ATTRIBUTES.map((name) => [name, undefined]));
 
 /** Whether an element is to be read as empty. Links and raw text keep their contents somewhat deeper than the rest. */
 export function isTooDeep(name: string, depth: number, parent: string | undefined): boolean {

@@ -4,6 +4,7 @@ import { Worker } from 'node:worker_threads';
 import { limits } from '../limits.ts';
 import { type BodySummary, type Source, summariseBody } from './analyse.ts';
 import { kindOf } from './content-kind.ts';
+import { type Packable, type Parcel, pack, unpack } from './parcels.ts';
 import type { Rules } from './rules.ts';
 import type { Answer, Question } from './worker.ts';
 
@@ -21,6 +22,8 @@ class Thread {
     { bytes: number; resolve(summary: BodySummary): void; reject(error: Error): void }
   >();
   readonly #idle = setTimeout(() => this.#asked.size === 0 && this.#end(), limits.threadIdleMs).unref();
+  readonly #unsent: Packable<Question>[] = [];
+  #unsentBytes = 0;
   #lastId = 0;
 
   constructor(url: string) {
@@ -29,7 +32,7 @@ class Thread {
       execArgv: [],
       resourceLimits: { maxYoungGenerationSizeMb: 12 },
     });
-    this.#worker.on('message', (answer: Answer) => this.#answered(answer));
+    this.#worker.on('message', (answers: Parcel) => this.#answered(answers));
     this.#worker.on('error', (error) => {
       this.#end();
       for (const { reject } of this.#asked.values()) reject(error);
@@ -38,18 +41,30 @@ class Thread {
   }
 
   ask({ url, type, body }: Source, rules: Rules): Promise<BodySummary> {
-    const question: Question = { id: ++this.#lastId, url, type, body: new Uint8Array(body), rules };
+    const id = ++this.#lastId;
     if (this.#asked.size === 0) this.#worker.ref();
     this.bytes += body.length;
-    this.#worker.postMessage(question, [question.body.buffer as ArrayBuffer]);
-    return new Promise((resolve, reject) => this.#asked.set(question.id, { bytes: body.length, resolve, reject }));
+    this.#unsentBytes += body.length;
+    this.#unsent.push([{ id, url, type, rules }, body]);
+    if (this.#unsentBytes >= limits.parcelBytes) this.#send();
+    else if (this.#unsent.length === 1) setImmediate(() => this.#send());
+    return new Promise((resolve, reject) => this.#asked.set(id, { bytes: body.length, resolve, reject }));
   }
 
-  #answered([id, json, text]: Answer): void {
-    const asked = this.#asked.get(id);
-    this.#asked.delete(id);
-    this.bytes -= asked?.bytes ?? 0;
-    asked?.resolve(Object.assign(JSON.parse(json), { text }));
+  #send(): void {
+    if (this.#unsent.length === 0) return;
+    const parcel = pack(this.#unsent.splice(0));
+    this.#unsentBytes = 0;
+    this.#worker.postMessage(parcel, [parcel[1]]);
+  }
+
+  #answered(answers: Parcel): void {
+    for (const [[id, summary], text] of unpack<Answer>(answers)) {
+      const asked = this.#asked.get(id);
+      this.#asked.delete(id);
+      this.bytes -= asked?.bytes ?? 0;
+      asked?.resolve(Object.assign(summary, { text }));
+    }
     if (this.#asked.size > 0) return;
     this.#worker.unref();
     this.#idle.refresh();
@@ -61,12 +76,18 @@ class Thread {
   }
 }
 
+/** The text is copied out of Node's pool, all of which it would keep alive. */
+async function summariseHere(source: Source, rules: Rules): Promise<BodySummary> {
+  const summary = await summariseBody(source, rules);
+  return { ...summary, text: new Uint8Array(summary.text) };
+}
+
 export async function summariseOnAnyThread(source: Source, rules: Rules): Promise<BodySummary> {
   const { type, body } = source;
   // A PDF has a thread of its own, and the other kinds take less time to read than to send.
-  if (MOST < 1 || kindOf(type, body) !== 'html') return summariseBody(source, rules);
+  if (MOST < 1 || kindOf(type, body) !== 'html') return summariseHere(source, rules);
   analysedBytes += body.length;
-  if (analysedBytes < limits.threadsAfterBytes) return summariseBody(source, rules);
+  if (analysedBytes < limits.threadsAfterBytes) return summariseHere(source, rules);
   workerUrl ??= (await import('#analysis-worker')).url;
   let idlest: Thread | undefined;
   for (const thread of threads) if (!idlest || thread.bytes < idlest.bytes) idlest = thread;

@@ -45,6 +45,27 @@ export function resolveUrl(reference: string, base: string): string | undefined 
   return normal.length <= limits.urlBytes ? normal : undefined;
 }
 
+/** Steps up, and then a path and query that a parser would leave as they are: no dot segment, scheme or host. */
+const PLAIN_REFERENCE = /^(\/|(?:\.\.\/)*)([\w~-][\w.~-]*(?:\/[\w~-][\w.~-]*)*\/?(?:\?[\w.~=&+,-]*)?)#?$/;
+
+/** As `resolveUrl` for one base, and several times as quick for the references that most pages have. */
+export function resolverFor(given: string): (reference: string) => string | undefined {
+  const base = resolveUrl(given, given);
+  if (!base) return (reference) => resolveUrl(reference, given);
+  const rootEnd = base.indexOf('/', 'https://'.length) + 1;
+  const query = base.indexOf('?');
+  const folderEnd = base.lastIndexOf('/', query < 0 ? base.length : query) + 1;
+  return (reference) => {
+    const plain = base.length + reference.length <= limits.urlBytes && PLAIN_REFERENCE.exec(reference);
+    if (!plain) return resolveUrl(reference, base);
+    const start = plain[1] as string;
+    let end = start === '/' ? rootEnd : folderEnd;
+    for (let left = start.length; left > 0 && end > rootEnd; left -= '../'.length)
+      end = base.lastIndexOf('/', end - 2) + 1;
+    return base.slice(0, end) + plain[2];
+  };
+}
+
 /** Returns a function that drops tracking parameters from a normalised URL, and leaves every other byte as it is. */
 export function urlCleaner({ dropParams, keepParams }: Rules): (url: string) => string {
   return dropParams?.length || keepParams?.length ? cleaner(dropParams, keepParams) : USUAL_CLEANER;

@@ -1,21 +1,27 @@
 // Runs on each of the threads that `threads.ts` starts. The thread that starts them imports it only for its `url`.
 import { parentPort, workerData } from 'node:worker_threads';
-import { type Source, summariseBody } from './analyse.ts';
+import { type BodySummary, type Source, summariseBody } from './analyse.ts';
+import { type Packable, type Parcel, pack, unpack } from './parcels.ts';
 import type { Rules } from './rules.ts';
 
+/** Its bytes are the body. */
 export interface Question extends Omit<Source, 'body'> {
   readonly id: number;
-  readonly body: Uint8Array;
   readonly rules: Rules;
 }
 
-/** Most of it travels as JSON, which is quicker to read than a structured clone. */
-export type Answer = [id: number, json: string, text: Uint8Array];
+/** Its bytes are the text. */
+export type Answer = readonly [id: number, summary: Omit<BodySummary, 'text'>];
 
 export const url: string = import.meta.url;
 
 if (workerData === url)
-  parentPort?.on('message', async ({ id, url: page, type, body, rules }: Question) => {
-    const { text, ...rest } = await summariseBody({ url: page, type, body: Buffer.from(body.buffer) }, rules);
-    parentPort?.postMessage([id, JSON.stringify(rest), text] satisfies Answer, [text.buffer as ArrayBuffer]);
+  parentPort?.on('message', async (questions: Parcel) => {
+    const answers: Packable<Answer>[] = [];
+    for (const [{ id, url: page, type, rules }, body] of unpack<Question>(questions)) {
+      const { text, ...summary } = await summariseBody({ url: page, type, body }, rules);
+      answers.push([[id, summary], text]);
+    }
+    const parcel = pack(answers);
+    parentPort?.postMessage(parcel, [parcel[1]]);
   });

@@ -103,7 +103,8 @@ export class Pages {
   }
 
   async version(url: string, at?: number): Promise<Version | undefined> {
-    return (await this.versions(url, { at, limit: 1 }).toArray())[0];
+    const version = await this.#tables.pages.version(rowKey(url), 'version', '', { at });
+    return version && { time: version.timestamp, ...version.value };
   }
 
   /** The newest version within the times that is a change or, with `reverse`, the oldest. */

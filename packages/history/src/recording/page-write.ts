@@ -36,15 +36,19 @@ const anchorOf = ({ texts, kind, rel }: Link): Omit<Link, 'to'> => ({ texts, kin
 const sameOutlinks = (a: Outlinks, b: Outlinks): boolean =>
   a.links.length === b.links.length && JSON.stringify(a) === JSON.stringify(b);
 
-/** Each page whose links from here differ, with what they have become. */
-function* anchorEdits(before: Outlinks, after: Outlinks): Generator<[to: string, anchor: Omit<Link, 'to'> | null]> {
+type AnchorEdit = readonly [target: string, anchor: Omit<Link, 'to'> | null];
+
+/** The row key of each page whose links from here differ, with what they have become. */
+function anchorEdits(before: Outlinks, after: Outlinks): AnchorEdit[] {
+  const edits: AnchorEdit[] = [];
   const left = new Map(before.links.map((link) => [link.to, link]));
   for (const link of after.links) {
-    const old = left.get(link.to);
-    left.delete(link.to);
-    if (!old || JSON.stringify(old) !== JSON.stringify(link)) yield [link.to, anchorOf(link)];
+    const old = left.size > 0 && left.get(link.to);
+    if (old) left.delete(link.to);
+    if (!old || JSON.stringify(old) !== JSON.stringify(link)) edits.push([rowKey(link.to), anchorOf(link)]);
   }
-  for (const to of left.keys()) yield [to, null];
+  for (const to of left.keys()) edits.push([rowKey(to), null]);
+  return edits;
 }
 
 /**
@@ -59,8 +63,8 @@ export class PageWrite {
   readonly #sums: ((totals: Totals) => void)[] = [];
   /** How many versions this adds to the page, or takes from it. */
   versionsAdded = 0;
-  /** What `settle` must look at. There are targets, if only none, once a version is added or removed. */
-  #targets: Set<string> | undefined;
+  /** What `settle` must look at. There is a list, if only an empty one, for each version added or removed. */
+  readonly #targets: string[][] = [];
 
   constructor(tables: Tables, key: string) {
     this.#tables = tables;
@@ -101,8 +105,10 @@ export class PageWrite {
     const { pages } = this.#tables;
     const { change: kind, status, location } = version;
     const old = before?.outlinks ?? NO_OUTLINKS;
-    for (const [target, anchor] of this.#anchorEdits(old, outlinks))
-      this.#steps.push((batch) => batch.put(pages, target, { anchor: [[this.#key, anchor]] }, { timestamp }));
+    const edits = this.#anchorEdits(old, outlinks);
+    this.#steps.push((batch) => {
+      for (const [target, anchor] of edits) batch.put(pages, target, { anchor: [[this.#key, anchor]] }, { timestamp });
+    });
     if (kind) this.addChange(timestamp, 'version', { kind, status, location });
     if (!sameOutlinks(outlinks, old))
       this.#steps.push((batch) => batch.put(pages, this.#key, { outlinks: { '': outlinks } }, { timestamp }));
@@ -172,7 +178,7 @@ export class PageWrite {
       // A late capture may leave the rest of the summary as it was.
       if (before && after?.lastVisit === before.lastVisit) after = { ...after, edits: (before.edits ?? 0) + 1 };
     }
-    const targets = this.#targets && [...this.#targets];
+    const targets = this.#targets.length > 1 ? [...new Set(this.#targets.flat())] : this.#targets[0];
     if (targets) this.#steps.push((batch) => batch.put(pending, this.#key, { page: { '': { targets, ...note } } }));
     this.#count('pages', Math.sign(after?.versions ?? 0) - Math.sign(before?.versions ?? 0));
     if (after)
@@ -184,13 +190,10 @@ export class PageWrite {
     return db.shared ? written.catch(asOvertaken) : written;
   }
 
-  *#anchorEdits(before: Outlinks, after: Outlinks): Generator<[target: string, anchor: Omit<Link, 'to'> | null]> {
-    this.#targets ??= new Set();
-    for (const [to, anchor] of anchorEdits(before, after)) {
-      const target = rowKey(to);
-      this.#targets.add(target);
-      yield [target, anchor];
-    }
+  #anchorEdits(before: Outlinks, after: Outlinks): AnchorEdit[] {
+    const edits = anchorEdits(before, after);
+    this.#targets.push(edits.map(([target]) => target));
+    return edits;
   }
 
   #countVisit({ state, size = 0 }: Visit, sign: number): void {

@@ -4,7 +4,7 @@ import type { Source } from '../analysis/analyse.ts';
 import { analyserName, type Rules } from '../analysis/rules.ts';
 import { summariseOnAnyThread } from '../analysis/threads.ts';
 import { redirectTarget } from '../analysis/urls.ts';
-import { archiveDigest, bodyDigest } from '../digests.ts';
+import { bodyDigest } from '../digests.ts';
 import {
   type Capture,
   type ChangeKind,
@@ -97,7 +97,7 @@ export async function entryOf(
   state: State,
   rules: Rules,
 ): Promise<Entry & { text: Uint8Array; wholeText?: string }> {
-  const { kind, title, language, fingerprint, text, wholeText, outlinks } = await summariseOnAnyThread(
+  const { kind, title, language, fingerprint, sha1, text, wholeText, outlinks } = await summariseOnAnyThread(
     { url, type, body },
     rules,
   );
@@ -109,7 +109,7 @@ export async function entryOf(
     time,
     type,
     size: body.length,
-    sha1: archiveDigest(body),
+    sha1,
     kind,
     title: content ? title : undefined,
     language,

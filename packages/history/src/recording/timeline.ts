@@ -28,8 +28,7 @@ export class Timeline {
 
   /** The version in force at a time. */
   async at(time: number): Promise<Entry | undefined> {
-    const [version] =
-      (await this.#pages.get(this.#key, { families: ['version'], at: time }))?.versions('version', '') ?? [];
+    const version = await this.#pages.version(this.#key, 'version', '', { at: time });
     return version && this.#entry({ ...version.value, time: version.timestamp });
   }
 

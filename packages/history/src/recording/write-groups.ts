@@ -36,7 +36,7 @@ export class WriteGroups {
 
   async #run(): Promise<void> {
     this.#running = true;
-    await nextTurn();
+    await this.#gather();
     while (this.#waiting.length > 0) {
       const group: Waiting[] = [];
       try {
@@ -48,6 +48,12 @@ export class WriteGroups {
       }
     }
     this.#running = false;
+  }
+
+  /** A batch has a cost of its own, so it waits a few turns of the event loop for company. Idle turns take no time. */
+  async #gather(): Promise<void> {
+    for (let turns = 0; turns < limits.groupTurns && this.#waiting.length < limits.groupPages; turns++)
+      await nextTurn();
   }
 
   /** Moves waiting writes into `group`. One that throws spoils the batch, so those before it go back to wait. */

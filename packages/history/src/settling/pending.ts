@@ -14,7 +14,7 @@ export interface PageNote {
 
 export const PENDING = {
   /** A row for each page whose versions differ from what the index has, with a cell for each write. */
-  page: { value: json<PageNote>(), compression: 'deflate' },
+  page: { value: json<PageNote>(), compression: 'deflate', blockBytes: 128 * 1024 },
   /** In the row `SHARED`, a column for each minute in which changes were added or removed. */
   minute: { value: 'text', qualifier: 'integer', keep: { versions: 1 } },
   /** In the row `SHARED` of a shared database: the `holder` of the turn to settle, and its latest `beat`. */

@@ -32,7 +32,7 @@ function affectedAreas(old: Site | undefined, site: Site): Area[] {
 export class Sites {
   readonly #tables: Tables;
   #index: { readonly edits: number | undefined; readonly areas: Promise<AreaIndex<Site>> } | undefined;
-  /** On a cluster, where asking costs a round trip, it is not done for every page. */
+  /** It is not asked for every page on a cluster, where that costs a round trip, or by a directory's one writer. */
   #trustedUntilMs = 0;
   #editedMs = 0;
 
@@ -109,7 +109,8 @@ export class Sites {
     const askedMs = performance.now();
     if (this.#index && askedMs < this.#trustedUntilMs) return this.#index.areas;
     const edits = await this.#tables.hosts.value(ALL_HOSTS, 'count', EDITS);
-    if (this.#tables.db.shared && askedMs > this.#editedMs) this.#trustedUntilMs = askedMs + limits.sitesTrustedMs;
+    const { shared, readOnly } = this.#tables.db;
+    if (askedMs > this.#editedMs && (shared || !readOnly)) this.#trustedUntilMs = askedMs + limits.sitesTrustedMs;
     if (!this.#index || this.#index.edits !== edits) {
       const areas = this.list().then((sites) => {
         const index = new AreaIndex<Site>();
