@@ -3,6 +3,19 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { build } from 'esbuild';
 
+/** To `import` node:http runs all of its getters, which load Node's own HTTP client. `require` leaves them alone. */
+const requiredHttp = {
+  name: 'required-http',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^node:http$/ }, ({ path, kind }) =>
+      kind === 'import-statement' ? { path, namespace: 'required' } : undefined,
+    );
+    bundler.onLoad({ filter: /^/, namespace: 'required' }, ({ path }) => ({
+      contents: `module.exports = require('${path}');`,
+    }));
+  },
+};
+
 const { metafile, outputFiles } = await build({
   entryPoints: { 'merge-worker': '../../packages/engine/dist/embedded/merge/merge-worker.js', webtable: 'src/main.ts' },
   outdir: 'dist',
@@ -12,6 +25,7 @@ const { metafile, outputFiles } = await build({
   platform: 'node',
   format: 'esm',
   target: 'node20',
+  plugins: [requiredHttp],
   metafile: true,
   write: false,
   legalComments: 'none',

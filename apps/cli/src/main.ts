@@ -1,5 +1,4 @@
 #!/usr/bin/env node
-import { setFlagsFromString } from 'node:v8';
 import { Command } from 'commander';
 import manifest from '../package.json' with { type: 'json' };
 import { addExportCommand } from './archives/export.ts';
@@ -17,9 +16,9 @@ import { addPageCommands } from './queries/pages.ts';
 import { addServeCommand } from './serving/serve.ts';
 import { report } from './terminal/failure.ts';
 import { tell } from './terminal/output.ts';
+import { tuneV8 } from './v8-settings.ts';
 
-// On a machine with memory to spare, V8 lets the heap grow to four times what is alive before it collects again.
-setFlagsFromString('--heap-growing-percent=30');
+tuneV8();
 
 const program = new Command('webtable')
   .description('Keeps the history of websites: what a page said then, what changed, and who linked to it.')

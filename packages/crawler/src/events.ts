@@ -17,21 +17,24 @@ export type SkipReason =
   | 'not-due'
   | TrapReason;
 
+export const FAULT_CODES = [
+  'status',
+  'timeout',
+  'too-large',
+  'dns',
+  'refused',
+  'connection',
+  'tls',
+  'cut-off',
+  'encoding',
+  'protocol',
+  'private-address',
+  'robots',
+  'dead-host',
+] as const;
+
 /** Why a visit failed. */
-export type FaultCode =
-  | 'status'
-  | 'timeout'
-  | 'too-large'
-  | 'dns'
-  | 'refused'
-  | 'connection'
-  | 'tls'
-  | 'cut-off'
-  | 'encoding'
-  | 'protocol'
-  | 'private-address'
-  | 'robots'
-  | 'dead-host';
+export type FaultCode = (typeof FAULT_CODES)[number];
 
 export interface Problem {
   readonly url: string;

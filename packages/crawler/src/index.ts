@@ -1,6 +1,7 @@
 export { type CrawlOptions, crawl } from './crawl.ts';
 export { listWorkers, type WorkerReport } from './crew/roster.ts';
 export type { Counts, CrawlEvent, FaultCode, Problem, SkipReason, Summary } from './events.ts';
+export { FAULT_CODES } from './events.ts';
 export type { Resolver } from './network/addresses.ts';
 export type { NetworkOptions } from './network/connections.ts';
 export { parseCookies, type SavedCookie } from './network/cookie-file.ts';

@@ -9,10 +9,9 @@ const LISTS = { ignore: 'ignore', only: 'only', dropParam: 'dropParams', keepPar
 type Flag = keyof typeof LISTS;
 type RuleFlags = CommonOptions & Partial<Record<Flag, string[]>>;
 
-function describe({ ignore = [], only = [], dropParams = [], keepParams = [] }: Rules): string {
-  const lists = { ignore, only, 'drop-param': dropParams, 'keep-param': keepParams };
-  const flags = Object.entries(lists).flatMap(([flag, list]) =>
-    list.map((each) => `--${flag} ${JSON.stringify(each)}`),
+function describe(rules: Rules): string {
+  const flags = Object.entries(LISTS).flatMap(([flag, list]) =>
+    (rules[list] ?? []).map((each) => `--${flag.replace('Param', '-param')} ${JSON.stringify(each)}`),
   );
   return flags.join(' ') || 'no rules';
 }

@@ -1,4 +1,5 @@
 // A URL may be mistyped, cut short or taken for a path by the time that a message quotes it.
+import { showLocation } from '@webtable/engine';
 
 /** To the next space, less the punctuation of the sentence around it. */
 const CLUSTER_URL = /\b(mongo[\w+]*:\/+|mongodb(?:\+srv)?:)(\S*?)(?=['".,:;)]*(?:\s|$))/gi;
@@ -10,9 +11,8 @@ const GIVEN_PASSWORD = /(?:^|[=/])[^:/@\s]+(:[^/].*@)/s;
 const WEB_URL = /^(?:--[\w-]+=)?https?:\/\//i;
 
 function shown(_: string, scheme: string, rest: string): string {
-  const place = rest.slice(rest.lastIndexOf('@') + 1).replace(/\?.*/, '');
-  // An "@" after a "?" may end a password or lie within an option's secret, so neither side is safe.
-  return scheme + (/\?.*@/.test(rest) || CUT_PASSWORD.test(place) ? '…' : place);
+  const place = showLocation(`mongodb://${rest}`).slice('mongodb://'.length);
+  return scheme + (CUT_PASSWORD.test(place) ? '…' : place);
 }
 
 /** The message without the user and password of any URL, or the options of a cluster's. `given` is what the user typed. */

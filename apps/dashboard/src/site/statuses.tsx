@@ -1,5 +1,5 @@
 import { STATUS_CODES } from 'node:http';
-import type { FaultCode } from '@webtable/crawler';
+import { FAULT_CODES } from '@webtable/crawler';
 import { urlOf } from '@webtable/engine/web';
 import { quote, type SiteReport } from '@webtable/history';
 import {
@@ -19,20 +19,8 @@ import { pageOf } from '../shell/lists.ts';
 import { badParameter, paging, text } from '../shell/params.ts';
 import { siteScreen } from './frame.tsx';
 
-const FAULTS: readonly FaultCode[] = [
-  'timeout',
-  'too-large',
-  'dns',
-  'refused',
-  'connection',
-  'tls',
-  'cut-off',
-  'encoding',
-  'protocol',
-  'private-address',
-  'robots',
-  'dead-host',
-];
+/** A visit that failed by its status is listed under the number. */
+const FAULTS = FAULT_CODES.filter((code) => code !== 'status');
 
 /** An imported visit can have failed with a word of its own, so those in the report are taken too. */
 function checkStatus(status: string, outcomes: SiteReport['outcomes']): void {

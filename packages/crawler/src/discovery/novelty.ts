@@ -7,6 +7,8 @@ export type Verdict = 'fertile' | 'barren' | 'duplicate';
 const BITS = 2 ** 26;
 /** Once this many phrases of a page are new, the rest are not looked at. */
 const PHRASES_PER_PAGE = 100;
+/** Phrases are looked up this many at a time, so that their waits for memory overlap. */
+const PHRASES_AT_ONCE = 25;
 const TEXTS = 200_000;
 
 const [GAP, LETTER, DIGIT, ALONE] = [0, 1, 2, 3];
@@ -28,6 +30,7 @@ function mix(value: number, next: number): number {
 export class Novelty {
   readonly #bits = new Uint8Array(BITS / 8);
   readonly #texts = new Set<number>();
+  readonly #phrases = new Int32Array(PHRASES_AT_ONCE);
   #set = 0;
 
   /** `text` is UTF-8. `files` are the page's images and documents: in a gallery or a comic, they are all that is new. */
@@ -45,6 +48,7 @@ export class Novelty {
   /** Counts the new runs of three words. All words with a digit in them are alike. */
   #addPhrases(text: Uint8Array, salt: number): number {
     let fresh = 0;
+    let gathered = 0;
     let first = 0;
     let second = 0;
     let word = 0;
@@ -57,7 +61,11 @@ export class Novelty {
         role = ROLES[byte] as number;
         if (before !== GAP && (role === GAP || role === ALONE || before === ALONE)) {
           if (numbered) word = 1;
-          fresh += this.#add(mix(mix(mix(salt, first), second), word));
+          this.#phrases[gathered++] = mix(mix(mix(salt, first), second), word);
+          if (gathered === PHRASES_AT_ONCE) {
+            fresh += this.#addGathered(gathered);
+            gathered = 0;
+          }
           first = second;
           second = word;
           word = 0;
@@ -67,6 +75,12 @@ export class Novelty {
       if (role !== GAP) word = mix(word, byte);
       if (role === DIGIT) numbered = true;
     }
+    return fresh + this.#addGathered(gathered);
+  }
+
+  #addGathered(count: number): number {
+    let fresh = 0;
+    for (let index = 0; index < count; index++) fresh += this.#add(this.#phrases[index] as number);
     return fresh;
   }
 

@@ -36,6 +36,8 @@ export class Traps {
   readonly #novelty = new Novelty();
   readonly #shapes = new BoundedCache<true>(limits.seenCacheBytes / 4);
   readonly #spent = new BoundedCache<number>(100_000);
+  /** Pages come in runs from one origin. */
+  #last = { root: '/', domain: '' };
 
   constructor(marks: CrawlTables['barren']) {
     this.#marks = marks;
@@ -59,13 +61,21 @@ export class Traps {
       ...outlinks.links.map(({ to }) => to).filter(isDocument),
     ];
     const verdict = this.#novelty.judge(
-      domainOf(new URL(url).hostname),
+      this.#domainOf(url),
       wholeText === undefined ? text : Buffer.from(wholeText),
       files.filter((file) => !file.includes('?')),
     );
     if (verdict !== 'fertile') await this.#marks.put(key, { verdict: { '': verdict } });
     else if (old) await this.#marks.delete(key);
     return verdict;
+  }
+
+  #domainOf(url: string): string {
+    if (!url.startsWith(this.#last.root)) {
+      const { origin, hostname } = new URL(url);
+      this.#last = { root: `${origin}/`, domain: domainOf(hostname) };
+    }
+    return this.#last.domain;
   }
 
   /** What trap a link may be part of, given the verdict on its page and how many barren pages in a row end there. */

@@ -98,12 +98,12 @@ export class Frontier {
 
   /** Whether offering this URL again is sure to change nothing, so that it need not even be admitted. */
   isSettled(url: string): boolean {
-    return !this.#options.tracksDepth && this.#seen.get(rowKey(url)) !== undefined;
+    return !this.#options.tracksDepth && this.#seen.get(url) !== undefined;
   }
 
-  /** Whether the crawl has queued this row's URL. */
-  async has(key: string): Promise<boolean> {
-    return (this.#seen.get(key) ?? (await this.#stored(key))) !== undefined;
+  /** Whether the crawl has queued this URL. */
+  async has(url: string): Promise<boolean> {
+    return (this.#seen.get(url) ?? (await this.#stored(rowKey(url)))) !== undefined;
   }
 
   /** Queues those that are new and not refused, and counts the refused ones once each. */
@@ -117,7 +117,7 @@ export class Frontier {
     let { depth } = item;
     if (this.#options.tracksDepth) {
       const key = rowKey(item.url);
-      const slot = this.#slot(key, item);
+      const slot = this.#slot(item);
       await this.#recall(key, slot);
       depth = this.#seen.get(slot)?.depth ?? depth;
       this.#mark(key, slot, { depth, done: true });
@@ -133,10 +133,9 @@ export class Frontier {
     let unknown: Offer[] = [];
     let count = 0;
     const recall = async (): Promise<void> => {
-      const slots = unknown.map(({ key, item }) => this.#holds(item.url) && this.#slot(key, item));
+      const slots = unknown.map(({ item }) => this.#holds(item.url) && this.#slot(item));
       await Promise.all(unknown.map(({ key }, index) => slots[index] && this.#recall(key, slots[index])));
-      for (const [index, offer] of unknown.entries())
-        this.#consider(offer, slots[index] === this.#slot(offer.key, offer.item));
+      for (const [index, offer] of unknown.entries()) this.#consider(offer, slots[index] === this.#slot(offer.item));
       unknown = [];
     };
     for (const offer of offers) {
@@ -153,7 +152,7 @@ export class Frontier {
   /** Whether memory alone can tell if it has been queued. */
   #isKnown({ key, refused, item }: Offer): boolean {
     return (
-      this.#seen.get(this.#slot(key, item)) !== undefined ||
+      this.#seen.get(this.#slot(item)) !== undefined ||
       this.#remembersAll() ||
       (refused !== undefined && this.#refused.get(key) !== undefined)
     );
@@ -165,7 +164,7 @@ export class Frontier {
 
   /** `recalled` says that if it has been queued, it is in memory. */
   #consider({ key, refused, item }: Offer, recalled: boolean): void {
-    const slot = this.#slot(key, item);
+    const slot = this.#slot(item);
     const seen = this.#seen.get(slot);
     if (seen && (refused || !this.#options.tracksDepth || item.depth >= seen.depth)) return;
     const refusal = this.#refused.get(key);
@@ -218,8 +217,8 @@ export class Frontier {
   }
 
   /** Where a URL is remembered. Other holders change its depth and finish it, so each tenure of its host starts afresh. */
-  #slot(key: string, { url }: Item): string {
-    return this.#tenures.size === 0 ? key : `${this.#tenures.get(hostOf(url))} ${key}`;
+  #slot({ url }: Item): string {
+    return this.#tenures.size === 0 ? url : `${this.#tenures.get(hostOf(url))} ${url}`;
   }
 
   async #recall(key: string, slot: string): Promise<void> {

@@ -55,6 +55,7 @@ export class HostQueue {
   take(): Promise<Queued | undefined> {
     this.waiting--;
     if (this.#scouts.length > 0) return Promise.resolve(this.#scouts.shift());
+    if (this.#window.length > 0) return Promise.resolve(this.#next());
     return this.#reading.holding(async () => {
       if (this.#window.length === 0) {
         const columns = this.#table.columns(this.row, 'queue', { after: this.#taken, limit: limits.queueWindow });
@@ -62,9 +63,13 @@ export class HostQueue {
           .map(({ qualifier, value }) => ({ ...value, host: this.host, number: qualifier }))
           .toArray();
       }
-      const next = this.#window.shift();
-      this.#taken = next?.number ?? this.#taken;
-      return next;
+      return this.#next();
     });
+  }
+
+  #next(): Queued | undefined {
+    const next = this.#window.shift();
+    this.#taken = next?.number ?? this.#taken;
+    return next;
   }
 }

@@ -1,6 +1,10 @@
 import { isIP, type LookupFunction } from 'node:net';
 import { getProxyForUrl } from 'proxy-from-env';
-import { Agent, buildConnector, type Dispatcher, ProxyAgent } from 'undici';
+import type { Dispatcher } from 'undici';
+// The parts alone, since the whole package takes a tenth of a second to load.
+import buildConnector from 'undici/lib/core/connect.js';
+import Agent from 'undici/lib/dispatcher/agent.js';
+import ProxyAgent from 'undici/lib/dispatcher/proxy-agent.js';
 import { BoundedCache } from '../bounded-cache.ts';
 import { limits } from '../limits.ts';
 import { AddressGuard, isLoopback, type Resolver } from './addresses.ts';
@@ -84,7 +88,7 @@ export class Connections {
   }
 
   /** The socket is given the very addresses that were checked, so a second answer from DNS cannot differ. */
-  #connector(routes: readonly Route[]): buildConnector.connector {
+  #connector(routes: readonly Route[]): ReturnType<typeof buildConnector> {
     return (options, callback) => {
       const asked = endpointOf(options);
       const route = routeFor(routes, asked);

@@ -73,6 +73,8 @@ export class Fetcher {
           large = await deadline.pausedFor(this.#largeBodies.take().then(() => true));
       }
       result = { status, headers, body: Buffer.concat(parts, Math.min(size, maxBytes)) };
+      // This call lasts until the page is stored.
+      parts.length = 0;
     } catch (error) {
       result = faultOf(error, url.host, answered);
     }

@@ -1,3 +1,5 @@
+const GRANTED = Promise.resolve();
+
 /** A fixed number of permits, given out in the order asked for. */
 export class Permits {
   readonly #waiting: (() => void)[] = [];
@@ -7,9 +9,10 @@ export class Permits {
     this.#free = count;
   }
 
-  async take(): Promise<void> {
-    if (this.#free > 0) this.#free--;
-    else await new Promise<void>((resolve) => this.#waiting.push(resolve));
+  take(): Promise<void> {
+    if (this.#free === 0) return new Promise((resolve) => this.#waiting.push(resolve));
+    this.#free--;
+    return GRANTED;
   }
 
   give(): void {

@@ -13,7 +13,7 @@ export async function offerKnownPages(
   let offers: Offer[] = [];
   const known = history.pages.visited(scope === 'any' ? undefined : areas);
   for await (const [{ url, key, versions, lastVisit }, queued] of readAhead(history.db, known, (page) =>
-    frontier.has(page.key),
+    frontier.has(page.url),
   )) {
     signal.throwIfAborted();
     // A page last visited under another limit on depth may lie beyond this one.

@@ -87,7 +87,7 @@ export class Visit {
     const { settings } = this.#site;
     if (this.#host.dead) return new Fault('dead-host', this.#host.dead);
     if (settings.ignoreRobots && role !== 'seed') return undefined;
-    const { origin } = new URL(url);
+    const origin = url.slice(0, url.indexOf('/', 'https://'.length));
     const robots = await this.#context.robots.get(this.#host, origin, settings);
     if (robots instanceof Fault) return settings.ignoreRobots ? undefined : robots;
     // A sitemap lists pages at any depth, so it is not read under a limit on depth.

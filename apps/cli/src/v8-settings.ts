@@ -1,0 +1,16 @@
+import { getHeapStatistics, setFlagsFromString } from 'node:v8';
+
+const LARGE_HEAP_BYTES = 80 * 1024 * 1024;
+
+/** Fits V8 to a command that may run for a moment or for days. The libraries leave this to the program that uses them. */
+export function tuneV8(): void {
+  // Optimising the HTTP parser, which is WebAssembly, takes 35 MB and more time than it gives back.
+  setFlagsFromString('--no-wasm-tier-up --no-wasm-dynamic-tiering');
+  // With memory to spare, V8 lets the heap grow to four times what is alive before it collects again.
+  setFlagsFromString('--heap-growing-percent=80');
+  const watch = setInterval(() => {
+    if (getHeapStatistics().used_heap_size < LARGE_HEAP_BYTES) return;
+    setFlagsFromString('--heap-growing-percent=30');
+    clearInterval(watch);
+  }, 500).unref();
+}
