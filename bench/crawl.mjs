@@ -1,19 +1,23 @@
-// Whole crawls of two sites beside Crawlee and wget. The server's log shows that each fetched the same pages.
+// Whole crawls of two sites beside Crawlee and wget. The server's log shows that each fetched the same pages, and
+// what Webtable stored is read back.
 import assert from 'node:assert/strict';
 import { fileURLToPath } from 'node:url';
 import { serveFolder } from './crawl/nginx.mjs';
 import { writeSite } from './crawl/small-pages.mjs';
-import { inScratch, interleave, medians, scratch, timeCommand, webtableCommand } from './frame/measure.mjs';
+import { checkStored } from './crawl/stored.mjs';
+import { inScratch, interleave, medians, most, scratch, timeCommand, webtableCommand } from './frame/measure.mjs';
 import { have, PYTHON_DOCS } from './frame/peers.mjs';
 import { atLeast, atMost, bar } from './frame/tables.mjs';
 
 const SMALL_PAGES = 10_000;
+/** At the least, whichever its release. */
+const PYTHON_PAGES = 500;
 const CRAWLEE = fileURLToPath(new URL('crawl/crawlee.mjs', import.meta.url));
 /** They exit 8 when a link is broken. */
 const WGET = { statuses: [0, 8] };
 const NO_ASSETS = ['--reject-regex', String.raw`\.(css|js|png|svg|xml|json|ico)(\?.*)?$`];
 
-function contendersOn(server, peers) {
+function contendersOn(server, folder, peers) {
   const seed = `${server.url}index.html`;
   let expected;
 
@@ -32,6 +36,8 @@ function contendersOn(server, peers) {
     const result = await checked(process.execPath, args);
     const summary = JSON.parse(result.stdout);
     assert.ok(summary.fetched >= result.pages && summary[outcome] === summary.fetched, result.stdout);
+    const stored = { directory: db, folder, root: server.url, paths: [...expected], indexed: flags.length === 0 };
+    if (outcome === 'new') await checkStored(stored);
     return result;
   }
 
@@ -57,12 +63,13 @@ function contendersOn(server, peers) {
   };
 }
 
-async function compare(name, folder, peers, rounds) {
+async function compare(name, folder, leastPages, peers, rounds) {
   const server = await serveFolder(folder);
-  const results = await interleave(contendersOn(server, peers), rounds).finally(server.stop);
+  const results = await interleave(contendersOn(server, folder, peers), rounds).finally(server.stop);
   const { webtable, indexed, crawlee, wget, wget2 } = Object.fromEntries(
-    Object.entries(results).map(([contender, each]) => [contender, medians(each)]),
+    Object.entries(results).map(([contender, each]) => [contender, { ...medians(each), peakMb: most(each, 'peakMb') }]),
   );
+  assert.ok(webtable.pages >= leastPages, `Only ${webtable.pages} pages were fetched.`);
   const ratio = (other) => other && other.seconds / webtable.seconds;
   const row = (label, result) => [label, result?.seconds, result?.cpuSeconds, result?.peakMb, ratio(result)];
   return {
@@ -95,6 +102,6 @@ async function compare(name, folder, peers, rounds) {
 export default async function* crawl({ rounds }) {
   if (!have('nginx', 'time')) return;
   const peers = { crawlee: have('crawlee'), wget: have('wget'), wget2: have('wget2') };
-  if (have('python3.11-doc')) yield await compare('Python docs', PYTHON_DOCS, peers, rounds);
-  yield await compare('Small pages', writeSite(scratch(), SMALL_PAGES), peers, rounds);
+  if (have('python3.11-doc')) yield await compare('Python docs', PYTHON_DOCS, PYTHON_PAGES, peers, rounds);
+  yield await compare('Small pages', writeSite(scratch(), SMALL_PAGES), SMALL_PAGES, peers, rounds);
 }

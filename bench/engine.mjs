@@ -1,6 +1,6 @@
 // The Bigtable paper's six benchmarks through the public table API, beside LevelDB and SQLite, at two sizes.
 import { STORES } from './engine/stores.mjs';
-import { inProcess, interleave, medians } from './frame/measure.mjs';
+import { inProcess, interleave, medians, most } from './frame/measure.mjs';
 import { have } from './frame/peers.mjs';
 import { atLeast, atMost, bar, figure } from './frame/tables.mjs';
 
@@ -26,15 +26,17 @@ const eachRate = (make) => Object.entries(RATES).map(([rate, [label, wanted]]) =
 async function measure(names, rows, rounds) {
   const contenders = names.map((name) => [name, () => inProcess(WORKLOAD, 'round', { name, rows })]);
   const results = await interleave(Object.fromEntries(contenders), rounds);
-  const longestStallMs = Math.max(...results[OURS].map(({ stallMs }) => stallMs));
-  return { rows, longestStallMs, ...Object.fromEntries(names.map((name) => [name, medians(results[name])])) };
+  const sum = (each) => ({ ...medians(each), worstStallMs: most(each, 'stallMs'), peakMb: most(each, 'peakMb') });
+  return { rows, ...Object.fromEntries(names.map((name) => [name, sum(results[name])])) };
 }
 
 function compare(results, smaller) {
-  const { rows, longestStallMs, [OURS]: ours, [LEVEL]: level } = results;
+  const { rows, [OURS]: ours, [LEVEL]: level } = results;
   const across = (read) => Object.keys(STORES).map((name) => results[name] && read(results[name], name));
   const ratio = (rate) => level && ours[rate].perSecond / level[rate].perSecond;
   const kept = (rate) => ours[rate].perSecond / smaller[OURS][rate].perSecond;
+  // SQLite's calls are synchronous, so the loop never turns.
+  const stalls = (field) => across((result, name) => ([OURS, LEVEL].includes(name) ? result[field] : undefined));
   const size = `${figure(rows)} rows`;
   return {
     title: `${size} of 1,000 bytes, in rows a second`,
@@ -42,14 +44,14 @@ function compare(results, smaller) {
     rows: [
       ...eachRate((rate, label) => [label, ...across((result) => result[rate].perSecond), ratio(rate)]),
       ['random reads with getSync', ...across((result) => result.blockingReads?.perSecond)],
-      // SQLite's calls are synchronous, so the loop never turns.
-      ['longest stall, ms', ...across(({ stallMs }, name) => ([OURS, LEVEL].includes(name) ? stallMs : undefined))],
+      ['longest stall, ms', ...stalls('stallMs')],
+      ['in the worst round', ...stalls('worstStallMs')],
       ['peak MB', ...across((result) => result.peakMb)],
     ],
     targets: [
       ...(level ? eachRate((rate, label, wanted) => atLeast(label, ratio(rate), wanted)) : []),
       ...(smaller ? eachRate((rate, label) => atLeast(`${label}, against a tenth of the rows`, kept(rate), 0.5)) : []),
-      atMost('the longest stall of the event loop in any round', longestStallMs, STALL_MS, ' ms'),
+      atMost('the longest stall of the event loop in any round', ours.worstStallMs, STALL_MS, ' ms'),
       atMost('memory', ours.peakMb, MEMORY_MB, ' MB'),
     ],
     bars: level && eachRate((rate, label) => bar(`The engine with ${size}, against ${LEVEL}`, label, ratio(rate))),

@@ -1,4 +1,4 @@
-// Runs the benchmarks and prints their tables. It exits 1 if a target is missed.
+// Runs the benchmarks and prints their tables. It exits 1 if a target is missed, or a suite cannot run.
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
@@ -74,6 +74,11 @@ for (const name of names) {
     console.log(formatTable(table));
     tables.push(table);
     if (table.targets?.some(({ met }) => !met)) process.exitCode = 1;
+  }
+  if (tables.length === 0) {
+    console.log(`${name} was not measured.\n`);
+    process.exitCode = 1;
+    continue;
   }
   results.suites[name] = { machine, rounds: options.rounds, tables };
   if (values.json) fs.writeFileSync(values.json, `${JSON.stringify(results, null, 2)}\n`);

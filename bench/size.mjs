@@ -17,7 +17,7 @@ const NO_ASSETS = ['--reject-regex', String.raw`\.(css|js|png|svg|xml|json|ico)(
 
 const webtable = (...args) => timeCommand(process.execPath, [webtableCommand, ...args]);
 
-/** Crawls the site with Webtable and with wget, and gives the paths of the pages, which both must agree on. */
+/** Crawls the site with Webtable and, given `cwd`, with wget, and gives the paths of the pages, which both must agree on. */
 async function crawlBoth(db, cwd) {
   const server = await serveFolder(PYTHON_DOCS);
   const seed = `${server.url}index.html`;
@@ -27,8 +27,10 @@ async function crawlBoth(db, cwd) {
     await webtable('crawl', seed, '--db', db, '--no-assets', '--no-index', '--delay', '0');
     const paths = fetched();
     const flags = ['-q', '-r', '-l', '1000', ...NO_ASSETS, '--warc-file', 'site', '--no-warc-keep-log'];
-    await timeCommand('wget', [...flags, '--delete-after', seed], { statuses: [0, 8], cwd });
-    assert.deepEqual(fetched(), paths);
+    if (cwd) {
+      await timeCommand('wget', [...flags, '--delete-after', seed], { statuses: [0, 8], cwd });
+      assert.deepEqual(fetched(), paths);
+    }
     return [...paths].map((file) => ({ key: rowKey(new URL(file, seed).href), file: path.join(PYTHON_DOCS, file) }));
   } finally {
     await server.stop();
@@ -50,22 +52,22 @@ async function weigh(directory, { bodyBytes, reads }, rounds) {
   return { bodyBytes, storedBytes, ratio: bodyBytes / storedBytes, slowestMs };
 }
 
-/** Stores `{ key, at, body }`s, and has the first and last version of each page read back. */
+/** Stores `{ key, at, body }`s, and lists each to be read back. */
 async function store(directory, versions) {
   const db = await open(directory);
   const pages = await db.table('webtable', webtableSchema);
-  const [firsts, lasts] = [new Map(), new Map()];
+  const [reads, lasts] = [[], new Map()];
   let bodyBytes = 0;
   for (const { key, at, body } of versions) {
     const read = { key, at, digest: digestOf(body) };
     if (read.digest === lasts.get(key)?.digest) continue;
     await pages.put(key, { contents: { '': body } }, { timestamp: at });
-    (firsts.has(key) ? lasts : firsts).set(key, read);
+    reads.push(read);
     lasts.set(key, read);
     bodyBytes += body.length;
   }
   await db.close();
-  return { bodyBytes, reads: [...firsts.values(), ...lasts.values()] };
+  return { bodyBytes, reads };
 }
 
 function* editions(pages) {
@@ -96,23 +98,24 @@ async function weighVersions(versions, rounds) {
 }
 
 export default async function* size({ rounds, history }) {
-  if (!have('nginx', 'time', 'wget', 'python3.11-doc')) return;
-  const [db, mirror] = [scratch(), scratch()];
+  if (!have('nginx', 'time', 'python3.11-doc')) return;
+  const [db, mirror] = [scratch(), have('wget') ? scratch() : undefined];
   const pages = await crawlBoth(db, mirror);
   const crawledBytes = directoryBytes(db);
   const bodies = pages.map(({ file }) => fs.readFileSync(file));
   const reads = pages.map(({ key }, index) => ({ key, digest: digestOf(bodies[index]) }));
   const once = await weigh(db, { bodyBytes: bodies.reduce((sum, body) => sum + body.length, 0), reads }, rounds);
-  const [compactedBytes, warcBytes] = [directoryBytes(db), fs.statSync(path.join(mirror, 'site.warc.gz')).size];
+  const compactedBytes = directoryBytes(db);
+  const warcBytes = mirror && fs.statSync(path.join(mirror, 'site.warc.gz')).size;
   yield {
     title: `The Python docs on disk: ${pages.length} pages`,
     columns: ['', 'MB'],
     rows: [
       ['Webtable, as the crawl leaves it', crawledBytes / 1e6],
       ['Webtable, compacted', compactedBytes / 1e6],
-      ['wget’s .warc.gz', warcBytes / 1e6],
+      ['wget’s .warc.gz', warcBytes && warcBytes / 1e6],
     ],
-    targets: [atMost('the whole database against the WARC', compactedBytes / warcBytes, 1)],
+    targets: mirror ? [atMost('the whole database against the WARC', compactedBytes / warcBytes, 1)] : [],
   };
 
   const often = await weighVersions(editions(pages), rounds);
@@ -127,11 +130,11 @@ export default async function* size({ rounds, history }) {
   yield {
     title: 'The family `contents`, compacted',
     columns: ['', 'MB of bodies', 'MB stored', 'ratio', 'slowest cold read, ms'],
-    rows: [row('one version', once), row(`${EDITIONS} versions`, often), ...(real ? [row(history, real)] : [])],
+    rows: [row('one version', once), row(`${EDITIONS} versions`, often), ...(real ? [row('real versions', real)] : [])],
     targets: [
       atLeast('one version', once.ratio, 10, ':1'),
       atLeast(`${EDITIONS} lightly edited versions`, often.ratio, 40, ':1'),
-      atMost('the slowest cold read', Math.max(once.slowestMs, often.slowestMs), 20, ' ms'),
+      atMost('the slowest cold read', Math.max(once.slowestMs, often.slowestMs, real?.slowestMs ?? 0), 20, ' ms'),
     ],
   };
 }

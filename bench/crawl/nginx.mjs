@@ -5,6 +5,7 @@ import net from 'node:net';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { scratch } from '../frame/measure.mjs';
+import { findProgram } from '../frame/peers.mjs';
 
 async function freePort() {
   const server = net.createServer().listen(0, '127.0.0.1');
@@ -43,7 +44,7 @@ export async function serveFolder(folder) {
         server { listen 127.0.0.1:${port}; root "${folder}"; }
       }`;
     fs.writeFileSync(path.join(home, 'nginx.conf'), configuration);
-    server = spawn('nginx', ['-p', home, '-c', 'nginx.conf', '-e', 'stderr'], { stdio: 'inherit' });
+    server = spawn(findProgram('nginx'), ['-p', home, '-c', 'nginx.conf', '-e', 'stderr'], { stdio: 'inherit' });
     for (;;) {
       if (server.exitCode !== null) throw new Error('nginx did not start.');
       const socket = net.connect(port, '127.0.0.1');

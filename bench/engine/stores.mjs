@@ -43,7 +43,7 @@ async function classicLevel(directory) {
     get: (key) => db.get(key),
     getSync: (key) => db.getSync(key),
     async scan(visit) {
-      for await (const [key, value] of db.iterator()) visit(key, value);
+      for await (const [key, value] of db.iterator({ highWaterMarkBytes: MIB })) visit(key, value);
     },
     close: () => db.close(),
   };

@@ -7,16 +7,17 @@ import { inScratch } from '../frame/measure.mjs';
 
 const PAGE_BYTES = 10_000;
 const READS = 20_000;
+const UNCACHED_READS = 100;
 const KEY = 'com.example.www/';
 
-async function microsPerRead(read, newest) {
+async function microsPerRead(read, newest, reads = READS) {
   let start;
   // The first half warms the compiler and the cache.
-  for (let index = 0; index < 2 * READS; index++) {
-    if (index === READS) start = performance.now();
+  for (let index = 0; index < 2 * reads; index++) {
+    if (index === reads) start = performance.now();
     assert.ok(newest.equals(await read()));
   }
-  return (1000 * (performance.now() - start)) / READS;
+  return (1000 * (performance.now() - start)) / reads;
 }
 
 export function round({ versions }) {
@@ -37,6 +38,14 @@ export function round({ versions }) {
       await db.compact();
     }
     await db.close();
+    const uncached = await open(directory, { readOnly: true, cacheBytes: 0 });
+    const table = await uncached.table('pages');
+    results['value(), with no cache'] = await microsPerRead(
+      () => table.value(KEY, 'contents', ''),
+      page,
+      UNCACHED_READS,
+    );
+    await uncached.close();
     return results;
   });
 }

@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict';
 import { randomBytes } from 'node:crypto';
 import { monitorEventLoopDelay } from 'node:perf_hooks';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { inScratch, peakMb } from '../frame/measure.mjs';
 import { STORES } from './stores.mjs';
 
@@ -13,6 +14,7 @@ const READS = 40_000;
 /** The rows that are read from memory: few enough for every store's cache. */
 const HOT_ROWS = 10_000;
 const WARM_UP_ROWS = 15_000;
+const QUIET_MS = 100;
 /** A prime, so that multiplying by it visits every row of a smaller table once. */
 const STRIDE = 2_654_435_761;
 
@@ -35,6 +37,14 @@ async function timed(count, work) {
   return { perSecond: (1000 * count) / (performance.now() - start), cpuMicros: (user + system) / count };
 }
 
+/** Waits for flushes and compactions to end, so that one measurement does not pay for the one before it. */
+async function quiet() {
+  for (let calm = 0; calm < 2; ) {
+    const { cpuMicros } = await timed(1, () => sleep(QUIET_MS));
+    calm = cpuMicros < 0.15 * 1000 * QUIET_MS ? calm + 1 : 0;
+  }
+}
+
 async function fill(store, rows, rowAt) {
   const singles = Math.min(SINGLE_WRITES, Math.ceil(rows / 4));
   const batched = await timed(rows - singles, async () => {
@@ -45,6 +55,7 @@ async function fill(store, rows, rowAt) {
       await store.putAll(entries);
     }
   });
+  await quiet();
   const single = await timed(singles, async () => {
     for (let next = rows - singles; next < rows; next++) await store.put(keyOf(rowAt(next)), valueFor(rowAt(next)));
   });
@@ -71,14 +82,17 @@ function scan(store, rows) {
   });
 }
 
-async function readEveryWay(store, rows) {
+async function readEveryWay(store, rows, delays) {
+  await quiet();
   const count = Math.min(READS, rows);
   const anywhere = () => Math.floor(Math.random() * rows);
   const hot = () => Math.floor(Math.random() * Math.min(HOT_ROWS, rows));
   const results = { scans: await scan(store, rows), randomReads: await read(store.get, count, anywhere) };
-  results.sequentialReads = await read(store.get, count, (index) => index);
+  results.sequentialReads = await read(store.get, count, (index) => ((rows - count) >> 1) + index);
   await read(store.get, count, hot);
   results.memoryReads = await read(store.get, count, hot);
+  // Blocking calls stall the loop by design.
+  delays.disable();
   if (store.getSync) results.blockingReads = await read(store.getSync, count, anywhere);
   return results;
 }
@@ -95,16 +109,15 @@ async function measure(name, rows) {
     opened(directory, async (store) => {
       const rates = await fill(store, rows, (index) => index);
       await scan(store, rows);
-      delays.disable();
       return rates;
-    }),
+    }).finally(() => delays.disable()),
   );
   return inScratch(async (directory) => {
     // Only now, since removing the first table is no work of the store's.
     const laterDelays = monitorEventLoopDelay({ resolution: 1 });
     laterDelays.enable();
     const random = await opened(directory, (store) => fill(store, rows, (index) => scattered(index, rows)));
-    const reads = await opened(directory, (store) => readEveryWay(store, rows));
+    const reads = await opened(directory, (store) => readEveryWay(store, rows, laterDelays));
     return {
       sequentialWrites: sequential.single,
       randomWrites: random.single,

@@ -22,6 +22,9 @@ export function medians(results) {
   return Object.fromEntries(Object.keys(first).map((key) => [key, medians(results.map((result) => result[key]))]));
 }
 
+/** The greatest value of a field. A limit must hold in every round. */
+export const most = (results, field) => Math.max(...results.map((result) => result[field]));
+
 /**
  * Calls each of `{ name: async (round) => result }` once a round, and gives `{ name: [results] }`.
  * Who goes first rotates, so that a machine which warms up or slows down favours nobody.

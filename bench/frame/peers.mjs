@@ -1,4 +1,5 @@
 // What the suites run beside Webtable, and how to get each. None is a dependency of the product.
+import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 
@@ -9,17 +10,19 @@ const fromNpm = (name) => ({
   install: 'npm install --prefix bench',
 });
 
-const program = (name) => ({
-  present: () => process.env.PATH.split(path.delimiter).some((folder) => fs.existsSync(path.join(folder, name))),
-  install: `apt install ${name}`,
-});
+/** Debian puts servers in a folder that is not on an ordinary user's PATH. */
+export const findProgram = (name) =>
+  [...process.env.PATH.split(path.delimiter), '/usr/sbin'].map((folder) => path.join(folder, name)).find(fs.existsSync);
+
+const program = (name) => ({ present: () => findProgram(name) !== undefined, install: `apt install ${name}` });
 
 const PEERS = {
   'classic-level': fromNpm('classic-level'),
   'better-sqlite3': fromNpm('better-sqlite3'),
   crawlee: fromNpm('@crawlee/cheerio'),
   nginx: program('nginx'),
-  time: program('time'),
+  // GNU's, since BSD's takes other options.
+  time: { ...program('time'), present: () => spawnSync('time', ['--version']).status === 0 },
   wget: program('wget'),
   wget2: program('wget2'),
   'python3.11-doc': { present: () => fs.existsSync(PYTHON_DOCS), install: 'apt install python3.11-doc' },
