@@ -90,8 +90,8 @@ export const limits = Object.freeze({
   segmentRepeats: 4,
   pathSegments: 40,
 
-  /** Less than the engine's defaults, since a crawl needs memory of its own and reads few blocks twice. */
-  engine: { memtableBytes: 16 * MIB, cacheBytes: 12 * MIB },
+  /** Less memory than the engine's defaults take, since a crawl needs its own and reads few blocks twice. */
+  engine: { memtableBytes: 16 * MIB, cacheBytes: 10 * MIB, inlineMergeBytes: 256 * MIB },
   watchPollMs: 30 * SECOND,
   lockRetryMs: SECOND,
   runsKept: 500,

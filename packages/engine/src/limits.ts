@@ -19,6 +19,7 @@ export const limits = Object.freeze({
 export const defaults = Object.freeze({
   memtableBytes: 24 * MIB,
   cacheBytes: 32 * MIB,
+  inlineMergeBytes: 16 * MIB,
   blockBytes: { none: 8 * KIB, deflate: 32 * KIB, brotli: 256 * KIB },
 });
 
@@ -38,8 +39,6 @@ export const tuning = Object.freeze({
   keptLogBytes: 64 * KIB,
   /** `close` waits for compactions up to this size, and abandons larger ones. */
   closingCompactionBytes: 16 * MIB,
-  /** A larger compaction runs on a worker thread. */
-  inlineCompactionBytes: 16 * MIB,
   /** A larger commit is written by the thread pool. */
   inlineCommitBytes: 256 * KIB,
   /** Up to this many files of at least `chainedFileBytes` count as one, if their keys do not overlap. */

@@ -25,13 +25,18 @@ export interface OpenOptions {
   readonly memtableBytes?: number;
   /** The budget for blocks read from files. 32 MiB by default. */
   readonly cacheBytes?: number;
+  /**
+   * A larger merge of files runs on a worker thread, which takes up to 90 MB of its own. A smaller one runs in short
+   * slices on this thread. 16 MiB by default.
+   */
+  readonly inlineMergeBytes?: number;
   /** The time in whole microseconds since 1970, for default timestamps and ages. */
   readonly clock?: () => number;
   /** For calls that name none. `'quorum'` by default. */
   readonly consistency?: Consistency;
 }
 
-const OPEN_OPTIONS = ['readOnly', 'create', 'memtableBytes', 'cacheBytes', 'clock', 'consistency'];
+const OPEN_OPTIONS = ['readOnly', 'create', 'memtableBytes', 'cacheBytes', 'inlineMergeBytes', 'clock', 'consistency'];
 
 function checkOpenOptions(options: OpenOptions): void {
   checkOptions('open()', options, OPEN_OPTIONS);
@@ -62,6 +67,7 @@ async function openBackend(fs: FileSystem, location: string, options: OpenOption
     create,
     memtableBytes: checkInteger('"memtableBytes"', options.memtableBytes ?? defaults.memtableBytes, 1),
     cacheBytes: checkInteger('"cacheBytes"', options.cacheBytes ?? defaults.cacheBytes, 0),
+    inlineMergeBytes: checkInteger('"inlineMergeBytes"', options.inlineMergeBytes ?? defaults.inlineMergeBytes, 0),
   };
   const backend = await attempt<Backend>(`open ${directory.path}`, async () =>
     readOnly ? new Reader(directory, settings) : Writer.open(directory, settings),

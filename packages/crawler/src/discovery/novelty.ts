@@ -4,7 +4,7 @@ import { limits } from '../limits.ts';
 /** `barren` pages say nothing new but for numbers, and `duplicate` ones say exactly what another page did. */
 export type Verdict = 'fertile' | 'barren' | 'duplicate';
 
-const BITS = 2 ** 26;
+const BITS = 2 ** 25;
 /** Once this many phrases of a page are new, the rest are not looked at. */
 const PHRASES_PER_PAGE = 100;
 /** Phrases are looked up this many at a time, so that their waits for memory overlap. */

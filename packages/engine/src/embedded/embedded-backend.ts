@@ -9,6 +9,7 @@ export interface EmbeddedOptions {
   readonly clock: Clock;
   readonly cacheBytes: number;
   readonly memtableBytes: number;
+  readonly inlineMergeBytes: number;
   readonly create: boolean;
 }
 

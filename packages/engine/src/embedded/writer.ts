@@ -37,7 +37,7 @@ export class Writer extends EmbeddedBackend implements Backend {
       if (!holdsDatabase(directory)) await startDatabase(directory);
       tablet = new Tablet(directory, readManifest(directory), options);
       await recover(tablet);
-      return new Writer(tablet, options.memtableBytes, unlock);
+      return new Writer(tablet, options, unlock);
     } catch (error) {
       tablet?.close();
       await unlock();
@@ -45,13 +45,17 @@ export class Writer extends EmbeddedBackend implements Backend {
     }
   }
 
-  private constructor(tablet: Tablet, memtableBytes: number, unlock: () => Promise<void>) {
+  private constructor(
+    tablet: Tablet,
+    { memtableBytes, inlineMergeBytes }: EmbeddedOptions,
+    unlock: () => Promise<void>,
+  ) {
     super();
     this.#tablet = tablet;
     this.#unlock = unlock;
     this.#log = new LogWriter(tablet.directory, tablet.active.log);
     this.#manifest = new ManifestKeeper(tablet);
-    this.#compactor = new Compactor(tablet, this.#manifest);
+    this.#compactor = new Compactor(tablet, this.#manifest, inlineMergeBytes);
     this.#flusher = new Flusher(tablet, this.#manifest, () => this.#compactor.schedule());
     this.#queue = new CommitQueue(tablet, this.#log, () => {
       if (this.#manifest.failure) throw this.#manifest.failure;

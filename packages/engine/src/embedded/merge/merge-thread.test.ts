@@ -3,22 +3,22 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { check, open } from '../../../dist/index.js';
-import { tuning } from '../../limits.ts';
+import { defaults } from '../../limits.ts';
 import { closedAfterTest, temporaryDirectory } from '../../testing/databases.ts';
 import { times } from '../../testing/random.ts';
 
 const VALUE_BYTES = 100_000;
-const ROWS = Math.ceil((1.1 * tuning.inlineCompactionBytes) / VALUE_BYTES);
+const ROWS = Math.ceil((1.1 * defaults.inlineMergeBytes) / VALUE_BYTES);
 const valueIn = (row) => `${row}`.padEnd(VALUE_BYTES, '.');
 
 /** A table that is too large to compact on this thread, and the workers that start from now on. */
-async function largeTable() {
+async function largeTable(options) {
   const workers = [];
   const started = (worker) => workers.push(worker);
   process.on('worker', started);
   onTestFinished(() => process.off('worker', started));
   const directory = temporaryDirectory();
-  const db = closedAfterTest(await open(directory));
+  const db = closedAfterTest(await open(directory, options));
   const map = await db.keyValue('map', { value: 'text' });
   for (const half of [0, 1]) {
     for (let row = half; row < ROWS; row += 2) await map.set(`${row}`, valueIn(row));
@@ -39,6 +39,13 @@ test('a large compaction runs on a thread, which ends with the database', async 
   expect(table.workers.map(({ threadId }) => threadId > 0)).toEqual([true]);
   await table.db.close();
   expect(table.workers[0].threadId).toBe(-1);
+});
+
+test('no thread starts for a compaction within inlineMergeBytes', async () => {
+  const table = await largeTable({ inlineMergeBytes: 2 * defaults.inlineMergeBytes });
+  await table.db.compact();
+  await expectCompacted(table);
+  expect(table.workers).toEqual([]);
 });
 
 test('a compaction whose thread dies is done without it', async () => {

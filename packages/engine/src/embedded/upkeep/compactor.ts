@@ -21,12 +21,14 @@ export class Compactor {
   readonly #tablet: Tablet;
   readonly #manifest: ManifestKeeper;
   readonly #thread: MergeThread;
+  readonly #inlineBytes: number;
   readonly #jobs = new Set<Job>();
   /** The stores that wait for a full compaction, and so start no other. */
   readonly #reserved: number[] = [];
   #closing = false;
 
-  constructor(tablet: Tablet, manifest: ManifestKeeper) {
+  constructor(tablet: Tablet, manifest: ManifestKeeper, inlineBytes: number) {
+    this.#inlineBytes = inlineBytes;
     this.#tablet = tablet;
     this.#manifest = manifest;
     this.#thread = new MergeThread(tablet.directory);
@@ -105,7 +107,7 @@ export class Compactor {
     const { directory, clock } = this.#tablet;
     const bottom = inputs.at(-1) === this.#entries(store.id).at(-1);
     const merge = { store, inputs, output: this.#manifest.newFileNumber(), bottom, now: clock.now(), effort };
-    const inline = directory.fs !== diskFileSystem || rawBytes(inputs) <= tuning.inlineCompactionBytes;
+    const inline = directory.fs !== diskFileSystem || rawBytes(inputs) <= this.#inlineBytes;
     let output: FileEntry | undefined;
     try {
       output = await (inline ? mergeFiles(directory, merge, signal) : this.#thread.merge(merge, signal));
