@@ -3,15 +3,23 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { build } from 'esbuild';
 
-/** To `import` node:http runs all of its getters, which load Node's own HTTP client. `require` leaves them alone. */
-const requiredHttp = {
-  name: 'required-http',
+/** What `import` statements get in place of modules that are slow to load. `require` and `import()` get them whole. */
+const LIGHTER = {
+  // To import it runs all of its getters, which load Node's own HTTP client.
+  'node:http': "module.exports = require('node:http');",
+  undici: `export { default as Agent } from 'undici/lib/dispatcher/agent.js';
+    export { default as buildConnector } from 'undici/lib/core/connect.js';`,
+};
+
+const lighterImports = {
+  name: 'lighter-imports',
   setup(bundler) {
-    bundler.onResolve({ filter: /^node:http$/ }, ({ path, kind }) =>
-      kind === 'import-statement' ? { path, namespace: 'required' } : undefined,
+    bundler.onResolve({ filter: new RegExp(`^(${Object.keys(LIGHTER).join('|')})$`) }, ({ path, kind, resolveDir }) =>
+      kind === 'import-statement' ? { path, namespace: 'lighter', pluginData: resolveDir } : undefined,
     );
-    bundler.onLoad({ filter: /^/, namespace: 'required' }, ({ path }) => ({
-      contents: `module.exports = require('${path}');`,
+    bundler.onLoad({ filter: /^/, namespace: 'lighter' }, ({ path, pluginData }) => ({
+      contents: LIGHTER[path],
+      resolveDir: pluginData,
     }));
   },
 };
@@ -25,7 +33,7 @@ const { metafile, outputFiles } = await build({
   platform: 'node',
   format: 'esm',
   target: 'node20',
-  plugins: [requiredHttp],
+  plugins: [lighterImports],
   metafile: true,
   write: false,
   legalComments: 'none',

@@ -1,4 +1,5 @@
 import { setMaxListeners } from 'node:events';
+import { normaliseUrl } from '@webtable/engine/web';
 import type { History } from '@webtable/history';
 import { Crew, type Tasks } from './crew/crew.ts';
 import { Handover } from './crew/handover.ts';
@@ -130,7 +131,9 @@ export class Shift {
     try {
       await work(context, dispatcher, {
         offerSeeds: () =>
-          frontier.offer(sites.map(({ seed }) => admission.admit({ url: seed, site: seed, role: 'seed', depth: 0 }))),
+          frontier.offer(
+            sites.map(({ seed }) => admission.admit({ url: normaliseUrl(seed), site: seed, role: 'seed', depth: 0 })),
+          ),
         async offerKnownPages() {
           for (const { seed } of sites) await offerKnownPages(context, admission.siteOf({ site: seed }));
         },

@@ -1,4 +1,8 @@
-import { afterEach, describe, expect, test, vi } from 'vitest';
+import { once } from 'node:events';
+import http from 'node:http';
+import net from 'node:net';
+import { generate } from 'selfsigned';
+import { afterEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { links, redirect, serveWeb, world } from '../testing/web.ts';
 import { AddressGuard, isPrivate } from './addresses.ts';
 import { parseRoute, routeFor } from './connect-to.ts';
@@ -93,6 +97,31 @@ describe('a proxy', () => {
     );
     expect([await proxy.stored(), summary.skipped]).toEqual([['/', 'http://outer.test/'], { 'private-address': 1 }]);
     expect(proxy.hits('/')[0].headers['proxy-authorization']).toBe(`Basic ${btoa('user:word')}`);
+  });
+
+  test('tunnels requests for https', async () => {
+    const { cert, private: key } = await generate([{ name: 'commonName', value: 'site.test' }], {
+      algorithm: 'sha256',
+      extensions: [{ name: 'subjectAltName', altNames: [{ type: 2, value: 'site.test' }] }],
+    });
+    const web = await world({ '*': 'leaf' }, { cert, key });
+    const targets = new Set();
+    const proxy = http.createServer().on('connect', ({ url }, client) => {
+      targets.add(url);
+      const server = net.connect(web.port, '127.0.0.1').on('error', () => client.destroy());
+      client.on('error', () => server.destroy()).write('HTTP/1.1 200 OK\r\n\r\n');
+      client.pipe(server).pipe(client);
+    });
+    await once(proxy.listen(0, '127.0.0.1'), 'listening');
+    onTestFinished(() => void proxy.close());
+    for (const name of ['https_proxy', 'npm_config_https_proxy'])
+      vi.stubEnv(name, `http://127.0.0.1:${proxy.address().port}`);
+    for (const name of ['no_proxy', 'NO_PROXY', 'npm_config_no_proxy']) vi.stubEnv(name, '');
+
+    const network = { resolve: async () => [], ca: cert };
+    await web.crawl({ connectTo: [], delayMs: 0 }, { seeds: ['https://site.test/'], network });
+
+    expect([await web.stored(), [...targets]]).toEqual([['https://site.test/'], ['site.test:443']]);
   });
 
   test('is passed by for loopback seeds, routes and the hosts of no_proxy', async () => {

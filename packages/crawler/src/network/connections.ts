@@ -1,10 +1,6 @@
 import { isIP, type LookupFunction } from 'node:net';
 import { getProxyForUrl } from 'proxy-from-env';
-import type { Dispatcher } from 'undici';
-// The parts alone, since the whole package takes a tenth of a second to load.
-import buildConnector from 'undici/lib/core/connect.js';
-import Agent from 'undici/lib/dispatcher/agent.js';
-import ProxyAgent from 'undici/lib/dispatcher/proxy-agent.js';
+import { Agent, buildConnector, type Dispatcher } from 'undici';
 import { BoundedCache } from '../bounded-cache.ts';
 import { limits } from '../limits.ts';
 import { AddressGuard, isLoopback, type Resolver } from './addresses.ts';
@@ -64,6 +60,8 @@ export class Connections {
       if (error instanceof Fault && error.code === 'private-address') throw error;
     });
     if (!URL.canParse(proxy)) throw new Fault('connection', 'The proxy variable does not hold a URL.');
+    // Apart from the other imports, so that the command's bundle loads the rest of undici only for a proxy.
+    const { ProxyAgent } = await import('undici');
     return this.#dispatcher(
       proxy,
       () => new ProxyAgent({ ...CLIENT, uri: proxy, proxyTunnel: false, requestTls: { ca: this.#ca } }),
@@ -88,7 +86,7 @@ export class Connections {
   }
 
   /** The socket is given the very addresses that were checked, so a second answer from DNS cannot differ. */
-  #connector(routes: readonly Route[]): ReturnType<typeof buildConnector> {
+  #connector(routes: readonly Route[]): buildConnector.connector {
     return (options, callback) => {
       const asked = endpointOf(options);
       const route = routeFor(routes, asked);

@@ -48,6 +48,7 @@ describe('links', () => {
     ['<a href=a><img alt=Logo>home</a><area href=b alt=Map>', ['/dir/a Logo home', '/dir/b Map']],
     ['<a href=a>one<a href=b>two</a>three', ['/dir/a one', '/dir/b two']],
     ['<a href="a?UTM_source=x&id=1&&b">x</a><a href="b;jsessionid=1?gclid=2">y</a>', ['/dir/a?id=1&&b x', '/dir/b y']],
+    ['<a href=".;jsessionid=1">x</a>', ['/dir/ x']],
     [
       '<a href=#top>a</a><a href=page>b</a><a href=mailto:a@b>c</a><a href="javascript:x()">d</a><a href="http://[">e</a>',
       [],

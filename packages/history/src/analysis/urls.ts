@@ -85,9 +85,11 @@ function cleaner(dropParams: readonly string[] = [], keepParams: readonly string
     if (mark < 0 && !url.includes(';')) return url;
     const whole = mark < 0 ? url : url.slice(0, mark);
     // Java servers put the session in the path.
-    const path = whole.includes(';')
+    const bare = whole.includes(';')
       ? whole.replace(/;(jsessionid=[^/;]*)/gi, (all, parameter) => (stays(parameter) ? all : ''))
       : whole;
+    // What is left may be a dot segment.
+    const path = bare === whole ? whole : normaliseUrl(bare);
     const parameters =
       mark < 0
         ? []
