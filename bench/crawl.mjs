@@ -3,21 +3,21 @@
 import assert from 'node:assert/strict';
 import { fileURLToPath } from 'node:url';
 import { serveFolder } from './crawl/nginx.mjs';
-import { writeSite } from './crawl/small-pages.mjs';
+import { countLinks, writeSite } from './crawl/small-pages.mjs';
 import { checkStored } from './crawl/stored.mjs';
 import { inScratch, interleave, medians, most, scratch, timeCommand, webtableCommand } from './frame/measure.mjs';
 import { have, PYTHON_DOCS } from './frame/peers.mjs';
 import { atLeast, atMost, bar } from './frame/tables.mjs';
 
 const SMALL_PAGES = 10_000;
-/** At the least, whichever its release. */
-const PYTHON_PAGES = 500;
+/** The least that it has, whichever its release. */
+const PYTHON = { name: 'Python docs', folder: PYTHON_DOCS, leastPages: 500, leastLinks: 15_000 };
 const CRAWLEE = fileURLToPath(new URL('crawl/crawlee.mjs', import.meta.url));
 /** They exit 8 when a link is broken. */
 const WGET = { statuses: [0, 8] };
 const NO_ASSETS = ['--reject-regex', String.raw`\.(css|js|png|svg|xml|json|ico)(\?.*)?$`];
 
-function contendersOn(server, folder, peers) {
+function contendersOn(server, { folder, leastLinks }, peers) {
   const seed = `${server.url}index.html`;
   let expected;
 
@@ -36,8 +36,8 @@ function contendersOn(server, folder, peers) {
     const result = await checked(process.execPath, args);
     const summary = JSON.parse(result.stdout);
     assert.ok(summary.fetched >= result.pages && summary[outcome] === summary.fetched, result.stdout);
-    const stored = { directory: db, folder, root: server.url, paths: [...expected], indexed: flags.length === 0 };
-    if (outcome === 'new') await checkStored(stored);
+    const stored = { directory: db, folder, root: server.url, paths: [...expected], leastLinks };
+    if (outcome === 'new') await checkStored({ ...stored, indexed: flags.length === 0 });
     return result;
   }
 
@@ -63,9 +63,10 @@ function contendersOn(server, folder, peers) {
   };
 }
 
-async function compare(name, folder, leastPages, peers, rounds) {
+async function compare(site, peers, rounds) {
+  const { name, folder, leastPages } = site;
   const server = await serveFolder(folder);
-  const results = await interleave(contendersOn(server, folder, peers), rounds).finally(server.stop);
+  const results = await interleave(contendersOn(server, site, peers), rounds).finally(server.stop);
   const { webtable, indexed, crawlee, wget, wget2 } = Object.fromEntries(
     Object.entries(results).map(([contender, each]) => [contender, { ...medians(each), peakMb: most(each, 'peakMb') }]),
   );
@@ -102,6 +103,11 @@ async function compare(name, folder, leastPages, peers, rounds) {
 export default async function* crawl({ rounds }) {
   if (!have('nginx', 'time')) return;
   const peers = { crawlee: have('crawlee'), wget: have('wget'), wget2: have('wget2') };
-  if (have('python3.11-doc')) yield await compare('Python docs', PYTHON_DOCS, PYTHON_PAGES, peers, rounds);
-  yield await compare('Small pages', writeSite(scratch(), SMALL_PAGES), SMALL_PAGES, peers, rounds);
+  if (have('python3.11-doc')) yield await compare(PYTHON, peers, rounds);
+  const folder = writeSite(scratch(), SMALL_PAGES);
+  yield await compare(
+    { name: 'Small pages', folder, leastPages: SMALL_PAGES, leastLinks: countLinks(SMALL_PAGES) },
+    peers,
+    rounds,
+  );
 }

@@ -44,6 +44,14 @@ ${paragraphs.join('\n')}
 `;
 }
 
+/** The pairs of different pages of which one links to the other. */
+export function countLinks(pages) {
+  let count = 0;
+  for (let page = 0; page < pages; page++)
+    count += new Set([`href="${pathOf(page)}"`, ...pageOf(page, pages).match(/href="[^"]*"/g)]).size - 1;
+  return count;
+}
+
 export function writeSite(folder, pages) {
   for (let page = 0; page < pages; page++) {
     const file = path.join(folder, pathOf(page));

@@ -6,10 +6,10 @@ import { rowKey } from '@webtable/engine/web';
 import { History } from '@webtable/history';
 
 /**
- * Checks that a crawl stored each of the folder's `paths` byte for byte, and a backlink for each link. If it was
- * `indexed`, a search for the first page's title must find something.
+ * Checks that a crawl stored each of the folder's `paths` byte for byte, a backlink for each link, and at least
+ * `leastLinks` of those. If it was `indexed`, a sample of the pages must be found by their titles.
  */
-export async function checkStored({ directory, folder, root, paths, indexed }) {
+export async function checkStored({ directory, folder, root, paths, leastLinks, indexed }) {
   const db = await open(directory, { readOnly: true });
   const history = await History.open(db);
   const table = await db.table('webtable');
@@ -23,13 +23,18 @@ export async function checkStored({ directory, folder, root, paths, indexed }) {
     files.delete(row.key);
   }
   assert.deepEqual([...files.keys()], [], 'Pages are missing.');
-  assert.ok(links.size >= paths.length, 'Links are missing.');
+  assert.ok(links.size >= leastLinks, `Only ${links.size} links were stored.`);
   for await (const row of table.scan({ families: ['anchor'] }))
     for (const { qualifier } of row.columns('anchor')) assert.ok(links.delete(`${qualifier} ${row.key}`));
   assert.equal(links.size, 0, 'Backlinks are missing.');
-  if (indexed) {
-    const { title } = await history.pages.version(urls[0]);
-    assert.ok((await history.search(title.match(/\p{L}+/gu).at(-1))).items.length > 0, 'The index is empty.');
+  const sample = indexed ? urls.filter((_, index) => index % 250 === 0 || index === urls.length - 1) : [];
+  for (const url of sample) {
+    const { title } = await history.pages.version(url);
+    const { items } = await history.search(`"${title.replaceAll('"', ' ')}"`, { limit: 100 });
+    assert.ok(
+      items.some((found) => found.url === url),
+      `${url} is not in the index.`,
+    );
   }
   await db.close();
 }

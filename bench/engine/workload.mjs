@@ -39,7 +39,8 @@ async function timed(count, work) {
 
 /** Waits for flushes and compactions to end, so that one measurement does not pay for the one before it. */
 async function quiet() {
-  for (let calm = 0; calm < 2; ) {
+  for (let calm = 0, waitedMs = 0; calm < 2; waitedMs += QUIET_MS) {
+    assert.ok(waitedMs < 600_000, 'The store was still busy after ten minutes.');
     const { cpuMicros } = await timed(1, () => sleep(QUIET_MS));
     calm = cpuMicros < 0.15 * 1000 * QUIET_MS ? calm + 1 : 0;
   }

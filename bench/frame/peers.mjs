@@ -28,9 +28,10 @@ const PEERS = {
   'python3.11-doc': { present: () => fs.existsSync(PYTHON_DOCS), install: 'apt install python3.11-doc' },
 };
 
-/** Whether all of these are installed. For each that is not, it says how to install it. */
+/** Whether all of these are installed. For each that is not, it says how to install it, and the run will exit 1. */
 export function have(...names) {
   const missing = names.filter((name) => !PEERS[name].present());
+  if (missing.length > 0) process.exitCode = 1;
   for (const name of missing) console.log(`${name} is missing. To install it: ${PEERS[name].install}`);
   return missing.length === 0;
 }
