@@ -26,7 +26,7 @@ export interface OpenOptions {
   /** The budget for blocks read from files. 32 MiB by default. */
   readonly cacheBytes?: number;
   /**
-   * A larger merge of files runs on a worker thread, which takes up to 90 MB of its own. A smaller one runs in short
+   * A larger merge of files runs on a worker thread, which takes about 40 MB of its own. A smaller one runs in short
    * slices on this thread. 16 MiB by default.
    */
   readonly inlineMergeBytes?: number;
