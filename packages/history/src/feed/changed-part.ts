@@ -1,27 +1,38 @@
-import { diffLines, withoutSpace } from '../diff/lines.ts';
-import { diffSequences, type Edit } from '../diff/sequences.ts';
+import { withoutSpace } from '../diff/lines.ts';
+import { visibleLines } from '../diff/versions.ts';
 import type { Version } from '../model.ts';
 import type { Pages } from '../queries/pages.ts';
-import type { Difference } from './difference.ts';
 
 export interface ChangedPart {
-  readonly part: Exclude<Difference['part'], 'unknown'>;
-  /** Of lines of text, the title, URLs, or a line with the body's digest. */
-  readonly edits: Edit[];
+  readonly part: 'text' | 'title' | 'links' | 'images' | 'bytes';
+  /** Lines of text, the title, URLs, or a line with the body's digest. */
+  readonly before: readonly string[];
+  readonly after: readonly string[];
 }
 
-/** The first part that differs between two versions with content, as the feed names it, and all of its edits. */
-export async function changedPart(pages: Pages, url: string, from: Version, to: Version): Promise<ChangedPart> {
-  const [old, now] = [await pages.read(url, from), await pages.read(url, to)];
-  const titled = (title: string | undefined): string[] => (title ? [title] : []);
-  for (const [part, before, after] of [
-    ['text', old.lines, now.lines],
-    ['title', titled(old.title), titled(now.title)],
-    ['links', old.watched?.links ?? [], now.watched?.links ?? []],
-    ['images', old.watched?.images ?? [], now.watched?.images ?? []],
-  ] as const)
-    if (withoutSpace(before.join('')) !== withoutSpace(after.join('')))
-      return { part, edits: diffLines(before, after) };
-  const described = ({ size, digest }: Version): string[] => [`${size} bytes, ${digest}`];
-  return { part: 'bytes', edits: diffSequences(described(from), described(to)) };
+const differs = ({ before, after }: ChangedPart): boolean =>
+  withoutSpace(before.join('')) !== withoutSpace(after.join(''));
+
+const titled = ({ title }: Version): string[] => (title ? [title] : []);
+
+const described = ({ size, digest }: Version): string[] => [`${size} bytes, ${digest}`];
+
+/** The first part that differs between two versions with content. `linesOf` may know their text without parsing it. */
+export async function changedPart(
+  pages: Pages,
+  url: string,
+  [from, to]: readonly [Version, Version],
+  linesOf = (version: Version): Promise<readonly string[]> => visibleLines(pages, url, version),
+): Promise<ChangedPart> {
+  const worded: ChangedPart[] = [
+    { part: 'text', before: await linesOf(from), after: await linesOf(to) },
+    { part: 'title', before: titled(from), after: titled(to) },
+  ];
+  const reworded = worded.find(differs);
+  if (reworded) return reworded;
+  const [old, now] = [(await pages.read(url, from)).watched, (await pages.read(url, to)).watched];
+  const targets = (['links', 'images'] as const).map(
+    (part): ChangedPart => ({ part, before: old?.[part] ?? [], after: now?.[part] ?? [] }),
+  );
+  return targets.find(differs) ?? { part: 'bytes', before: described(from), after: described(to) };
 }

@@ -6,12 +6,13 @@ import { visibleLines } from '../diff/versions.ts';
 import { limits } from '../limits.ts';
 import type { Version } from '../model.ts';
 import type { Parts } from '../settling/settler.ts';
+import { type ChangedPart, changedPart } from './changed-part.ts';
 import { type Passage, passagesOf } from './passages.ts';
 
 /** A short account of one change to a page. */
 export interface Difference {
   /** The first of these that differs. It is `unknown` once retention has removed the earlier version. */
-  readonly part: 'text' | 'title' | 'links' | 'images' | 'bytes' | 'unknown';
+  readonly part: ChangedPart['part'] | 'unknown';
   /** The first few, cut short if they are long. */
   readonly passages: readonly Passage[];
   /** How many more there are. */
@@ -33,7 +34,7 @@ function cut(passage: Passage): Passage {
   }));
 }
 
-function summarise(part: Difference['part'], passages: Iterable<Passage>): Difference | undefined {
+function summarise(part: Difference['part'], passages: Iterable<Passage>): Difference {
   const hash = createHash('sha1').update(part);
   const shown: Passage[] = [];
   let count = 0;
@@ -47,12 +48,10 @@ function summarise(part: Difference['part'], passages: Iterable<Passage>): Diffe
       hash.update(`\0${kind}\0${left}\0${text}\0${right}`);
     }
   }
-  return count > 0
-    ? { part, passages: shown, more: count - shown.length, digest: hash.digest('base64url') }
-    : undefined;
+  return { part, passages: shown, more: count - shown.length, digest: hash.digest('base64url') };
 }
 
-function* listed(before: readonly string[] = [], after: readonly string[] = []): Generator<Passage> {
+function* listed(before: readonly string[], after: readonly string[]): Generator<Passage> {
   const [old, now] = [new Set(before), new Set(after)];
   for (const text of old) if (!now.has(text)) yield [{ kind: 'removed', text }];
   for (const text of now) if (!old.has(text)) yield [{ kind: 'added', text }];
@@ -71,14 +70,8 @@ export async function differenceAt(parts: Parts, key: string, time: number): Pro
     const indexed = version.analyser === analyser && (await tables.search.value(key, 'text', version.fingerprint));
     return indexed ? indexed.split('\n') : visibleLines(pages, url, version);
   };
-  const worded =
-    summarise('text', passagesOf(await lines(old), await lines(now))) ??
-    summarise('title', passagesOf([old.title ?? ''], [now.title ?? '']));
-  if (worded) return worded;
-  const [before, after] = [(await pages.read(url, old)).watched, (await pages.read(url, now)).watched];
-  return (
-    summarise('links', listed(before?.links, after?.links)) ??
-    summarise('images', listed(before?.images, after?.images)) ??
-    bare('bytes')
-  );
+  const { part, before, after } = await changedPart(pages, url, [old, now], lines);
+  if (part === 'bytes') return bare(part);
+  const passages = part === 'links' || part === 'images' ? listed(before, after) : passagesOf(before, after);
+  return summarise(part, passages);
 }

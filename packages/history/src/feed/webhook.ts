@@ -2,6 +2,7 @@ import { unescape as unescapeText } from 'node:querystring';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { WebtableError } from '@webtable/engine';
 import { hunksOf, unifiedLines } from '../diff/hunks.ts';
+import { diffLines } from '../diff/lines.ts';
 import { invalid } from '../errors.ts';
 import type { History } from '../history.ts';
 import { formatTime } from '../input/time.ts';
@@ -32,7 +33,8 @@ async function detail(history: History, change: Change): Promise<object> {
   if (change.kind !== 'changed') return about;
   const [to, from] = await history.pages.versions(url, { at: time, limit: 2 }).toArray();
   if (!to || !from) return about;
-  const { part, edits } = await changedPart(history.pages, url, from, to);
+  const { part, before, after } = await changedPart(history.pages, url, [from, to]);
+  const edits = diffLines(before, after);
   const diff = [...unifiedLines(hunksOf(edits, 1), formatTime(from.time), formatTime(time))].join('\n');
   const diffCut = diff.length > limits.webhookDiffChars || undefined;
   return { ...about, part, diff: diff.slice(0, limits.webhookDiffChars).toWellFormed(), diffCut };
