@@ -30,7 +30,7 @@ export function parseCookies(bytes: Buffer, fileName: string, nowMs: number = Da
       // The line is not repeated, since it may hold a secret.
       if (!domain || /\p{Cc}/u.test(name + value))
         throw invalid(
-          `${fileName}, line ${index + 1}: this is not a line of a Netscape cookies.txt, which has seven columns.`,
+          `${fileName}, line ${index + 1}: this is not a line of a Netscape cookies.txt, which has seven columns with tabs between them: domain, TRUE or FALSE, path, TRUE or FALSE, expiry in seconds, name and value.`,
         );
       if (Number(expires) > 0 && Number(expires) * 1000 < nowMs) return [];
       return [
@@ -40,8 +40,8 @@ export function parseCookies(bytes: Buffer, fileName: string, nowMs: number = Da
           subdomains: /true/i.test(subdomains),
           path,
           secure: /true/i.test(secure),
-          name: asHeader(name),
-          value: asHeader(value),
+          name: asHeader(name.trim()),
+          value: asHeader(value.trim()),
         },
       ];
     });

@@ -102,6 +102,7 @@ test.each([
   ['a browser, with no name', 'site.test\tFALSE\t/\tFALSE\t0\t\tsesame', 'sesame'],
   ['a browser, beyond ASCII', 'site.test\tFALSE\t/\tFALSE\t0\tcity\tKöln', 'city=KÃ¶ln'],
   ['a terminal, with spaces', 'site.test  FALSE  /  FALSE  0  id  open sesame', 'id=open sesame'],
+  ['an editor, with spaces around it', 'site.test\tFALSE\t/\tFALSE\t0\t id \t sesame', 'id=sesame'],
 ])('a cookie from %s is sent', async (_, line, sent) => {
   const web = await world({ '/': 'home' });
   await web.crawl({}, { cookies: parseCookies(Buffer.from(line), 'c.txt') });
