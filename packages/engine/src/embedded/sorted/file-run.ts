@@ -4,12 +4,6 @@ import type { Block } from './block.ts';
 import { filterMayHold, hashRow } from './bloom.ts';
 import { ReadAhead } from './read-ahead.ts';
 
-/**
- * Pieces are small because a row that a caller keeps holds on to the piece that it was read in, and because in a merge
- * larger ones outlive the collections of the young generation and pile up.
- */
-const READ_AHEAD_BYTES = 64 * 1024;
-
 /** Reads what an entry of a root or an index points to. */
 export interface BlockSource {
   index(root: Block, entry: number, bulk: boolean): Block;
@@ -77,7 +71,7 @@ class FileCursor implements Cursor {
     if (inIndex !== this.#inIndex) {
       this.#blocksInOrder = inIndex === this.#inIndex + 1 ? this.#blocksInOrder + 1 : 0;
       if (this.#blocksInOrder <= 2) this.#ahead = undefined;
-      else this.#ahead ??= new ReadAhead(READ_AHEAD_BYTES);
+      else this.#ahead ??= new ReadAhead();
       this.#block = this.#source.block(this.#index as Block, inIndex, this.#bulk, this.#ahead);
       this.#inIndex = inIndex;
     }

@@ -1,21 +1,21 @@
 import type { File } from '../disk/file-system.ts';
 
 const FIRST_BYTES = 16 * 1024;
+/**
+ * Pieces are small because a row that a caller keeps holds on to the piece that it was read in, and because in a merge
+ * larger ones outlive the collections of the young generation and pile up.
+ */
+const MAX_BYTES = 64 * 1024;
 
 /** Reads a file forwards in pieces that grow, so that a scan makes one call for many blocks. */
 export class ReadAhead {
-  readonly #maxBytes: number;
   #piece: Buffer = Buffer.alloc(0);
   #offset = 0;
-
-  constructor(maxBytes: number) {
-    this.#maxBytes = maxBytes;
-  }
 
   /** The bytes stay as they are for as long as they are held. There are fewer only at the end of the file. */
   read(file: File, offset: number, length: number): Buffer {
     if (offset < this.#offset || offset + length > this.#offset + this.#piece.length) {
-      const wanted = Math.min(this.#maxBytes, Math.max(FIRST_BYTES, 2 * this.#piece.length));
+      const wanted = Math.min(MAX_BYTES, Math.max(FIRST_BYTES, 2 * this.#piece.length));
       const piece = Buffer.allocUnsafeSlow(2 * length > wanted ? length : wanted);
       this.#piece = piece.subarray(0, file.read(piece, offset));
       this.#offset = offset;
