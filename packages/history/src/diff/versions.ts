@@ -33,7 +33,7 @@ export async function chooseVersions(pages: Pages, url: string, times: DiffOptio
 
 /** The lines that a diff compares. A page that is gone or redirects has none, whatever its server sent instead. */
 export async function visibleLines(
-  pages: Pages,
+  pages: Pick<Pages, 'read'>,
   url: string,
   version: Version | undefined,
 ): Promise<readonly string[]> {

@@ -17,20 +17,35 @@ const titled = ({ title }: Version): string[] => (title ? [title] : []);
 
 const described = ({ size, digest }: Version): string[] => [`${size} bytes, ${digest}`];
 
-/** The first part that differs between two versions with content. `linesOf` may know their text without parsing it. */
+/** Reads each version of one page at most once. */
+function readingOnce(pages: Pages): Pick<Pages, 'read'> {
+  const readings = new Map<number, ReturnType<Pages['read']>>();
+  return {
+    read(url, version) {
+      const reading = readings.get(version.time) ?? pages.read(url, version);
+      readings.set(version.time, reading);
+      return reading;
+    },
+  };
+}
+
+/** The first part that differs between two versions with content. `knownLines` may know their text without parsing it. */
 export async function changedPart(
   pages: Pages,
   url: string,
   [from, to]: readonly [Version, Version],
-  linesOf = (version: Version): Promise<readonly string[]> => visibleLines(pages, url, version),
+  knownLines?: (version: Version) => Promise<readonly string[] | undefined>,
 ): Promise<ChangedPart> {
+  const reader = readingOnce(pages);
+  const linesOf = async (version: Version): Promise<readonly string[]> =>
+    (await knownLines?.(version)) ?? visibleLines(reader, url, version);
   const worded: ChangedPart[] = [
     { part: 'text', before: await linesOf(from), after: await linesOf(to) },
     { part: 'title', before: titled(from), after: titled(to) },
   ];
   const reworded = worded.find(differs);
   if (reworded) return reworded;
-  const [old, now] = [(await pages.read(url, from)).watched, (await pages.read(url, to)).watched];
+  const [old, now] = [(await reader.read(url, from)).watched, (await reader.read(url, to)).watched];
   const targets = (['links', 'images'] as const).map(
     (part): ChangedPart => ({ part, before: old?.[part] ?? [], after: now?.[part] ?? [] }),
   );

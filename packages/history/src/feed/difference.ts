@@ -2,7 +2,6 @@ import { createHash } from 'node:crypto';
 import { urlOf } from '@webtable/engine/web';
 import { analyserName } from '../analysis/rules.ts';
 import { splitWords } from '../diff/sequences.ts';
-import { visibleLines } from '../diff/versions.ts';
 import { limits } from '../limits.ts';
 import type { Version } from '../model.ts';
 import type { Parts } from '../settling/settler.ts';
@@ -66,11 +65,11 @@ export async function differenceAt(parts: Parts, key: string, time: number): Pro
   if (!now || !old) return bare('unknown');
   const analyser = analyserName(await sites.rulesFor(key));
   // The index has most texts, which spares parsing them.
-  const lines = async (version: Version): Promise<readonly string[]> => {
+  const indexedLines = async (version: Version): Promise<readonly string[] | undefined> => {
     const indexed = version.analyser === analyser && (await tables.search.value(key, 'text', version.fingerprint));
-    return indexed ? indexed.split('\n') : visibleLines(pages, url, version);
+    return indexed ? indexed.split('\n') : undefined;
   };
-  const { part, before, after } = await changedPart(pages, url, [old, now], lines);
+  const { part, before, after } = await changedPart(pages, url, [old, now], indexedLines);
   if (part === 'bytes') return bare(part);
   const passages = part === 'links' || part === 'images' ? listed(before, after) : passagesOf(before, after);
   return summarise(part, passages);
