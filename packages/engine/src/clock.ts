@@ -13,8 +13,13 @@ export class Clock {
     this.now();
   }
 
+  /** What the source says, which may be earlier than what it said before. */
+  read(): number {
+    return checkInteger("The clock's time", this.#source());
+  }
+
   now(): number {
-    this.advanceTo(checkInteger("The clock's time", this.#source()));
+    this.advanceTo(this.read());
     return this.#latest;
   }
 

@@ -147,6 +147,11 @@ export class Database {
     return this.#committer.clock.next();
   }
 
+  /** What the clock says now, in microseconds since 1970. Unlike `timestamp()`, it follows a clock that is set back. */
+  clockTime(): number {
+    return this.#committer.clock.read();
+  }
+
   /** Moves what is only in the log into sorted files. No answer depends on it. */
   flush(): Promise<void> {
     return this.#keepUp(() => this.#backend.flush());
