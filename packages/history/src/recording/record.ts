@@ -22,6 +22,7 @@ import {
   type Visit,
 } from '../model.ts';
 import type { Tables } from '../tables.ts';
+import { holdsWholeFile } from '../whole-range.ts';
 import { mayReport, reportOutages } from './outages.ts';
 import { type Entry, PageWrite } from './page-write.ts';
 import { Timeline } from './timeline.ts';
@@ -62,7 +63,8 @@ export interface Recorded {
 
 function visitOf(capture: Capture, url: string, rules: Rules, inForce: State | undefined): Visit {
   if ('error' in capture) return { error: capture.error, message: capture.message };
-  const { status, body } = capture;
+  const { body } = capture;
+  const status = holdsWholeFile(capture) ? 200 : capture.status;
   const headers = capture.headers.filter(([name]) => !SECRET_HEADERS.has(name));
   const size = body.length;
   if (status === 304 && inForce)
