@@ -119,6 +119,8 @@ export type Capability = 'atomic batches' | 'snapshots' | 'change stream';
 export interface Sharing {
   /** Brings `catalog()` up to date. */
   refresh(): Promise<void>;
+  /** Advances the clock to the latest time of any writer. */
+  refreshClock(): Promise<void>;
   /** Brings `stats()` up to date. */
   measure(): Promise<void>;
   /** Runs `work` on the latest catalog while no other process changes it and, with `pauseWriters`, while none writes. */
@@ -147,6 +149,8 @@ export interface Backend {
   catalog(): Catalog;
   /** Replaces the catalog durably, after every earlier write. Stores that it leaves out are deleted. */
   saveCatalog(catalog: Catalog): Promise<void>;
+  /** Sets the held time durably, even to an earlier one, and every opener's clock with it. No write may be under way. */
+  setClock(time: number): Promise<void>;
   view(consistency?: Consistency): View;
   guard(): Guard;
   /** Applies all of the mutations in order, or none. Resolves to false if the guard saw a change. */

@@ -1,7 +1,7 @@
 import { checkInteger, show } from './arguments.ts';
 import { invalid } from './errors.ts';
 
-/** Microseconds since 1970 that never run back, whatever the source does. */
+/** Microseconds since 1970 that never run back by themselves, whatever the source does. */
 export class Clock {
   readonly #source: () => number;
   #latest = Number.MIN_SAFE_INTEGER;
@@ -31,5 +31,10 @@ export class Clock {
 
   advanceTo(time: number): void {
     if (time > this.#latest) this.#latest = time;
+  }
+
+  /** Forgets every time that it has given or been told of. */
+  restartAt(time: number): void {
+    this.#latest = time;
   }
 }

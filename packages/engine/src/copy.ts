@@ -4,11 +4,8 @@ import { createHash } from 'node:crypto';
 import { type Backend, type Mutation, mutationBytes, type View } from './backend.ts';
 import type { Clock } from './clock.ts';
 import { WebtableError } from './errors.ts';
-import { type Binary, EVERYTHING } from './keys/binary.ts';
-import { columnOf, columnSpan, rowOf, timestampOf } from './keys/cell-key.ts';
 import { tuning } from './limits.ts';
-import { Pager, readSpan } from './reads/pages.ts';
-import { ALL_VERSIONS } from './reads/selection.ts';
+import { cellsOf, type StoredCell } from './reads/store-cells.ts';
 import { type Catalog, type Store, storesOf, storesOfTable } from './schema/catalog.ts';
 
 export interface CopyProgress {
@@ -33,43 +30,14 @@ export interface CopyReport {
   readonly written: number;
 }
 
-type Cell = readonly [key: Binary, value: Buffer];
-
-const VERSIONS_AT_ONCE = 4;
-
-/** A store's cells in order, a few versions at a time, since a column may be larger than memory. */
-async function* cellsOf(view: View, store: Store): AsyncGenerator<Cell, undefined> {
-  const pager = new Pager(view, { store, span: EVERYTHING, versions: { ...ALL_VERSIONS, count: VERSIONS_AT_ONCE } });
-  for (let page = await pager.next(); page; page = await pager.next()) {
-    for (const [index, key] of page.keys.entries()) {
-      yield [key, page.values[index] as Buffer];
-      const column = columnOf(key);
-      if (page.keys[index + 1 - VERSIONS_AT_ONCE]?.startsWith(column)) yield* olderCells(view, store, key);
-    }
-  }
-}
-
-async function* olderCells(view: View, store: Store, newer: Binary): AsyncGenerator<Cell, undefined> {
-  const span = columnSpan(columnOf(newer));
-  for (let last = newer, count = VERSIONS_AT_ONCE; ; ) {
-    const versions = { ...ALL_VERSIONS, until: timestampOf(last) - 1, count };
-    const { keys, values } = await readSpan(view, store, rowOf(newer), span, versions);
-    for (const [index, key] of keys.entries()) yield [key, values[index] as Buffer];
-    if (keys.length < count) return;
-    last = keys.at(-1) as Binary;
-    const averageBytes = 1 + values.reduce((sum, value) => sum + value.length, 0) / count;
-    count = Math.min(tuning.pageColumns, Math.ceil(tuning.pageBytes / averageBytes));
-  }
-}
-
 /** What makes the target's store equal to the source's. `onCell` is given each of the source's cells. */
 async function* differences(
   [source, target]: readonly [View, View],
   store: Store,
-  onCell: (cell: Cell) => void,
+  onCell: (cell: StoredCell) => void,
 ): AsyncGenerator<Mutation> {
   const theirs = cellsOf(target, { ...store, keep: undefined });
-  const removal = ([key]: Cell): Mutation => ({ kind: 'delete', store: store.id, start: key, end: `${key}\x00` });
+  const removal = ([key]: StoredCell): Mutation => ({ kind: 'delete', store: store.id, start: key, end: `${key}\x00` });
   let their = (await theirs.next()).value;
   for await (const cell of cellsOf(source, store)) {
     const [key, value] = cell;
@@ -158,7 +126,7 @@ class Copy {
     const { tables } = this.#source.catalog;
     const report = Object.assign(this.report, { tables: tables.length, cells: 0, bytes: 0 });
     for (const table of tables) {
-      const onCell = ([key, value]: Cell): void => {
+      const onCell = ([key, value]: StoredCell): void => {
         signal?.throwIfAborted();
         report.bytes += key.length + value.length;
         if (report.cells++ % tuning.pageColumns === 0) onProgress?.({ phase, table: table.name, cells: report.cells });

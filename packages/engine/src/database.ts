@@ -1,6 +1,7 @@
 import { checkOptions } from './arguments.ts';
 import type { Backend } from './backend.ts';
 import type { Clock } from './clock.ts';
+import { finishClockReset, resetClock } from './clock-reset/reset.ts';
 import { checkIndexAgreement, declareIndex, dropIndex, ensureIndex, isBuilt, rebuildIndexes } from './indexes/build.ts';
 import type { Indexes, IndexesOrdered, IndexSetOf, NoIndexes } from './indexes/definition.ts';
 import { IndexFunctions } from './indexes/functions.ts';
@@ -118,6 +119,7 @@ export class Database {
    */
   alterFamily(table: string, family: string, change: FamilyChange): Promise<void> {
     return this.#change(async () => {
+      await finishClockReset(this.#backend, this.#committer.clock);
       await alterFamily(this.#backend, table, family, change, this.#committer.clock.now());
       await rebuildIndexes(this.#committer, table);
     }, true);
@@ -150,6 +152,21 @@ export class Database {
   /** What the clock says now, in microseconds since 1970. Unlike `timestamp()`, it follows a clock that is set back. */
   clockTime(): number {
     return this.#committer.clock.read();
+  }
+
+  /**
+   * The way back after a clock that ran ahead. Cells dated after `clockTime()`, and no later than the time that the
+   * database holds, get timestamps at or just before it, and default timestamps follow the clock again. Timestamps that
+   * were equal stay equal, and all keep their order. Resolves to the number of cells that moved. If it is cut short,
+   * the same call or the next writer to open the database finishes it.
+   */
+  async resetClock(): Promise<{ cells: number }> {
+    let cells = 0;
+    await this.#change(async () => {
+      cells += await resetClock(this.#backend, this.#committer.clock, this.clockTime());
+      for (const { name } of this.#backend.catalog().tables) await rebuildIndexes(this.#committer, name);
+    }, true);
+    return { cells };
   }
 
   /** Moves what is only in the log into sorted files. No answer depends on it. */

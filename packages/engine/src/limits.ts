@@ -35,6 +35,8 @@ export const tuning = Object.freeze({
   groupBytes: 4 * MIB,
   /** A copy writes this many cells at once, or `groupBytes` if that is less. */
   copiedCells: 4000,
+  /** A reset of the clock moves this many cells at once, or `groupBytes` if that is less. */
+  movedCells: 1000,
   /** A shorter log is quicker to replay than to turn into files at `close`. */
   keptLogBytes: 64 * KIB,
   /** `close` waits for compactions up to this size, and abandons larger ones. */

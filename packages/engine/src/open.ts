@@ -1,6 +1,7 @@
 import { checkFlag, checkInteger, checkOptions } from './arguments.ts';
 import type { Backend } from './backend.ts';
 import { Clock } from './clock.ts';
+import { finishClockReset, hasClockReset } from './clock-reset/reset.ts';
 import { type Consistency, consistencyOf } from './consistency.ts';
 import { type CopyOptions, type CopyReport, copyBetween, type Opened } from './copy.ts';
 import { Database } from './database.ts';
@@ -86,8 +87,8 @@ export async function openOn(fs: FileSystem, location: string, options: OpenOpti
   const { backend, clock, name } = opened;
   try {
     refuseUnfinished(opened);
-    const finish = (): Promise<void> => finishAlterations(backend);
-    if (!backend.readOnly && hasAlterations(backend.catalog()))
+    const finish = (): Promise<void> => finishClockReset(backend, clock).then(() => finishAlterations(backend));
+    if (!backend.readOnly && (hasClockReset(backend.catalog()) || hasAlterations(backend.catalog())))
       await (backend.sharing?.changeSchema(finish, true) ?? finish());
   } catch (error) {
     await backend.close().catch(() => {});

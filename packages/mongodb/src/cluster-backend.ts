@@ -67,6 +67,7 @@ export class ClusterBackend implements Backend {
     ];
     this.sharing = {
       refresh: () => schema.refresh(),
+      refreshClock: () => schema.refreshClock(),
       measure: async () => {
         await schema.refresh();
         this.#stats = await measureStores(connection);
@@ -87,6 +88,13 @@ export class ClusterBackend implements Backend {
   async saveCatalog(catalog: Catalog): Promise<void> {
     await this.#afterWrites();
     await this.#schema.save(catalog);
+  }
+
+  async setClock(time: number): Promise<void> {
+    // This process's own tidying must not bring the old time back to a gate.
+    this.#settings.clock.restartAt(time);
+    await this.#afterWrites();
+    await this.#schema.setClock(time);
   }
 
   view(consistency: Consistency = this.#settings.consistency): View {
@@ -167,6 +175,7 @@ export class ClusterBackend implements Backend {
     this.#checkWritable();
     const guard = options.guard as RowGuard | undefined;
     const catalog = guard?.catalog ?? this.catalog();
+    const clockReset = guard ? guard.clockReset : this.#schema.state.clockReset?.id;
     const reading = guard && (await guard.reading());
     if (mutations.length === 0 && !reading) return this.#afterWrites().then(() => true);
 
@@ -181,7 +190,8 @@ export class ClusterBackend implements Backend {
           ? { kind: 'put', store: each.store, cell: cellFor(each, bytes > limits.groupBytes, parts) }
           : each,
     );
-    const verdict = await this.#commit({ ...this.#levelOf(options), edits, bytes, catalog, reading }, parts);
+    const write = { ...this.#levelOf(options), edits, bytes, catalog, clockReset, reading };
+    const verdict = await this.#commit(write, parts);
     if (verdict === 'applied') this.#sweeper.note(edits, this.#schema.state.stores);
     else await discard(this.#connection, parts);
     if (verdict === 'unexpected') throw conflict();

@@ -43,6 +43,8 @@ export interface SchemaDocument {
   readonly guarded: number[];
   /** The stores whose documents have yet to be removed. */
   readonly dropped: number[];
+  /** The time to which the clock was last set, and a name for that reset. Every opener goes back with it. */
+  readonly clockReset?: { readonly id: string; readonly time: number };
   /** Who has paused the writers, and when it last said so, by the server's clock. */
   readonly pause?: { readonly by: string; readonly at: Date };
 }

@@ -77,9 +77,7 @@ export async function openBackend(url: string, settings: ClusterSettings): Promi
         throw new WebtableError('NOT_FOUND', `There is no database at ${connection.shown}.`);
       await create(connection, sharded);
     }
-    const latest = await connection.persist('open', () => connection.gates.findOne({}, { sort: { clock: -1 } }));
-    settings.clock.advanceTo(latest?.clock ?? 0);
-    return new ClusterBackend(connection, await SchemaKeeper.open(connection), settings);
+    return new ClusterBackend(connection, await SchemaKeeper.open(connection, settings.clock), settings);
   } catch (error) {
     await connection.close();
     throw error;

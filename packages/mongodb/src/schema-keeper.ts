@@ -4,7 +4,7 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout } from 'node:timers/promises';
 import { WebtableError } from '@webtable/engine';
-import { type Catalog, type Store, storesOf, storesOfTable } from '@webtable/engine/backend';
+import { type Catalog, type Clock, type Store, storesOf, storesOfTable } from '@webtable/engine/backend';
 import type { Filter, UpdateFilter } from 'mongodb';
 import type { Connection } from './connection.ts';
 import type { SchemaDocument } from './documents.ts';
@@ -29,6 +29,7 @@ export function agreeOn(stores: ReadonlySet<number>, a: Catalog, b: Catalog): bo
 export class SchemaKeeper {
   #state!: SchemaState;
   readonly #connection: Connection;
+  readonly #clock: Clock;
   readonly #id = randomUUID();
   readonly #marking = new Map<number, Promise<unknown>>();
   #drained: { readonly epoch: number; readonly done: Promise<unknown> } | undefined;
@@ -36,13 +37,16 @@ export class SchemaKeeper {
   #changing: SchemaState | undefined;
   #pausing = false;
 
-  private constructor(connection: Connection) {
+  private constructor(connection: Connection, clock: Clock) {
     this.#connection = connection;
+    this.#clock = clock;
   }
 
-  static async open(connection: Connection): Promise<SchemaKeeper> {
-    const keeper = new SchemaKeeper(connection);
+  static async open(connection: Connection, clock: Clock): Promise<SchemaKeeper> {
+    const keeper = new SchemaKeeper(connection, clock);
+    // In this order, a reset of the clock between the two is noticed at the next refresh.
     await keeper.refresh();
+    await keeper.refreshClock();
     return keeper;
   }
 
@@ -65,6 +69,23 @@ export class SchemaKeeper {
     );
     if (!found) throw new WebtableError('NOT_FOUND', `The database at ${shown} has been dropped.`);
     this.#adopt(found);
+  }
+
+  /** Advances the clock to the latest time of any writer. */
+  async refreshClock(): Promise<void> {
+    const latest = await this.#connection.persist('read the time of', () =>
+      this.#connection.gates.findOne({}, { sort: { clock: -1 } }),
+    );
+    this.#clock.advanceTo(latest?.clock ?? 0);
+  }
+
+  /** Sets the time of every gate, and tells every opener. The writers must be paused. */
+  async setClock(time: number): Promise<void> {
+    await this.#connection.persist('set the time of', () =>
+      this.#connection.gates.updateMany({ _id: { $gte: 0 } }, { $set: { clock: time } }),
+    );
+    const clockReset = { id: randomUUID(), time };
+    if (!(await this.#raise({ 'pause.by': this.#id }, { $set: { clockReset } }))) throw new Overtaken();
   }
 
   /** Resolves when no other process has the writers paused. A pause that is not kept up is ended. */
@@ -187,6 +208,8 @@ export class SchemaKeeper {
   #adopt(found: SchemaDocument): void {
     const old: SchemaState | undefined = this.#state;
     if (old && found.epoch < old.epoch) return;
+    if (old && found.clockReset && found.clockReset.id !== old.clockReset?.id)
+      this.#clock.restartAt(found.clockReset.time);
     const catalog: Catalog = old?.revision === found.revision ? old.catalog : JSON.parse(found.catalog);
     this.#state = { ...found, catalog, stores: new Map(storesOf(catalog).map((store) => [store.id, store])) };
   }

@@ -28,6 +28,33 @@ describe.skipIf(!cluster)('several openers', () => {
     expect((await all[1].table.get('r')).cells()).toHaveLength(3);
   });
 
+  test('all go back when one resets the clock, though their writes are on their way', async () => {
+    const location = newLocation();
+    const resetter = await openForTest(location);
+    let aheadMs = 3e11;
+    const db = await openForTest(location, { clock: () => (Date.now() + aheadMs) * 1000 });
+    const table = await db.table('t', SCHEMA);
+    const write = (n) =>
+      db
+        .batch()
+        .put(table, 'r', { f: { '': `${n}` } })
+        .increment(table, 'r', 'n', '')
+        .commit();
+    await write(0);
+    aheadMs = 0;
+    let reset = false;
+    const resetting = resetter.resetClock().finally(() => (reset = true));
+    let count = 1;
+    while (!reset) await write(count++);
+    await write(count++);
+    expect((await resetting).cells).toBeGreaterThan(1);
+    const at = (Date.now() + 60_000) * 1000;
+    const versions = await table.versions('r', 'f', '', { at }).toArray();
+    expect(versions.map(({ value }) => value)).toEqual(times(count, String).reverse());
+    expect(await table.value('r', 'n', '', { at })).toBe(count);
+    for (const each of [db, await openForTest(location)]) expect(each.timestamp()).toBeLessThan(at);
+  });
+
   test('lose no increment, whether it reads or not, and only one wins each claim or replacement', async () => {
     const all = await openers(3);
     await Promise.all(

@@ -128,10 +128,10 @@ describe('a fault at any file operation', { timeout: 600_000 }, () => {
   });
 
   /** Runs `change` with the fault at each operation in turn, and `verify` on what a new writer then finds. */
-  async function interrupt(fault, prepare, change, verify) {
+  async function interrupt(fault, prepare, change, verify, options) {
     for (let at = 1, struck = true; struck; at++) {
       const disk = new SimulatedDisk(at);
-      const db = await openOn(disk.mount(), '/db');
+      const db = await openOn(disk.mount(), '/db', options);
       await prepare(db);
       disk.plan(fault, at);
       const tolerate = (error) => expectIoFailure(disk, error);
@@ -141,7 +141,7 @@ describe('a fault at any file operation', { timeout: 600_000 }, () => {
       if (struck) counts[fault]++;
       disk.plan();
       disk.full = false;
-      const reopened = await openOn(disk.mount(), '/db');
+      const reopened = await openOn(disk.mount(), '/db', options);
       await verify(reopened, finished);
       await reopened.close();
     }
@@ -165,6 +165,38 @@ describe('a fault at any file operation', { timeout: 600_000 }, () => {
       },
     ),
   );
+
+  test.each(FAULTS)('%s while the clock is reset loses nothing, and brings nothing back', (fault) => {
+    const [present, future] = [1e15, 2e15];
+    let now = present;
+    const schema = {
+      all: { value: 'number' },
+      few: { value: 'number', keep: { all: [{ versions: 2 }, { maxAgeMs: 1000 }] } },
+    };
+    return interrupt(
+      fault,
+      async (db) => {
+        const table = await db.table('t', schema);
+        await table.put('expired', { few: { '': 0 } });
+        now = future;
+        for (const value of [1, 2, 3, 4, 5])
+          await table.put('row', { all: { '': value }, few: { '': value } }, { sync: true });
+        now = present;
+      },
+      (db) => db.resetClock(),
+      async (db, finished) => {
+        const table = await db.table('t', schema);
+        if (!finished) await db.resetClock();
+        const versions = [5, 4, 3, 2, 1].map((value, index) => ({ value, timestamp: present - index }));
+        expect(await table.versions('row', 'all', '').toArray()).toEqual(versions);
+        expect(await table.versions('row', 'few', '').toArray()).toEqual(versions.slice(0, 2));
+        expect(await table.keys().toArray()).toEqual(['row']);
+        expect(await db.tables()).toHaveLength(1);
+        expect(db.timestamp()).toBe(present + 1);
+      },
+      { clock: () => now },
+    );
+  });
 
   test.each(FAULTS)('%s while an index is rebuilt leaves the old one or the new one, whole', (fault) => {
     const declare = (db, version) =>

@@ -64,6 +64,7 @@ export class Reader extends EmbeddedBackend implements Backend {
   guard = (): never => this.#refuse();
   apply = (): never => this.#refuse();
   saveCatalog = (): never => this.#refuse();
+  setClock = (): never => this.#refuse();
   flush = (): never => this.#refuse();
   compact = (): never => this.#refuse();
 

@@ -120,6 +120,7 @@ export class Tablet implements LogSink {
     const files = this.files.next(manifest.files);
     this.files.release();
     this.files = files;
+    if (manifest.clockResets !== this.manifest.clockResets) this.clock.restartAt(manifest.clock);
     this.manifest = manifest;
     this.#endMoment();
     this.clock.advanceTo(manifest.clock);

@@ -83,6 +83,12 @@ export class Writer extends EmbeddedBackend implements Backend {
     });
   }
 
+  async setClock(clock: number): Promise<void> {
+    // The commits in the log hold the old time.
+    await this.flush();
+    await this.#manifest.update(({ clockResets = 0 }) => ({ clock, clockResets: clockResets + 1 }));
+  }
+
   async flush(): Promise<void> {
     await this.#queue.exclusively(async () => {
       if (this.#tablet.active.bytes > 0) await this.#seal();

@@ -40,6 +40,8 @@ export interface StoredTable {
   /** In order of name. */
   readonly families: readonly StoredFamily[];
   readonly indexes: readonly StoredIndex[];
+  /** Marks the plan of a reset of the clock to `time`. Once the plan is whole, `stores` are those with cells to move. */
+  readonly clockReset?: { readonly time: number; readonly stores?: readonly number[] };
 }
 
 export interface Catalog {

@@ -44,6 +44,11 @@ export function countedVersions(rule: Rule | undefined): number {
   return 'versions' in rule ? rule.versions : Math.max(0, ...partsOf(rule).map(countedVersions));
 }
 
+/** Whether the rule drops more as time passes. */
+export function countsAge(rule: Rule | undefined): boolean {
+  return rule !== undefined && ('maxAgeMs' in rule || partsOf(rule).some(countsAge));
+}
+
 /** The rule as it stands at `now`, dropping no more as time passes. */
 export function pinned(rule: Rule, now: number): Rule {
   if ('maxAgeMs' in rule) return { newerThan: now - rule.maxAgeMs * 1000 };

@@ -7,6 +7,7 @@ export function lowered(limits) {
     deltaBytes: { least: 64, most: 4096 },
     blocksPerIndex: 6,
     mergeWidth: 4,
+    movedCells: 2,
   };
   return { ...limits, tuning: { ...limits.tuning, ...low } };
 }

@@ -110,9 +110,10 @@ export class Plan {
     });
   }
 
-  #judge({ edits, catalog, reading }: Write): Verdict {
+  #judge({ edits, catalog, clockReset, reading }: Write): Verdict {
     const { schema, now } = this.#setting;
     if (catalog && !agreeOn(new Set(edits.map(({ store }) => store)), catalog, schema.catalog)) return 'stale';
+    if (catalog && clockReset !== schema.clockReset?.id) return 'stale';
     if (reading && reading.epoch !== schema.epoch) return 'stale';
     if (reading?.locks.some(({ _id, mark }) => this.#marks.get(_id) !== mark)) return 'stale';
     let added = 0;

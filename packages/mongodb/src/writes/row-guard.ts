@@ -9,6 +9,7 @@ import type { Reading } from './write.ts';
 /** Reads rows and their locks at one moment. The write's transaction then checks that the locks' marks are the same. */
 export class RowGuard implements Guard {
   readonly catalog: Catalog;
+  readonly clockReset: string | undefined;
   readonly #schema: SchemaKeeper;
   readonly #takeMoment: () => Promise<Finder>;
   readonly #view: View;
@@ -18,6 +19,7 @@ export class RowGuard implements Guard {
 
   constructor(schema: SchemaKeeper, now: number, takeMoment: () => Promise<Finder>) {
     this.catalog = schema.catalog;
+    this.clockReset = schema.state.clockReset?.id;
     this.#schema = schema;
     this.#takeMoment = takeMoment;
     this.#view = new ClusterView(this.catalog, now, () => this.#moment as Promise<Finder>);

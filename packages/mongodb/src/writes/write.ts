@@ -21,6 +21,8 @@ export interface Write {
   readonly bytes: number;
   /** The catalog that it was worked out under. Without one, it holds under any. */
   readonly catalog?: Catalog;
+  /** Given with `catalog`: the last reset of the clock before its timestamps were taken. */
+  readonly clockReset?: string;
   readonly reading?: Reading;
   readonly consistency: Consistency;
   readonly sync: boolean;

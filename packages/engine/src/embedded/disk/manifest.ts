@@ -27,6 +27,8 @@ export interface Manifest {
   /** How many commits the files hold. */
   readonly sequence: number;
   readonly clock: number;
+  /** How often the clock was set, which tells readers to go back with it. */
+  readonly clockResets?: number;
   readonly nextFile: number;
   readonly catalog: Catalog;
   /** Newest first within each store. */

@@ -33,9 +33,9 @@ export class ManifestKeeper {
     const { directory, clock, manifest: before } = this.#tablet;
     const edited = {
       ...before,
+      clock: clock.now(),
       ...edit(before),
       generation: before.generation + 1,
-      clock: clock.now(),
       nextFile: this.#nextFile,
     };
     // A store may have been dropped while its file was being written.

@@ -1,6 +1,7 @@
 // What every backend must do, seen through the public API.
 import { describe } from 'vitest';
 import { batches } from './batches.ts';
+import { clockReset } from './clock-reset.ts';
 import { comparators } from './comparators.ts';
 import { deletes } from './deletes.ts';
 import { families } from './families.ts';
@@ -33,6 +34,7 @@ const TOPICS = [
   ['batches', batches, 'atomic batches'],
   ['indexes', indexes, 'atomic batches'],
   ['indexes over time', indexUpkeep, 'atomic batches'],
+  ['resetting the clock', clockReset, 'atomic batches'],
   ['snapshots', snapshots, 'snapshots'],
   ['watching', watching, 'change stream'],
 ];
