@@ -15,9 +15,27 @@ export function rowMaker(): (capture: StoredCapture) => Row {
   };
 }
 
+/** The names that pywb has for three of the fields. cdx_toolkit uses them with every server but the Wayback Machine. */
+export const PYWB_NAMES: ReadonlyMap<string, string> = new Map([
+  ['url', 'original'],
+  ['mime', 'mimetype'],
+  ['status', 'statuscode'],
+]);
+
 /** The place in a row of a field that is given by name or by number. */
 export function fieldIndex(name: string): number {
-  const index = /^\d$/.test(name) ? Number(name) : FIELDS.indexOf(name as (typeof FIELDS)[number]);
+  const known = (PYWB_NAMES.get(name) ?? name) as (typeof FIELDS)[number];
+  const index = /^\d$/.test(name) ? Number(name) : FIELDS.indexOf(known);
   if (index < 0 || index >= FIELDS.length) throw invalid(`${quote(name)} is not one of: ${FIELDS.join(', ')}.`);
   return index;
+}
+
+export interface Column {
+  readonly name: string;
+  readonly index: number;
+}
+
+export function columnOf(name: string): Column {
+  const index = fieldIndex(name);
+  return { name: PYWB_NAMES.has(name) ? name : (FIELDS[index] as string), index };
 }

@@ -1,30 +1,35 @@
 import { createContext, Script } from 'node:vm';
 import { invalid, quote } from '@webtable/history';
 import { badParameter } from '../shell/params.ts';
-import { fieldIndex, type Row } from './fields.ts';
+import { fieldIndex, PYWB_NAMES, type Row } from './fields.ts';
 import { cdxLimits } from './limits.ts';
 
 export type Filter = (row: Row) => boolean;
 
-/** The pattern must fit the whole value, as in Java, whose flag for ignoring case it may start with. */
-function compile(pattern: string): RegExp {
+/** The pattern may start with Java's and Python's flag for ignoring case. `end` is `$` if it must fit the whole value. */
+function matching(pattern: string, end: '$' | ''): (value: string) => boolean {
   const source = pattern.replace(/^\(\?i\)/, '');
   try {
-    return new RegExp(`^(?:${new RegExp(source).source})$`, source === pattern ? '' : 'i');
+    const expression = new RegExp(`^(?:${new RegExp(source).source})${end}`, source === pattern ? '' : 'i');
+    return (value) => expression.test(value);
   } catch {
     throw invalid(`${quote(pattern)} is not a regular expression.`);
   }
 }
 
-/** `[~][!][field:]pattern`. With `~` the value need only contain the text, and without a field it is the whole line. */
+/** The Wayback Machine and pywb give `~` opposite meanings, so the name of the field says whose filter it is. */
+function valueTest(marks: string, field: string, pattern: string): (value: string) => boolean {
+  if (marks.includes('=')) return (value) => value === pattern;
+  const pywb = PYWB_NAMES.has(field);
+  return marks.includes('~') === pywb ? matching(pattern, pywb ? '' : '$') : (value) => value.includes(pattern);
+}
+
+/** `[!][~|=][field:]pattern`. Without a field it is of the whole line. */
 export function parseFilter(text: string): Filter {
-  const [, marks = '', field, pattern = ''] = /^([~!]{0,2})(?:(\w+):)?(.*)$/s.exec(text) ?? [];
+  const [, marks = '', field, pattern = ''] = /^(!?=(?=\w+:)|[~!]{0,2})(?:(\w+):)?(.*)$/s.exec(text) ?? [];
   const index = field === undefined ? undefined : fieldIndex(field);
-  const expression = marks.includes('~') ? undefined : compile(pattern);
-  return (row) => {
-    const value = index === undefined ? row.join(' ') : (row[index] as string);
-    return (expression?.test(value) ?? value.includes(pattern)) !== marks.includes('!');
-  };
+  const fits = valueTest(marks, field ?? '', pattern);
+  return (row) => fits(index === undefined ? row.join(' ') : (row[index] as string)) !== marks.includes('!');
 }
 
 // A timeout on a script is the only way to stop a regular expression that backtracks without end.

@@ -13,7 +13,7 @@ async function* filtered(pages: Pages, query: CdxQuery, signal: AbortSignal): As
   const rowOf = rowMaker();
   const batch: Line[] = [];
   let size = 4;
-  for await (const capture of indexedCaptures(pages, { ...query, reverse: query.limit < 0 })) {
+  for await (const capture of indexedCaptures(pages, query)) {
     if (batch.push({ url: capture.url, time: capture.time, row: rowOf(capture) }) < size) continue;
     yield* passing(batch.splice(0), query.filters);
     size = Math.min(2 * size, cdxLimits.batchRows);
@@ -24,10 +24,14 @@ async function* filtered(pages: Pages, query: CdxQuery, signal: AbortSignal): As
   yield* passing(batch, query.filters);
 }
 
-/** The lines that the filters and collapses leave, from last to first if the limit is negative. */
-export async function* selectLines(pages: Pages, query: CdxQuery, signal: AbortSignal): AsyncGenerator<Line> {
-  const { collapses, from } = query;
-  const reverse = query.limit < 0;
+/** The lines that the filters and collapses leave, in the order of the index or its reverse. */
+export async function* selectLines(
+  pages: Pages | undefined,
+  query: CdxQuery,
+  signal: AbortSignal,
+): AsyncGenerator<Line> {
+  if (!pages) return;
+  const { collapses, from, reverse } = query;
   let neighbour: Line | undefined;
   for await (const line of filtered(pages, query, signal)) {
     const other = neighbour;

@@ -5,6 +5,7 @@ import { formatCount, formatMoment } from '../components/index.ts';
 import { Runs } from '../diff/word-diff.tsx';
 import type { Env } from '../shell/env.ts';
 import { href, pageHref } from '../shell/links.ts';
+import { originOf } from '../shell/origin.ts';
 import { readParams, refuseOthers, time } from '../shell/params.ts';
 import { changeDiffHref } from './entries.tsx';
 import { chosen, filters } from './filters.ts';
@@ -68,7 +69,7 @@ export const atom = new Hono<Env>().get('/changes.atom', async (c) => {
   const { at, ...params } = readParams({ ...filters, at: time('end') }, c.req.query());
   const options = { ...chosen(params, at), limit: ENTRIES };
   const { items = [] } = (await (await c.var.source.history())?.feed(options)) ?? {};
-  const { origin } = new URL(c.req.url);
+  const origin = originOf(c);
   const { under, kind, since, until } = c.req.query();
   const query = href('', { under, kind, since, until, at: c.req.query('at') });
   const xml = `<?xml version="1.0" encoding="utf-8"?>

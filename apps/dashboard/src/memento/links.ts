@@ -1,14 +1,9 @@
 import { firstCaptureTime, type Pages, type StoredCapture, stampBefore } from '@webtable/history';
 import { type Mode, webPath } from '../replay/address.ts';
 import type { RequestContext } from '../shell/env.ts';
+import { originOf } from '../shell/origin.ts';
 
 export const httpDate = (time: number): string => new Date(Math.floor(time / 1000)).toUTCString();
-
-/** Memento wants whole URLs. Behind a proxy that adds TLS, the request's own scheme is not the client's. */
-export function originOf(c: RequestContext): string {
-  const { protocol, host } = new URL(c.req.url);
-  return `${c.req.header('x-forwarded-proto') === 'https' ? 'https:' : protocol}//${host}`;
-}
 
 /** One link of a `Link` header or a TimeMap. A normalised URL holds no angle bracket. */
 export function link(url: string, rel: string, more: Readonly<Record<string, string>> = {}): string {

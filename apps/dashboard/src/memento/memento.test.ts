@@ -56,3 +56,9 @@ test('the TimeMap lists each capture under an address that gives that very one',
     ['last memento', 'two'],
   ]);
 });
+
+test('the TimeMap is also where the Wayback Machine has it', async () => {
+  const app = await archive();
+  const [own, wayback] = [await app.request(`/timemap/link/${PAGE}`), await app.request(`/web/timemap/link/${PAGE}`)];
+  expect([wayback.status, await wayback.text()]).toEqual([200, await own.text()]);
+});

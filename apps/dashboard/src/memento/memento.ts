@@ -13,8 +13,9 @@ import {
 import { Hono } from 'hono';
 import { archivedUrl, tailOf, webPath } from '../replay/address.ts';
 import type { Env, RequestContext } from '../shell/env.ts';
+import { originOf } from '../shell/origin.ts';
 import { badParameter } from '../shell/params.ts';
-import { httpDate, link, mementoPath, originOf, TIMEMAP_TYPE, timeGateOf, timeMapOf } from './links.ts';
+import { httpDate, link, mementoPath, TIMEMAP_TYPE, timeGateOf, timeMapOf } from './links.ts';
 import { streamText } from './stream-text.ts';
 
 const LATEST: Span = { start: Number.MAX_SAFE_INTEGER, end: Number.MAX_SAFE_INTEGER };
@@ -56,6 +57,11 @@ async function* timeMap(pages: Pages, origin: string, { url, time: last }: Store
   yield `${entry(previous)}\n`;
 }
 
+async function answerTimeMap(c: RequestContext, prefix: string): Promise<Response> {
+  const [pages, last] = await find(c, prefix, LATEST);
+  return streamText(c, TIMEMAP_TYPE, timeMap(pages, originOf(c), last));
+}
+
 export const memento = new Hono<Env>()
   .get('/timegate/*', async (c) => {
     c.header('Vary', 'accept-datetime');
@@ -69,7 +75,6 @@ export const memento = new Hono<Env>()
     ];
     return c.body(null, 302, { Location: location, Link: links.join(', ') });
   })
-  .get('/timemap/link/*', async (c) => {
-    const [pages, last] = await find(c, '/timemap/link/', LATEST);
-    return streamText(c, TIMEMAP_TYPE, timeMap(pages, originOf(c), last));
-  });
+  .get('/timemap/link/*', (c) => answerTimeMap(c, '/timemap/link/'))
+  // Where the Wayback Machine has it.
+  .get('/web/timemap/link/*', (c) => answerTimeMap(c, '/web/timemap/link/'));

@@ -5,9 +5,10 @@ import { oneOf, optional, readParams, required } from '../shell/params.ts';
 
 /**
  * Without one, the page is under the bar. `if_` is the page alone, `cs_` a stylesheet, `im_` any other part, `id_` the
- * bytes. Those give the closest capture. `at_` under the bar, and `af_` alone, give the one in force.
+ * bytes. The Wayback Machine also has `fw_` for a frame, and `js_` and `oe_` for parts. All those give the closest
+ * capture. `at_` under the bar, and `af_` alone, give the one in force.
  */
-const MODES = ['if_', 'cs_', 'im_', 'id_', 'at_', 'af_'] as const;
+const MODES = ['if_', 'cs_', 'im_', 'id_', 'fw_', 'js_', 'oe_', 'at_', 'af_'] as const;
 export type Mode = '' | (typeof MODES)[number];
 
 export interface ReplayAddress {
@@ -46,7 +47,7 @@ export function archivedUrl(tail: string): string {
 
 export function readReplayAddress(stamps: string, mode: string, tail: string): ReplayAddress {
   const inForce = mode === 'at_' || mode === 'af_';
-  const [, stamp = stamps, linked] = (mode === 'at_' && /^(\d+)-(\d+)$/.exec(stamps)) || [];
+  const [, stamp = stamps, linked] = (mode === 'at_' && /^(\d+)-(\d{4,})$/.exec(stamps)) || [];
   const read = readParams({ stamp: required(optional(parseStamp)), mode: optional(oneOf(...MODES)) }, { stamp, mode });
   const from = readParams({ stamp: optional(parseStamp) }, { stamp: linked }).stamp?.end;
   return { stamp, wanted: { ...read.stamp, inForce, from }, mode: read.mode ?? '', url: archivedUrl(tail) };

@@ -6,6 +6,7 @@ import {
   findCapture,
   findReplay,
   followRedirects,
+  formatStamp,
   type History,
   hasSource,
   isSuccess,
@@ -38,10 +39,12 @@ export async function exactBytes(c: RequestContext, history: History, address: R
   const capture = await findCapture(history, address.url, address.wanted);
   if (!capture) throw notFound(`There is no capture of ${address.url}.`);
   const { url, time, version } = capture;
+  // Clients of the Wayback Machine cannot read milliseconds, so only those who sent some get them.
+  const stamp = address.stamp.length > 'yyyyMMddHHmmss'.length ? exactStamp(time) : formatStamp(time);
   return answer(await history.pages.body(url, version), version.status, {
     ...RAW_HEADERS,
     ...mementoHeaders(c, capture),
-    ...(version.location && { Location: webPath(exactStamp(time), 'id_', version.location) }),
+    ...(version.location && { Location: webPath(stamp, 'id_', version.location) }),
     'Content-Type': safeType(version.type),
     'Content-Location': await mementoPath(history.pages, capture, 'id_'),
   });
@@ -96,7 +99,7 @@ export async function rewritten(c: RequestContext, history: History, address: Re
     answer(body, status, { ...headers, 'Content-Type': sentType });
   if (kind === 'html' && version.size > 0)
     return as(HTML, rewritePage(served, locator(link, exactStamp(capture.time))));
-  if (mode === 'if_' || mode === 'af_') return as(HTML, await framed(history, capture, served.body));
+  if (mode === 'if_' || mode === 'fw_' || mode === 'af_') return as(HTML, await framed(history, capture, served.body));
   // A stylesheet is asked for at its page's time, which holds for its own parts too.
   if (kind === 'stylesheet' || (kind === 'text' && mode === 'cs_'))
     return as('text/css; charset=utf-8', rewriteStylesheet(served, locator(link, stamp)));

@@ -19,13 +19,15 @@ test.each([
   ['20240115', 'b'],
   ['20240120120000000', 'b'],
   ['9999', 'c'],
+  ['2', 'c'],
+  ['201', 'a'],
 ])('the stamp %s gives the last capture within it, or else the closest', async (stamp, body) => {
   const { html } = await archive(response('/', day(1), 'a'), response('/', day(20), 'b'), response('/', day(60), 'c'));
   expect(await html(`/web/${stamp}id_/${HOME}`)).toBe(body);
 });
 
 test.each([
-  ['stamp', `/web/202/${HOME}`],
+  ['stamp', `/web/20242/${HOME}`],
   ['stamp', `/web/20241301/${HOME}`],
   ['stamp', `/web/202401011200000000/${HOME}`],
   ['stamp', `/web/2024-1at_/${HOME}`],
@@ -37,6 +39,29 @@ test.each([
 ])('a bad %s is named in a 400 (%s)', async (name, path) => {
   const answer = await (await archive(response('/', day(1), ''))).app.request(path);
   expect([answer.status, await answer.text()]).toEqual([400, expect.stringContaining(`"${name}"`)]);
+});
+
+test.each(['0', '1'])('the stamp %s leads to the first capture, though others are of its millennium', async (stamp) => {
+  const { app } = await archive(
+    response('/', Date.UTC(1997, 0) * 1000, 'a'),
+    response('/', Date.UTC(1999, 0) * 1000, 'b'),
+  );
+  const { headers } = await app.request(`/web/${stamp}id_/${HOME}`);
+  expect(headers.get('location')).toBe(`/web/19970101000000id_/${HOME}`);
+  expect((await app.request(`/web/${stamp}id_/${HOME}absent`)).status).toBe(404);
+});
+
+test('js_ and oe_ give a part as it was served', async () => {
+  const { app } = await archive(
+    typed('/a.js', 'let a = "<b>";', 'text/javascript'),
+    typed('/a.swf', 'FWS', 'application/x-shockwave-flash'),
+  );
+  const served = async (path) => {
+    const answer = await app.request(path);
+    return [answer.headers.get('content-type'), await answer.text()];
+  };
+  expect(await served(`/web/2js_/${HOME}a.js`)).toEqual(['text/javascript', 'let a = "<b>";']);
+  expect(await served(`/web/2oe_/${HOME}a.swf`)).toEqual(['application/x-shockwave-flash', 'FWS']);
 });
 
 test('a URL may be escaped, or lack its scheme or a slash', async () => {
@@ -56,7 +81,7 @@ test('every form of every capture is sandboxed, and carries none of its stored h
     ...types.map((type, n) => response(`/${n}`, day(1), 'x', 200, { ...headers, 'content-type': type })),
   );
   for (const n of types.keys())
-    for (const mode of ['id_', 'if_', 'af_', 'im_', 'cs_']) {
+    for (const mode of ['id_', 'if_', 'af_', 'im_', 'cs_', 'fw_', 'js_', 'oe_']) {
       const answer = await app.request(`/web/2024${mode}/${HOME}${n}`);
       expect(answer.status).toBe(200);
       expect(answer.headers.get('content-security-policy')).toMatch(
@@ -64,7 +89,10 @@ test('every form of every capture is sandboxed, and carries none of its stored h
       );
       expect(JSON.stringify([...answer.headers])).not.toMatch(/cookie|live\.test|multipart/);
     }
-  expect((await app.request(`/web/2024id_/${HOME}0`, { headers: { 'sec-fetch-dest': 'script' } })).status).toBe(403);
+  for (const mode of ['id_', 'js_'])
+    expect((await app.request(`/web/2024${mode}/${HOME}0`, { headers: { 'sec-fetch-dest': 'script' } })).status).toBe(
+      403,
+    );
 });
 
 test('a page in another encoding keeps its bytes in id_, and its letters in if_', async () => {
@@ -101,7 +129,8 @@ test('a redirect leads into the archive, and one that goes round or out is expla
     return `${status} ${headers.get('location')}`;
   };
   expect(await sent(`/web/2024if_/${HOME}old`)).toBe(`302 /web/2024if_/${HOME}new`);
-  expect(await sent(`/web/2024id_/${HOME}old`)).toBe(`301 /web/20240101120000000id_/${HOME}older`);
+  expect(await sent(`/web/2024id_/${HOME}old`)).toBe(`301 /web/20240101120000id_/${HOME}older`);
+  expect(await sent(`/web/20240101120000000id_/${HOME}old`)).toBe(`301 /web/20240101120000000id_/${HOME}older`);
   expect(await sent(`/web/2024if_/${HOME}loop`)).toBe('404 null');
   expect(await html(`/web/2024/${HOME}old`)).toContain(`redirected (301) to <a href="/web/2024at_/${HOME}older">`);
 });

@@ -1,11 +1,12 @@
-import { exactStamp, findReplay, parseAddress } from '@webtable/history';
+import { exactStamp, findCapture, findReplay, type History, parseAddress } from '@webtable/history';
 import { Hono } from 'hono';
 import { HTTPException } from 'hono/http-exception';
+import { mementoPath } from '../memento/links.ts';
 import type { Env } from '../shell/env.ts';
 import { pageHref } from '../shell/links.ts';
 import { address, readParams, required, time } from '../shell/params.ts';
 import type { Source } from '../shell/source.ts';
-import { archivedUrl, readReplayAddress, tailOf, webPath } from './address.ts';
+import { archivedUrl, type ReplayAddress, readReplayAddress, tailOf, webPath } from './address.ts';
 import { exactBytes, rewritten } from './content.tsx';
 import { replayScreen } from './screen.tsx';
 import { SCRIPT_PATH, script } from './script.ts';
@@ -20,6 +21,14 @@ async function asOf(source: Source, typed: string, at?: number): Promise<string>
   return at === undefined
     ? webPath(exactStamp(capture?.time ?? end), '', target)
     : webPath(exactStamp(at), 'at_', target);
+}
+
+/** At the Wayback Machine, the stamps 0 and 1 lead to a page's first capture. */
+async function firstCapturePath(history: History, { stamp, mode, url }: ReplayAddress): Promise<string | undefined> {
+  if (stamp !== '0' && stamp !== '1') return undefined;
+  const earliest = { start: Number.MIN_SAFE_INTEGER, end: Number.MIN_SAFE_INTEGER };
+  const capture = await (mode === 'id_' ? findCapture : findReplay)(history, url, earliest);
+  return capture && mementoPath(history.pages, capture, mode);
 }
 
 export const replay = new Hono<Env>()
@@ -38,7 +47,10 @@ export const replay = new Hono<Env>()
     if (/[.:%]/.test(first)) return c.redirect(await asOf(c.var.source, archivedUrl(tail)));
     const [, stamp = '', mode = ''] = /^(.*?)([a-z]{2}_)?$/.exec(first) ?? [];
     const asked = readReplayAddress(stamp, mode, rest);
+    const history = await c.var.source.requireHistory();
+    const oldest = await firstCapturePath(history, asked);
+    if (oldest) return c.redirect(oldest);
     const respond =
       asked.mode === '' || asked.mode === 'at_' ? replayScreen : asked.mode === 'id_' ? exactBytes : rewritten;
-    return respond(c, await c.var.source.requireHistory(), asked);
+    return respond(c, history, asked);
   });

@@ -3,6 +3,7 @@ import type { MiddlewareHandler } from 'hono';
 import { getCookie, setCookie } from 'hono/cookie';
 import { HTTPException } from 'hono/http-exception';
 import type { Env } from './env.ts';
+import { originOf } from './origin.ts';
 
 type Middleware = MiddlewareHandler<Env>;
 
@@ -47,7 +48,7 @@ function tokenOnly(token: string): Middleware {
     const cookie = `webtable-${url.port}`;
     const inUrl = fits(c.req.query('token'));
     if (inUrl && c.req.method === 'GET' && c.req.header('accept')?.includes('text/html')) {
-      setCookie(c, cookie, token, { httpOnly: true, sameSite: 'Lax' });
+      setCookie(c, cookie, token, { httpOnly: true, sameSite: 'Lax', secure: originOf(c).startsWith('https:') });
       url.searchParams.delete('token');
       return c.redirect(url.pathname.replace(/^\/+/, '/') + url.search, 303);
     }

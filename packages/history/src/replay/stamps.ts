@@ -21,10 +21,10 @@ function spanOf(digits: string): Span | undefined {
   }
 }
 
-/** All the times whose stamp starts with these 4 to 17 digits. */
+/** All the times whose stamp starts with these 1 to 17 digits. */
 export function parseStamp(text: string): Span {
-  const span = /^\d{4,17}$/.test(text) ? spanOf(text) : undefined;
-  if (!span) throw invalid(`${quote(text)} is not a stamp of 4 to 17 digits, such as 2024 or 20240630120000.`);
+  const span = /^\d{1,17}$/.test(text) ? spanOf(text) : undefined;
+  if (!span) throw invalid(`${quote(text)} is not a stamp of up to 17 digits, such as 2024 or 20240630120000.`);
   return span;
 }
 
