@@ -1,11 +1,15 @@
-import { header, type Response } from './model.ts';
+import { type Headers, header } from './model.ts';
 
-/** Whether a response is a 206 whose one range is all of the file. RFC 9110 has a client treat that as a 200. */
-export function holdsWholeFile({ status, headers, body }: Pick<Response, 'status' | 'headers' | 'body'>): boolean {
+/**
+ * Whether a response is a 206 whose one range is all of the file. RFC 9110 has a client treat that as a 200. Without a
+ * body to measure, the headers decide.
+ */
+export function holdsWholeFile(response: { status: number; headers: Headers; body?: Uint8Array }): boolean {
+  const { status, headers, body } = response;
   if (status !== 206) return false;
   const [, last, size] = /^bytes[ =]+0+-(\d+)\/(\d+)$/i.exec(header(headers, 'content-range') ?? '') ?? [];
   if (Number(last) + 1 !== Number(size)) return false;
   // A range counts the bytes as they were sent, and the body is without their encoding.
   const encoded = !/^(?:identity)?$/i.test(header(headers, 'content-encoding') ?? '');
-  return encoded ? body.length > 0 : body.length === Number(size);
+  return !body || (encoded ? body.length > 0 : body.length === Number(size));
 }

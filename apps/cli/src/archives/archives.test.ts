@@ -33,6 +33,28 @@ test('damage is named on stderr and exits 1, with the summary of what was kept',
   expect(stderr).toContain(`cut.warc, byte ${RECORDS[0].length}: the file is cut off.`);
 });
 
+test('an import that stores nothing says why and exits 1, though not beside one that stores something', () => {
+  const { cwd, run } = workspace();
+  fs.writeFileSync(path.join(cwd, 'text.wet'), warcRecord('conversion', '/a', 1, 'ferry'));
+  fs.writeFileSync(path.join(cwd, 'part.warc'), warcRecord('response', '/a', 1, http('fer', {}, 206)));
+  const reason = expect.stringContaining('text.wet holds no captures, only 1 conversion record.');
+  expect(run('import text.wet')).toMatchObject({ status: 1, stderr: reason });
+  expect(run('import part.warc')).toMatchObject({
+    status: 1,
+    stdout: expect.stringContaining('only a part of a file'),
+  });
+  expect(run('import text.wet in.warc')).toMatchObject({ status: 0, stderr: reason });
+});
+
+test('the built command reads a HAR', () => {
+  const { run } = workspace();
+  const request = { method: 'GET', url: 'http://site.test/' };
+  const response = { status: 200, content: { mimeType: 'text/plain', text: 'café' } };
+  const har = JSON.stringify({ log: { entries: [{ startedDateTime: '2024-01-01T12:00:00Z', request, response }] } });
+  expect(run('import -', har)).toMatchObject({ status: 0, stdout: 'Imported 1 capture.\n' });
+  expect(run('cat site.test').stdout).toBe('café');
+});
+
 test('a mistyped name creates no database, and replaces no file', () => {
   const { cwd, run } = workspace();
   expect(run('import absent.warc')).toMatchObject({ status: 1, stderr: 'There is no file absent.warc.\n' });

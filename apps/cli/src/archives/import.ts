@@ -22,12 +22,13 @@ interface ImportFlags extends CommonOptions {
 }
 
 async function report(summary: ImportSummary, json: boolean | undefined): Promise<void> {
-  const { captures, repeated, skipped, damaged, problems } = summary;
-  for (const { message } of problems) tell(message);
+  const { captures, repeated, failed, skipped, damaged, problems, notes } = summary;
+  for (const { message } of [...problems, ...notes]) tell(message);
   if (damaged > problems.length) tell(`There is damage in ${counted(damaged - problems.length, 'more place')}.`);
   if (json) return print(JSON.stringify(summary));
   const known = repeated > 0 ? `, ${repeated.toLocaleString('en')} of them stored already` : '';
   await print(`Imported ${counted(captures, 'capture')}${known}.`);
+  if (failed > 0) await print(`That includes ${counted(failed, 'failed visit')}, such as a 500, with no body to read.`);
   for (const [reason, count] of Object.entries(skipped))
     await print(`Skipped ${counted(count, 'record')} ${SKIP_REASONS[reason as SkipReason]}.`);
 }
@@ -57,7 +58,11 @@ async function run(files: string[], { db, json, maxSize, index }: ImportFlags): 
       status.end(),
     );
     await report(summary, json);
-    if (summary.damaged > 0) process.exitCode = 1;
+    // A revisit that waits for its original is kept.
+    const storedNothing = summary.captures === 0 && !summary.skipped.unresolved;
+    if (storedNothing && Object.keys(summary.skipped).length > 0)
+      tell('Nothing was stored: every capture was skipped.');
+    if (summary.damaged > 0 || storedNothing) process.exitCode = 1;
   } catch (error) {
     if (error !== signal.reason) throw error;
     tell('Stopped. What was read is stored, and the same command imports the rest.');
@@ -69,8 +74,9 @@ export function addImportCommand(program: Command): void {
   addCommand(
     program,
     'import <file...>',
-    'record the captures in WARC and WACZ files, in any order; - is standard input',
+    'record the captures in WARC, WACZ, ARC and HAR files, in any order; - is standard input',
     'import crawl-*.warc.gz collection.wacz',
+    'import old.arc.gz session.har',
   )
     .option('--max-size <bytes>', 'skip larger bodies', wholeNumber(1, limits.valueBytes), warcLimits.bodyBytes)
     .option('--no-index', 'leave the search index to reindex')

@@ -3,7 +3,10 @@ import os from 'node:os';
 import path from 'node:path';
 import { crc32, deflateRawSync } from 'node:zlib';
 import { onTestFinished } from 'vitest';
-import { HOME } from './histories.ts';
+import type { History } from '../history.ts';
+import { importArchives } from '../warc/import.ts';
+import type { ArchiveSource } from '../warc/sources.ts';
+import { HOME, newHistory } from './histories.ts';
 
 type Fields = Record<string, string | number>;
 
@@ -52,4 +55,21 @@ export function zip(files: Record<string, Buffer>, deflate = false): Buffer {
   const [start, directory, count] = [Buffer.concat(entries), Buffer.concat(list), Object.keys(files).length];
   const end = [longs(0x06054b50), words(0, 0, count, count), longs(directory.length, start.length), words(0)];
   return Buffer.concat([start, directory, ...end]);
+}
+
+/** Each version as "path day body", oldest first. */
+export async function stored({ pages }: History): Promise<string[]> {
+  const found: string[] = [];
+  for await (const { url } of pages.visited())
+    for await (const version of pages.versions(url, { reverse: true }))
+      found.push(
+        `${url.replace(HOME, '/')} ${new Date(version.time / 1000).getUTCDate()} ${await pages.body(url, version)}`,
+      );
+  return found;
+}
+
+export async function imported(...files: ArchiveSource[]) {
+  const history = await newHistory();
+  const summary = await importArchives(history, files, { maxBodyBytes: 1_000_000 });
+  return { history, ...summary, stored: await stored(history), messages: summary.problems.map((each) => each.message) };
 }

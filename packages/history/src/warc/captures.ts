@@ -1,63 +1,50 @@
 // What one WARC record says about a page.
 import { essence } from '../analysis/content-kind.ts';
-import { resolveUrl } from '../analysis/urls.ts';
-import { parseTime } from '../input/time.ts';
-import { limits } from '../limits.ts';
-import { type Capture, type Headers, header, isAnswer, isSuccess } from '../model.ts';
-import { FAILED_VISIT_TYPE, parseFailedVisit } from './failed-visits.ts';
+import { type Headers, header, isAnswer, isSuccess } from '../model.ts';
+import { isFailedVisit, parseFailedVisit } from './failed-visits.ts';
 import { codingsIn, decodeBody, type HttpMessage, joinChunks, parseResponse } from './http-message.ts';
 import { warcLimits } from './limits.ts';
+import { notModifiedIn } from './not-modified.ts';
+import { httpUrl, type Reading, readTime, requireUrl, statusToStore } from './readings.ts';
 import type { WarcRecord } from './record-reader.ts';
 import { withoutSecrets } from './secrets.ts';
 import { Skip } from './skips.ts';
-import { type Digest, isDigestOf, readDigest } from './stated-digests.ts';
+import { isDigestOf, readDigest } from './stated-digests.ts';
 
 const NOTHING = Buffer.alloc(0);
-
-/** A capture whose body is that of another. */
-export interface Revisit {
-  readonly url: string;
-  readonly time: number;
-  /** Both are absent if the record leaves them to the original too. */
-  readonly status?: number;
-  readonly headers?: Headers;
-  /** What the record says of the original. */
-  readonly original: { readonly digest?: Digest; readonly id?: string; readonly url?: string; readonly time?: number };
-}
-
-/** `digest` and `id` are what revisits may know the capture by. */
-export type Reading = { readonly capture: Capture; readonly digest?: Digest; readonly id?: string } | Revisit;
 
 export const typeOf = (fields: Headers): string => header(fields, 'warc-type')?.toLowerCase() ?? '';
 export const unbracketed = (text: string | undefined): string | undefined => text?.replace(/^<(.*)>$/, '$1');
 
-function urlIn(fields: Headers, name: string): string | undefined {
+/** A field is bytes, and a URL has those beyond ASCII escaped. */
+function uriIn(fields: Headers, name: string): string {
   const uri = unbracketed(header(fields, name)) ?? '';
-  return /^https?:\/\//i.test(uri) ? resolveUrl(uri, uri) : undefined;
-}
-
-function timeIn(fields: Headers, name: string): number | undefined {
-  const text = header(fields, name) ?? '';
-  try {
-    const time = /^\d{4}(?:-|\d*$)/.test(text) ? parseTime(text, 'start') : Infinity;
-    return Math.abs(time) < Number.MAX_SAFE_INTEGER ? time : undefined;
-  } catch {
-    return undefined;
-  }
+  return uri.replace(/[\x80-\xff]/g, (byte) => `%${byte.charCodeAt(0).toString(16)}`);
 }
 
 /** Whether the record is of a visit, as opposed to a request, a log or a note. */
 export function isCapture(fields: Headers): boolean {
   const type = typeOf(fields);
-  if (type === 'metadata') return header(fields, 'content-type') === FAILED_VISIT_TYPE;
-  if (type === 'resource') return urlIn(fields, 'warc-target-uri') !== undefined;
+  if (type === 'metadata') return isFailedVisit(fields);
+  if (type === 'resource') return httpUrl(uriIn(fields, 'warc-target-uri')) !== undefined;
   return type === 'response' || type === 'revisit';
 }
 
-function readRevisit({ fields, block }: WarcRecord, url: string, time: number): Reading {
-  const message = block.length > 4 ? parseResponse(block) : undefined;
+function responseIn({ block, encodedHeaders }: WarcRecord): HttpMessage {
+  const message = parseResponse(block);
+  if (!encodedHeaders) return message;
+  return {
+    ...message,
+    headers: message.headers.map(([name, value]) => [name, Buffer.from(value, 'latin1').toString()]),
+  };
+}
+
+function readRevisit(record: WarcRecord, url: string, time: number): Reading {
+  const { fields, block } = record;
+  const head = block.length > 4 ? responseIn(record) : undefined;
+  const message = head && (notModifiedIn(fields, head.headers) ?? head);
   const notModified = header(fields, 'warc-profile')?.includes('server-not-modified');
-  const status = message?.status ?? (notModified ? 304 : undefined);
+  const status = message ? statusToStore(message) : notModified ? 304 : undefined;
   const headers = message && withoutSecrets(message.headers);
   const digest = readDigest(header(fields, 'warc-payload-digest'));
   const empty = digest !== undefined && isDigestOf(digest, NOTHING);
@@ -68,8 +55,8 @@ function readRevisit({ fields, block }: WarcRecord, url: string, time: number): 
   const original = {
     digest: empty && vouches ? undefined : digest,
     id: unbracketed(header(fields, 'warc-refers-to')),
-    url: urlIn(fields, 'warc-refers-to-target-uri'),
-    time: timeIn(fields, 'warc-refers-to-date'),
+    url: httpUrl(uriIn(fields, 'warc-refers-to-target-uri')),
+    time: readTime(header(fields, 'warc-refers-to-date')),
   };
   return { url, time, status, headers, original };
 }
@@ -93,10 +80,9 @@ async function readBody({ status, headers, payload }: HttpMessage, maxBytes: num
 export async function readCapture(record: WarcRecord, maxBodyBytes: number): Promise<Reading> {
   const { fields, block } = record;
   const type = typeOf(fields);
-  const [url, time] = [urlIn(fields, 'warc-target-uri'), timeIn(fields, 'warc-date')];
-  if (!url)
-    throw new Skip((header(fields, 'warc-target-uri') ?? '').length > limits.urlBytes ? 'long-url' : 'not-http');
-  if (time === undefined) throw new Skip('unreadable', 'its WARC-Date is not a time');
+  const url = requireUrl(uriIn(fields, 'warc-target-uri'));
+  const time = readTime(header(fields, 'warc-date'));
+  if (time === undefined) throw new Skip('unreadable', 'its date is not a time');
   if (type === 'revisit') return readRevisit(record, url, time);
   if (block.length < record.length) throw new Skip('too-large');
   if (type === 'metadata') return { capture: parseFailedVisit(url, time, block) };
@@ -107,10 +93,9 @@ export async function readCapture(record: WarcRecord, maxBodyBytes: number): Pro
   const message: HttpMessage =
     type === 'resource' && essence(contentType) !== 'application/http'
       ? { status: 200, headers: [['content-type', contentType]], payload: block }
-      : parseResponse(block);
-  const { status } = message;
+      : responseIn(record);
   const headers = withoutSecrets(message.headers);
-  if (status === 304) return { url, time, status, headers, original: {} };
+  if (message.status === 304) return { url, time, status: 304, headers, original: {} };
 
   const forms = await readBody(message, maxBodyBytes);
   const digest = readDigest(header(fields, 'warc-payload-digest'));
@@ -120,8 +105,9 @@ export async function readCapture(record: WarcRecord, maxBodyBytes: number): Pro
     (digest && [...new Set(forms)].some((form) => isDigestOf(digest, form))) ||
     (blockDigest && isDigestOf(blockDigest, block));
   if ((digest || blockDigest) && !fits) throw new Skip('bad-digest', 'it does not match its digest');
+  const [body] = forms;
   return {
-    capture: { url, time, status, headers, body: forms[0] },
+    capture: { url, time, status: statusToStore({ ...message, body }), headers, body },
     digest,
     id: unbracketed(header(fields, 'warc-record-id')),
   };
@@ -131,6 +117,7 @@ export async function readCapture(record: WarcRecord, maxBodyBytes: number): Pro
 export function bytesWanted(fields: Headers, length: number, maxBodyBytes: number): number {
   const type = typeOf(fields);
   if (type === 'request') return 'OPTIONS '.length;
+  if (type === 'warcinfo') return warcLimits.smallBytes;
   if (type === 'revisit') return warcLimits.headerBytes + 1;
   const most = warcLimits.headerBytes + (type === 'metadata' ? warcLimits.headerBytes : maxBodyBytes);
   return isCapture(fields) && length <= most ? length : 0;

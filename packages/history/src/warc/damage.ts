@@ -2,6 +2,7 @@
 export class Damage extends Error {}
 
 export const CUT_OFF = 'the file is cut off';
+export const WRONG_LENGTH = 'a record does not end where it says that it does';
 
 /** The cause of a failure to read, or undefined if the fault is not the file's. */
 export function damageIn(error: unknown): string | undefined {

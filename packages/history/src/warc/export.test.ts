@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { gunzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import type { History } from '../history.ts';
@@ -32,7 +33,12 @@ async function everything(history: History) {
     const versions = await history.pages.versions(url).toArray();
     const visits = await history.pages.visits(url).toArray();
     const bodies = await Promise.all(versions.map(async (each) => `${await history.pages.body(url, each)}`));
-    pages.push({ url, versions, bodies, visits: visits.map(({ time, state, error }) => ({ time, state, error })) });
+    pages.push({
+      url,
+      versions,
+      bodies,
+      visits: visits.map(({ time, state, error, message }) => ({ time, state, error, message })),
+    });
   }
   return { pages, changes: await history.changes().toArray() };
 }
@@ -77,8 +83,58 @@ test('a body is written once, and later visits refer to it', async () => {
   );
   const text = textOf(await exported(history));
   expect(text.match(/\r\nonly/g)).toHaveLength(1);
-  expect(text.match(/(?<=revisit\/)\S+/g)).toEqual(['identical-payload-digest', 'server-not-modified']);
+  expect(text.match(/(?<=revisit\/)\S+/g)).toEqual(['identical-payload-digest', 'identical-payload-digest']);
   expect(text).toContain('WARC-Date: 2024-01-02T12:00:00.001500Z');
+});
+
+test('a 304 has the head of its page for a replayer, and comes back as the 304 that it was', async () => {
+  const history = await historyOf(response('/', day(1), 'only', 200, { etag: '"0"' }), notModified(day(3)));
+  const file = await exported(history);
+  expect(textOf(file).split('WARC-Type: revisit')[1]).toContain(
+    '\r\n\r\nHTTP/1.1 200 OK\r\ncontent-type: text/html\r\netag: "1"\r\ncontent-length: 4\r\n\r\n',
+  );
+  const [visit] = await (await copyOf(file)).pages.visits(HOME).toArray();
+  expect([visit.status, visit.headers]).toEqual([304, [['etag', '"1"']]]);
+});
+
+test('a failed visit is one named field, which indexers pass over', async () => {
+  const failed = { ...failure('/', day(1)), message: 'Två\r\nlines' };
+  const file = await exported(await historyOf(failed));
+  expect(textOf(file).split('WARC-Type: metadata')[1]).toMatch(
+    /\r\nContent-Type: application\/warc-fields\r\n(?:.+\r\n)*\r\nfailed-visit: .*(?:\r\n){3}$/,
+  );
+  expect(await (await copyOf(file)).pages.visits(HOME).toArray()).toMatchObject([{ message: failed.message }]);
+});
+
+const bytesOf = (text: string) => Buffer.from(text).toString('latin1');
+
+test.each([
+  ['UTF-8', bytesOf('/voilà'), bytesOf('/voilà')],
+  ['Latin-1', '/caf\xe9', '/caf\xe9'],
+  ['text that was stored decoded', '/日本Ċ', bytesOf('/日本Ċ')],
+])('a header in %s is written as its bytes, and read back so', async (_, location, bytes) => {
+  const history = await historyOf(response('/', day(1), '', 301, { location }));
+  const file = await exported(history);
+  expect(gunzipSync(fs.readFileSync(file)).toString('latin1')).toContain(`\r\nlocation: ${bytes}\r\n`);
+  const copy = await copyOf(file);
+  expect((await copy.pages.visits(HOME).toArray())[0].headers).toContainEqual(['location', bytes]);
+  expect(await everything(copy)).toEqual(await everything(history));
+});
+
+test('an export in the first form gives what it held, even in one file with a later export', async () => {
+  const first = fs.readFileSync(fileURLToPath(new URL('../testing/first-export.warc.gz', import.meta.url)));
+  const later = await exported(await historyOf(response('/new', day(1), '', 301, { location: bytesOf('/café') })));
+  const { pages } = await copyOf(scratchFile('both.warc.gz', first, fs.readFileSync(later)));
+  const visits = (path: string) => pages.visits(HOME + path, { reverse: true }).toArray();
+  expect(await visits('')).toMatchObject([
+    { time: day(1), status: 200, headers: expect.arrayContaining([['note', 'caf\xe9']]) },
+    { time: day(2), status: 304, headers: [['etag', bytesOf('"é"')]], state: { status: 200 } },
+    { time: day(3), status: 503, headers: [['note', bytesOf('é')]], error: 'status' },
+    { time: day(4), error: 'timeout', message: 'It took too long.' },
+  ]);
+  const moved = { state: { location: `${HOME}caf%C3%A9` } };
+  expect([...(await visits('old')), ...(await visits('new'))]).toMatchObject([moved, moved, moved]);
+  expect(await visits('whole')).toMatchObject([{ status: 206, error: 'status' }]);
 });
 
 test('a part that starts with a 304 stands by itself, and holds only what was asked for', async () => {

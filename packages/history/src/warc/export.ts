@@ -5,13 +5,14 @@ import { limits } from '../limits.ts';
 import { sameState, type Version } from '../model.ts';
 import type { ListOptions, Pages, TimedVisit } from '../queries/pages.ts';
 import { readAhead } from '../read-ahead.ts';
-import { FAILED_VISIT_TYPE, formatFailedVisit } from './failed-visits.ts';
-import { formatFields } from './fields.ts';
+import { FAILED_VISIT_FIELDS, formatFailedVisit } from './failed-visits.ts';
 import { warcLimits } from './limits.ts';
+import { notModifiedFields } from './not-modified.ts';
 import { formatHttpHead, formatRecord, formatWarcDate, newRecordId } from './record-writer.ts';
 import { lastingHeaders, servedHeaders } from './served-headers.ts';
+import { formatWarcinfo } from './warcinfo.ts';
 
-const PROFILES = 'http://netpreserve.org/warc/1.1/revisit';
+const SAME_PAYLOAD = 'http://netpreserve.org/warc/1.1/revisit/identical-payload-digest';
 const HTTP_RESPONSE = 'application/http; msgtype=response';
 
 const compress = (bytes: Buffer): Buffer | Promise<Buffer> =>
@@ -34,21 +35,6 @@ export interface ExportedRecord {
   readonly bytes: Buffer;
 }
 
-function warcinfo(software: string): ExportedRecord {
-  const fields = {
-    'WARC-Type': 'warcinfo',
-    'WARC-Record-ID': newRecordId(),
-    'WARC-Date': formatWarcDate(Date.now() * 1000),
-    'Content-Type': 'application/warc-fields',
-  };
-  const about = formatFields([
-    ['software', software],
-    ['format', 'WARC File Format 1.1'],
-    ['description', 'Bodies are without transfer or content encoding. Cookies and credentials are left out.'],
-  ]);
-  return { kind: 'warcinfo', bytes: formatRecord(fields, Buffer.from(about)) };
-}
-
 /**
  * A page's visits, oldest first. A revisit refers only to a response before it in the same file. It yields `undefined`
  * before it reads a large body.
@@ -67,10 +53,13 @@ async function* pageRecords(
       'WARC-Record-ID': id,
       'WARC-Date': date,
       'WARC-Target-URI': url,
-      'Content-Type': type === 'metadata' ? FAILED_VISIT_TYPE : HTTP_RESPONSE,
+      'Content-Type': HTTP_RESPONSE,
     });
     if (!visit.state) {
-      yield { kind: 'failure', bytes: formatRecord(fields('metadata'), formatFailedVisit(visit)) };
+      yield {
+        kind: 'failure',
+        bytes: formatRecord({ ...fields('metadata'), ...FAILED_VISIT_FIELDS }, formatFailedVisit(visit)),
+      };
       continue;
     }
     const continues = sameState(visit.state, inForce);
@@ -83,14 +72,13 @@ async function* pageRecords(
     const notModified = continues && visit.status === 304;
     if (original && (version.size > 0 || notModified)) {
       const refers = {
-        'WARC-Profile': `${PROFILES}/${notModified ? 'server-not-modified' : 'identical-payload-digest'}`,
+        'WARC-Profile': SAME_PAYLOAD,
         'WARC-Refers-To': original.id,
         'WARC-Refers-To-Target-URI': url,
         'WARC-Refers-To-Date': original.date,
+        ...(notModified && notModifiedFields(lastingHeaders(visit.headers))),
       };
-      const head = notModified
-        ? formatHttpHead(304, lastingHeaders(visit.headers))
-        : await headOf(pages, url, visit, version);
+      const head = await headOf(pages, url, visit, version);
       yield { kind: 'revisit', bytes: formatRecord({ ...fields('revisit'), ...refers, ...digest }, head) };
       continue;
     }
@@ -115,7 +103,7 @@ export async function* warcRecords(
     kind,
     bytes: options.gzip ? await compress(bytes) : bytes,
   });
-  yield await pack(warcinfo(options.software ?? 'Webtable'));
+  yield await pack({ kind: 'warcinfo', bytes: formatWarcinfo(options.software ?? 'Webtable') });
   const begin = async ({ url, lastVisit }: { url: string; lastVisit: number }) => {
     const rest = pageRecords(pages, url, options);
     const first: ExportedRecord[] = [];

@@ -4,7 +4,7 @@ import { Readable } from 'node:stream';
 import { WebtableError } from '@webtable/engine';
 import { decodeContent } from '../content-encoding.ts';
 import type { Headers } from '../model.ts';
-import { decodeLine, parseFields } from './fields.ts';
+import { parseFields } from './fields.ts';
 import { GZIP_START } from './gzip-members.ts';
 import { warcLimits } from './limits.ts';
 import { Skip } from './skips.ts';
@@ -30,8 +30,7 @@ export function parseResponse(block: Buffer): HttpMessage {
     if (!status) throw new Skip('unreadable', 'it holds no HTTP response');
     if (!blank && start.length < block.length) throw new Skip('huge-header');
     if (status < 200 && status !== 101 && blank) continue;
-    const headers = parseFields(lines.map((each) => decodeLine(Buffer.from(each, 'latin1'))));
-    return { status, headers, payload: block.subarray(index + blank.length) };
+    return { status, headers: parseFields(lines), payload: block.subarray(index + blank.length) };
   }
 }
 

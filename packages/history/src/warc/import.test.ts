@@ -3,9 +3,8 @@ import { Readable } from 'node:stream';
 import { brotliCompressSync, deflateRawSync, gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { archiveDigest } from '../digests.ts';
-import type { History } from '../history.ts';
 import { cellsOf, day, HOME, newHistory } from '../testing/histories.ts';
-import { http, scratchFile, warcRecord, zip } from '../testing/warcs.ts';
+import { http, imported, scratchFile, stored, warcRecord, zip } from '../testing/warcs.ts';
 import { importArchives } from './import.ts';
 
 const page = (url, n, body, more = {}) => warcRecord('response', url, n, http(body), more);
@@ -19,23 +18,6 @@ const chunked = (body: Buffer) =>
     body.subarray(3),
     Buffer.from('\r\n0\r\nTrailer: 1\r\n\r\n'),
   ]);
-
-/** Each version as "path day body", oldest first. */
-async function stored({ pages }: History): Promise<string[]> {
-  const found: string[] = [];
-  for await (const { url } of pages.visited())
-    for await (const version of pages.versions(url, { reverse: true }))
-      found.push(
-        `${url.replace(HOME, '/')} ${new Date(version.time / 1000).getUTCDate()} ${await pages.body(url, version)}`,
-      );
-  return found;
-}
-
-async function imported(...files) {
-  const history = await newHistory();
-  const summary = await importArchives(history, files, { maxBodyBytes: 1_000_000 });
-  return { history, ...summary, stored: await stored(history), messages: summary.problems.map((each) => each.message) };
-}
 
 describe('containers', () => {
   const records = [page('/a', 1, 'one'), page('/b', 2, 'two')];
@@ -103,6 +85,16 @@ describe('bodies', () => {
     ['truncated', 'a body marked as truncated', page('/x', 1, 'half', { 'WARC-Truncated': 'time' })],
     ['truncated', 'a body short of its length', served('half', { 'Content-Length': 8 })],
     ['truncated', 'a cut chunk', served('ff\r\nhalf', { 'Transfer-Encoding': 'chunked' })],
+    [
+      'partial',
+      'part of a file',
+      warcRecord('response', '/x', 1, http('half', { 'Content-Range': 'bytes 0-3/8' }, 206)),
+    ],
+    [
+      'partial',
+      'a revisit of part of a file',
+      warcRecord('revisit', '/x', 1, http('', { 'Content-Range': 'bytes 0-3/8' }, 206)),
+    ],
     ['segmented', 'a first segment', page('/x', 1, 'half', { 'WARC-Segment-Number': 1 })],
     [
       'bad-encoding',
@@ -118,6 +110,30 @@ describe('bodies', () => {
   ])('%s: %s costs one record', async (reason, _, bad) => {
     const { skipped, stored, damaged } = await imported(file(page('/a', 1, 'one'), bad, page('/b', 2, 'two')));
     expect([skipped, stored, damaged]).toEqual([{ [reason]: 1 }, ['/a 1 one', '/b 2 two'], 0]);
+  });
+
+  test('a 206 that holds the whole file is a page, and so is a revisit of it', async () => {
+    const range = { 'Content-Range': 'bytes 0-4/5' };
+    const whole = warcRecord('response', '/a', 1, http('ferry', range, 206));
+    const revisit = warcRecord('revisit', '/b', 2, http('', range, 206), { 'WARC-Payload-Digest': sha1('ferry') });
+    expect(await imported(file(revisit, whole))).toMatchObject({ stored: ['/a 1 ferry', '/b 2 ferry'], failed: 0 });
+  });
+
+  test('captures that are failed visits are counted as such', async () => {
+    const busy = warcRecord('response', '/b', 1, http('busy', {}, 503));
+    expect(await imported(file(page('/a', 1, 'one'), busy))).toMatchObject({ captures: 2, failed: 1 });
+  });
+
+  test.each([
+    ['utf8', '/café', '/caf%C3%A9'],
+    ['utf8', '/voilà', '/voil%C3%A0'],
+    ['latin1', '/café', '/caf%E9'],
+  ])('a Location and a URL in %s keep their bytes (%s)', async (encoding, path, escaped) => {
+    const head = Buffer.from(`HTTP/1.1 301 Moved\r\nLocation: ${path}\r\n\r\n`, encoding);
+    const target = Buffer.from(`${page(`http://site.test${path}`, 1, 'there')}`, encoding);
+    const { history, stored } = await imported(file(warcRecord('response', '/', 1, head), target));
+    expect((await history.pages.version(HOME))?.location).toBe(`http://site.test${escaped}`);
+    expect(stored).toContain(`${escaped} 1 there`);
   });
 
   test('cookies are not stored, under any name', async () => {
@@ -195,6 +211,19 @@ describe('revisits', () => {
   });
 });
 
+test.each([
+  ['conversion', /only 2 conversion records and 1 warcinfo record\. A WET file/],
+  ['metadata', /only 2 metadata records and 1 warcinfo record\. A WAT file/],
+])('a file of %s records is said to hold no captures, and is not damaged', async (type, message) => {
+  const texts = file(
+    warcRecord('warcinfo', '', 1, ''),
+    warcRecord(type, '/a', 1, 'one'),
+    warcRecord(type, '/b', 1, 'two'),
+  );
+  const { notes, damaged } = await imported(texts, file(page('/a', 1, 'one')));
+  expect([notes, damaged]).toEqual([[{ file: texts, message: expect.stringMatching(message) }], 0]);
+});
+
 describe('damage', () => {
   const records = [page('/a', 1, 'one'), page('/b', 2, 'two'), page('/c', 3, 'three')];
   const all = ['/a 1 one', '/b 2 two', '/c 3 three'];
@@ -249,9 +278,8 @@ describe('damage', () => {
     ['no such file', () => scratchFile('absent.warc')],
     ['a folder', () => scratchFile('')],
     ['empty', () => file(Buffer.alloc(0))],
-    ['not a WARC or WACZ file', () => file(Buffer.from('<!doctype html>'))],
-    ['an ARC file', () => file(gzipSync('filedesc://old.arc 0.0.0.0'))],
-    ['no WARC file in it', () => file(zip({ 'notes.txt': Buffer.from('hello') }))],
+    ['not a WARC, WACZ, ARC or HAR file', () => file(Buffer.from('<!doctype html>'))],
+    ['no WARC, ARC or HAR file in it', () => file(zip({ 'notes.txt': Buffer.from('hello') }))],
     ['does not state its length', () => file(page('/x', 1, '', { 'Content-Length': 'many' }))],
     ['cut off', () => file(page('/x', 1, '', { 'Content-Length': 999_999_999_999 }))],
   ])('"%s" is said of a file, and the others go on', async (cause, make) => {

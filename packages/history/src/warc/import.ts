@@ -1,15 +1,17 @@
 import { limits as engineLimits, WebtableError } from '@webtable/engine';
 import type { History } from '../history.ts';
 import { limits } from '../limits.ts';
-import { type Capture, header } from '../model.ts';
-import { bytesWanted, isCapture, readCapture, typeOf, unbracketed } from './captures.ts';
+import type { Capture } from '../model.ts';
+import { ArchiveFile } from './archive-file.ts';
 import { damageIn } from './damage.ts';
+import { readArchive } from './formats.ts';
 import { warcLimits } from './limits.ts';
+import { OtherRecords } from './no-captures.ts';
 import { Overlap } from './overlap.ts';
-import { RecordReader, type WarcRecord } from './record-reader.ts';
+import type { Finding, Reading } from './readings.ts';
 import { Revisits } from './revisits.ts';
-import { Skip, type SkipReason } from './skips.ts';
-import { type ArchiveSource, warcsIn } from './sources.ts';
+import type { SkipReason } from './skips.ts';
+import { type ArchiveSource, archivesIn } from './sources.ts';
 
 export interface ImportOptions {
   /** A body that is larger, as archived or once decoded, is skipped. */
@@ -33,29 +35,26 @@ export interface ImportSummary {
   readonly captures: number;
   /** How many of those were stored already. */
   readonly repeated: number;
+  /** How many of `captures` are failed visits, such as a 500, which have no body to read. */
+  readonly failed: number;
   readonly skipped: Partial<Record<SkipReason, number>>;
   /** How often a file or a record was found damaged. */
   readonly damaged: number;
   /** The first of those. */
   readonly problems: readonly ImportProblem[];
-}
-
-/** Whether a request and a capture belong together. Either may name the other. */
-function arePaired(a: WarcRecord, b: WarcRecord): boolean {
-  const names = ({ fields }: WarcRecord, other: WarcRecord): boolean => {
-    const id = unbracketed(header(other.fields, 'warc-record-id'));
-    return fields.some(([name, value]) => name === 'warc-concurrent-to' && unbracketed(value) === id);
-  };
-  return names(a, b) || names(b, a);
+  /** The first files that are sound but hold no captures, each with what it holds instead. */
+  readonly notes: readonly ImportProblem[];
 }
 
 class Import {
   readonly summary = {
     captures: 0,
     repeated: 0,
+    failed: 0,
     skipped: {} as ImportSummary['skipped'],
     damaged: 0,
     problems: [] as ImportProblem[],
+    notes: [] as ImportProblem[],
   };
   readonly overlap: Overlap;
   readonly #history: History;
@@ -73,7 +72,7 @@ class Import {
 
   async read(source: ArchiveSource): Promise<void> {
     try {
-      for await (const { name, input } of warcsIn(source)) await this.#readWarc(name, new RecordReader(input));
+      for await (const { name, input } of archivesIn(source)) await this.#readFile(name, new ArchiveFile(input));
     } catch (error) {
       const [name, cause] = [typeof source === 'string' ? source : source.name, damageIn(error)];
       if (!cause) throw error;
@@ -87,59 +86,53 @@ class Import {
     if (left > 0) this.summary.skipped.unresolved = left;
   }
 
-  /** Ends at damage, having reported it. */
-  async *#records(file: string, reader: RecordReader): AsyncGenerator<WarcRecord> {
-    let any = false;
+  /** Ends at damage, having reported it, and says so if a sound file holds no captures. */
+  async *#findings(name: string, file: ArchiveFile): AsyncGenerator<Exclude<Finding, { other: string }>> {
+    const others = new OtherRecords();
+    let [any, anyCapture] = [false, false];
     try {
-      for await (const record of reader.records((fields, length) => bytesWanted(fields, length, this.#maxBodyBytes))) {
+      for await (const finding of readArchive(file, this.#maxBodyBytes)) {
+        this.#options.signal?.throwIfAborted();
         any = true;
-        yield record;
+        anyCapture ||= !('other' in finding);
+        if ('other' in finding) others.add(finding.other);
+        else yield finding;
       }
+      if (!anyCapture && this.summary.notes.length < warcLimits.problems)
+        this.summary.notes.push({ file: name, message: others.explain(name) });
     } catch (error) {
       const cause = damageIn(error);
       if (!cause) throw error;
-      const where = any ? `${file}, ${reader.place}` : `${file}, at its start`;
-      this.#problem(file, `${where}: ${cause}.${any ? ' What came before is imported.' : ''}`);
+      const where = any ? `${name}, ${file.place}` : `${name}, at its start`;
+      this.#problem(name, `${where}: ${cause}.${anyCapture ? ' What came before is imported.' : ''}`);
     }
   }
 
-  /** A capture is held until the next record, since its request may come before it or after it. */
-  async #readWarc(file: string, reader: RecordReader): Promise<void> {
-    let held: WarcRecord | undefined;
-    let unusual: WarcRecord | undefined;
-    for await (const record of this.#records(file, reader)) {
-      this.#options.signal?.throwIfAborted();
-      const method = typeOf(record.fields) === 'request' && /^[A-Z]+(?= )/.exec(record.block.toString('latin1'))?.[0];
-      const request = method && method !== 'GET' ? record : undefined;
-      if (held && request && arePaired(held, request)) this.#skip('not-get');
-      else if (held) await this.#import(file, held);
-      held = undefined;
-      if (record.hugeHeader) this.#skip('huge-header');
-      else if (isCapture(record.fields) && unusual && arePaired(record, unusual)) this.#skip('not-get');
-      else if (isCapture(record.fields)) held = record;
-      unusual = request ?? unusual;
+  async #readFile(name: string, file: ArchiveFile): Promise<void> {
+    for await (const finding of this.#findings(name, file)) {
+      if ('reading' in finding) {
+        await this.#import(name, finding.reading);
+        continue;
+      }
+      const { skip, place } = finding;
+      this.#skip(skip.reason);
+      if (skip.reason === 'bad-digest')
+        this.#problem(name, `${name}, ${place}: a record is left out, because ${skip.message}.`);
     }
-    if (held) await this.#import(file, held);
   }
 
-  async #import(file: string, record: WarcRecord): Promise<void> {
-    const leaveOut = (error: unknown): undefined => {
-      if (error instanceof WebtableError && error.code === 'TOO_LARGE') return void this.#skip('too-large');
-      if (!(error instanceof Skip)) throw error;
-      this.#skip(error.reason);
-      if (error.reason === 'bad-digest')
-        this.#problem(file, `${file}, ${record.place}: a record is left out, because ${error.message}.`);
-      return undefined;
-    };
-    const reading = await readCapture(record, this.#maxBodyBytes).catch(leaveOut);
-    if (!reading) return;
+  async #import(file: string, reading: Reading): Promise<void> {
+    const stored = this.#store(file, reading).catch((error: unknown) => {
+      if (!(error instanceof WebtableError && error.code === 'TOO_LARGE')) throw error;
+      this.#skip('too-large');
+    });
     // The size of a revisit's body is not known until it has been read, so fewer of them overlap.
     const bytes =
       'capture' in reading ? ('body' in reading.capture ? reading.capture.body.length : 0) : 4 * limits.aheadBytes;
-    await this.overlap.add(bytes, this.#store(file, reading).catch(leaveOut));
+    await this.overlap.add(bytes, stored);
   }
 
-  async #store(file: string, reading: Awaited<ReturnType<typeof readCapture>>): Promise<void> {
+  async #store(file: string, reading: Reading): Promise<void> {
     if ('capture' in reading) {
       const { url, time, visit, version } = await this.#record(reading.capture, file);
       const digest = reading.digest === `sha1:${version?.sha1}` ? undefined : reading.digest;
@@ -155,6 +148,7 @@ class Import {
     const recorded = await this.#history.record(capture);
     this.summary.captures++;
     if (recorded.repeated) this.summary.repeated++;
+    if (!recorded.visit.state) this.summary.failed++;
     this.#options.onProgress?.(this.summary.captures, file);
     return recorded;
   }
@@ -169,7 +163,7 @@ class Import {
 }
 
 /**
- * Records the captures in WARC and WACZ files at their own times. Order and repetition do not matter: a revisit whose
+ * Records the captures in WARC, WACZ, ARC and HAR files at their own times. Order and repetition do not matter: a revisit whose
  * original is missing is kept, and completed by the import that brings it. Damage ends one file, and is reported in
  * the summary, not thrown.
  *

@@ -6,6 +6,8 @@ export const warcLimits = Object.freeze({
   bodyBytes: 100_000_000,
   /** A record's own header, and the HTTP header within it, each. */
   headerBytes: 256 * KIB,
+  /** One entry of a HAR, as JSON. It is held whole, so a larger one ends the reading of its file. */
+  harEntryBytes: 150_000_000,
   /** How far past its stated length a record may run and still be read. */
   overrunBytes: KIB,
   /** How often one import goes over the waiting revisits, since one may refer to another. */

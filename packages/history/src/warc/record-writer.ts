@@ -16,7 +16,7 @@ export function formatWarcDate(time: number): string {
 }
 
 export function formatHttpHead(status: number, headers: Headers): Buffer {
-  return Buffer.from(`HTTP/1.1 ${status} ${STATUS_CODES[status] ?? 'Unknown'}\r\n${formatFields(headers)}\r\n`);
+  return formatFields(headers, `HTTP/1.1 ${status} ${STATUS_CODES[status] ?? 'Unknown'}`);
 }
 
 /** A whole record. Fields without a value are left out, and the block's digest and length are added. */
@@ -26,5 +26,5 @@ export function formatRecord(fields: Readonly<Record<string, string | undefined>
     'WARC-Block-Digest': sha1Of(...block),
     'Content-Length': String(block.reduce((sum, part) => sum + part.length, 0)),
   }).filter((field): field is [string, string] => field[1] !== undefined);
-  return Buffer.concat([Buffer.from(`WARC/1.1\r\n${formatFields(all)}\r\n`), ...block, Buffer.from('\r\n\r\n')]);
+  return Buffer.concat([formatFields(all, 'WARC/1.1'), ...block, Buffer.from('\r\n\r\n')]);
 }

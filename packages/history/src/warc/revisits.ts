@@ -3,8 +3,8 @@ import { json, type KeyValue } from '@webtable/engine';
 import { rowKey } from '@webtable/engine/web';
 import type { History } from '../history.ts';
 import { header, type Response } from '../model.ts';
-import type { Revisit } from './captures.ts';
 import { warcLimits } from './limits.ts';
+import type { Revisit } from './readings.ts';
 import type { Digest } from './stated-digests.ts';
 
 const SECOND = 1_000_000;

@@ -2,19 +2,19 @@ import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { ByteReader } from './byte-reader.ts';
 import { warcLimits } from './limits.ts';
-import { warcsInZip, ZIP_START } from './wacz.ts';
+import { archivesInZip, ZIP_START } from './wacz.ts';
 
-/** The bytes of one WARC file, with the name that messages call it by. */
+/** The bytes of one WARC, ARC or HAR file, with the name that messages call it by. */
 export interface ArchiveStream {
   readonly name: string;
   readonly chunks: AsyncIterable<Buffer>;
 }
 
-/** The path of a WARC or WACZ file, or a stream of WARC. */
+/** The path of a WARC, WACZ, ARC or HAR file, or a stream of any but WACZ. */
 export type ArchiveSource = string | ArchiveStream;
 
-/** The WARC files that a source holds, whatever its name says. Each must be read before the next is asked for. */
-export async function* warcsIn(source: ArchiveSource): AsyncGenerator<{ name: string; input: ByteReader }> {
+/** The files that a source holds, whatever its name says. Each must be read before the next is asked for. */
+export async function* archivesIn(source: ArchiveSource): AsyncGenerator<{ name: string; input: ByteReader }> {
   const isFile = typeof source === 'string' && (await stat(source)).isFile();
   const { name, chunks } =
     typeof source === 'string'
@@ -23,7 +23,7 @@ export async function* warcsIn(source: ArchiveSource): AsyncGenerator<{ name: st
   const whole = new ByteReader(chunks);
   try {
     if (!isFile || !(await whole.startsWith(ZIP_START))) return yield { name, input: whole };
-    for await (const entry of warcsInZip(name)) {
+    for await (const entry of archivesInZip(name)) {
       const input = new ByteReader(entry.chunks);
       try {
         yield { name: `${name}, ${entry.name}`, input };

@@ -22,7 +22,7 @@ interface Entry {
 }
 
 const isArchive = (name: string): boolean =>
-  /^archive\/.*[^/]$|\.(?:warc(?:\.gz)?|wacz)$/i.test(name) && !/(?:^|\/)(?:__MACOSX\/|\.)/.test(name);
+  /^archive\/.*[^/]$|\.(?:(?:w?arc|har)(?:\.gz)?|wacz)$/i.test(name) && !/(?:^|\/)(?:__MACOSX\/|\.)/.test(name);
 
 function open(path: string, start: number, length: number = Infinity): ByteReader {
   return new ByteReader(createReadStream(path, { start, end: start + length, highWaterMark: warcLimits.chunkBytes }));
@@ -87,12 +87,12 @@ async function* unlistedEntries(path: string): AsyncGenerator<Entry> {
   }
 }
 
-export async function* warcsInZip(path: string): AsyncGenerator<ArchiveStream> {
+export async function* archivesInZip(path: string): AsyncGenerator<ArchiveStream> {
   const zip = await yauzl.openPromise(path, { autoClose: false }).catch(() => undefined);
   let found = false;
   for await (const entry of zip ? listedEntries(zip) : unlistedEntries(path)) {
     found = true;
     yield { name: entry.name, chunks: contentsOf(path, entry) };
   }
-  if (!found) throw new Damage('it is a zip file with no WARC file in it');
+  if (!found) throw new Damage('it is a zip file with no WARC, ARC or HAR file in it');
 }
