@@ -3,23 +3,18 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { build } from 'esbuild';
 
-/** What `import` statements get in place of modules that are slow to load. `require` and `import()` get them whole. */
-const LIGHTER = {
-  // To import it runs all of its getters, which load Node's own HTTP client.
-  'node:http': "module.exports = require('node:http');",
-  undici: `export { default as Agent } from 'undici/lib/dispatcher/agent.js';
-    export { default as buildConnector } from 'undici/lib/core/connect.js';`,
-};
-
-const lighterImports = {
-  name: 'lighter-imports',
+/**
+ * To import `node:http` runs all of its getters, which load Node's `fetch` client. An `import` statement gets it by
+ * `require` instead, whole and unread.
+ */
+const lazyHttp = {
+  name: 'lazy-http',
   setup(bundler) {
-    bundler.onResolve({ filter: new RegExp(`^(${Object.keys(LIGHTER).join('|')})$`) }, ({ path, kind, resolveDir }) =>
-      kind === 'import-statement' ? { path, namespace: 'lighter', pluginData: resolveDir } : undefined,
+    bundler.onResolve({ filter: /^node:http$/ }, ({ path, kind }) =>
+      kind === 'import-statement' ? { path, namespace: 'required' } : undefined,
     );
-    bundler.onLoad({ filter: /^/, namespace: 'lighter' }, ({ path, pluginData }) => ({
-      contents: LIGHTER[path],
-      resolveDir: pluginData,
+    bundler.onLoad({ filter: /^/, namespace: 'required' }, () => ({
+      contents: "module.exports = require('node:http');",
     }));
   },
 };
@@ -33,7 +28,7 @@ const { metafile, outputFiles } = await build({
   platform: 'node',
   format: 'esm',
   target: 'node20',
-  plugins: [lighterImports],
+  plugins: [lazyHttp],
   metafile: true,
   write: false,
   legalComments: 'none',
@@ -42,6 +37,17 @@ const { metafile, outputFiles } = await build({
     js: "import { createRequire as makeRequire } from 'node:module'; const require = makeRequire(import.meta.url);",
   },
 });
+
+// Node finds the names that a CommonJS module exports. A chunk that is split off has only `default`, so the source would
+// work and the command would not.
+for (const [file, { imports }] of Object.entries(metafile.inputs)) {
+  for (const { kind, path: imported, original } of imports) {
+    if (kind === 'dynamic-import' && metafile.inputs[imported]?.format === 'cjs' && !file.includes('node_modules/'))
+      throw new Error(
+        `${file} has import('${original}'), which is CommonJS and loses its exports in the bundle. Import it with a statement in a file of its own, and import() that file.`,
+      );
+  }
+}
 
 const packages = Object.keys(metafile.inputs).flatMap((file) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(file) ?? []);
 const notices = [...new Set(packages)].sort().map((folder) => {

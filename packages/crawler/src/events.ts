@@ -51,6 +51,8 @@ export interface Counts extends Readonly<Record<Outcome, number>> {
 
 export interface Summary extends Counts {
   readonly skipped: Readonly<Partial<Record<SkipReason, number>>>;
+  /** The URLs that a fault of this machine or its proxy kept it from, if any. Nothing is recorded of them. */
+  readonly postponed?: number;
   readonly seeds: number;
   /** The seeds that led to no page, and why. */
   readonly failedSeeds: readonly string[];

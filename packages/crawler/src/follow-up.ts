@@ -1,5 +1,5 @@
 import { WebtableError } from '@webtable/engine';
-import { type Area, type History, postChanges } from '@webtable/history';
+import { type Area, type History, type Post, postChanges } from '@webtable/history';
 import { amend } from './sites/plan.ts';
 import type { StoredSite } from './sites/settings.ts';
 import type { Tally } from './tally.ts';
@@ -11,6 +11,7 @@ export async function afterCrawl(
   began: number,
   tally: Tally,
   signal: AbortSignal,
+  post: Post,
 ): Promise<void> {
   const index = sites.some(({ settings }) => settings.index !== false);
   if (index) tally.emit({ type: 'indexing' });
@@ -23,7 +24,7 @@ export async function afterCrawl(
     if (webhook) hooks.get(webhook)?.push(...areas) ?? hooks.set(webhook, [...areas]);
   }
   for (const [url, under] of hooks) {
-    await postChanges(history, url, { since: began, under, signal }).catch((error: unknown) => {
+    await postChanges(history, url, { since: began, under, signal, post }).catch((error: unknown) => {
       if (signal.aborted || !(error instanceof WebtableError)) throw error;
       tally.warn(error.message);
     });

@@ -21,6 +21,12 @@ export const limits = Object.freeze({
 
   headerBytes: 256 * KIB,
   connectMs: 20 * SECOND,
+  /** How long one of a host's addresses is tried before the next. Node's 250 ms gives up on a far host that is well. */
+  addressAttemptMs: 1500,
+  nameServerMs: 2 * SECOND,
+  /** Connections that wait for another request. Servers commonly close theirs after five seconds. */
+  idleConnections: 128,
+  idleConnectionMs: 4 * SECOND,
   /** The most that `maxBodyBytes` may be, which the engine can hold as one value. */
   bodyBytes: 128 * MIB,
   /** Only `largeBodies` bodies past `largeBodyBytes` are in memory at once. */

@@ -18,6 +18,7 @@ import { SharedBudget } from './frontier/shared-budget.ts';
 import { defaults, limits } from './limits.ts';
 import { Connections, type NetworkOptions } from './network/connections.ts';
 import { Fetcher } from './network/fetcher.ts';
+import { posterFor } from './network/post.ts';
 import { Host } from './politeness/host.ts';
 import { mannersByHost, mannersOf } from './politeness/manners.ts';
 import { Requester } from './politeness/requester.ts';
@@ -64,7 +65,7 @@ export class Shift {
     } catch (error) {
       this.#controller.abort(error);
     }
-    await this.#connections.close();
+    this.#connections.close();
   }
 
   async #alone(): Promise<void> {
@@ -123,7 +124,7 @@ export class Shift {
       tasks: Tasks & { offerSeeds: () => Promise<void> },
     ) => Promise<void>,
   ): Promise<void> {
-    const { history, job, sites, tally } = this.#assignment;
+    const { history, job, sites, tally, network } = this.#assignment;
     const fence = shared?.fence ?? (() => {});
     const context = await this.#context(fence);
     const { admission, frontier, signal } = context;
@@ -138,7 +139,7 @@ export class Shift {
           for (const { seed } of sites) await offerKnownPages(context, admission.siteOf({ site: seed }));
         },
         async finish() {
-          await afterCrawl(history, sites, job.began, tally, signal);
+          await afterCrawl(history, sites, job.began, tally, signal, posterFor(network));
           fence();
           await job.end();
         },

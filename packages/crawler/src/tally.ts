@@ -15,6 +15,7 @@ export class Tally {
   readonly #tooLarge: string[] = [];
   readonly #deadHosts: string[] = [];
   #bytes = 0;
+  #postponed = 0;
 
   constructor(emit: (event: CrawlEvent) => void = () => {}) {
     this.emit = emit;
@@ -63,6 +64,13 @@ export class Tally {
     this.emit({ type: 'warning', message });
   }
 
+  /** A fault of this machine kept the crawl from a URL. Many may share one cause, which is told once. */
+  postponed(cause?: string): void {
+    this.#postponed++;
+    const warning = cause && `Some URLs are left for the next crawl. ${cause}`;
+    if (warning && this.warnings.length < limits.namedPerRun && !this.warnings.includes(warning)) this.warn(warning);
+  }
+
   #remember(warning: string): void {
     if (this.warnings.length < limits.namedPerRun) this.warnings.push(warning);
   }
@@ -81,6 +89,7 @@ export class Tally {
     return {
       ...this.counts(),
       skipped: Object.fromEntries(this.#skipped),
+      ...(this.#postponed > 0 && { postponed: this.#postponed }),
       failedSeeds: [...this.#seedErrors.keys()],
       seedErrors: Array.from(this.#seedErrors, ([url, message]) => ({ url, message })),
       tooLarge: this.#tooLarge,

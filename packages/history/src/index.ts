@@ -16,7 +16,7 @@ export { invalid, notFound, quote } from './errors.ts';
 export type { Difference } from './feed/difference.ts';
 export type { Feed, FeedEntry, FeedOptions, FeedPages } from './feed/feed.ts';
 export type { Passage } from './feed/passages.ts';
-export { checkWebhook, postChanges, type WebhookOptions } from './feed/webhook.ts';
+export { checkWebhook, type Post, postChanges, type WebhookOptions } from './feed/webhook.ts';
 export { History } from './history.ts';
 export { type Address, parseAddress, rangesUnder, readAddress } from './input/address.ts';
 export { anyGlob, fitsPieces } from './input/glob.ts';

@@ -17,6 +17,7 @@ function describe(summary: Summary, seconds: number): string {
   return [
     `Fetched ${counted(summary.fetched, 'URL')} in ${seconds.toFixed(1)} s: ${outcomes.join(', ')}.`,
     summary.failed > 0 ? `${number(summary.failed)} failed.` : '',
+    summary.postponed ? `${number(summary.postponed)} postponed.` : '',
     skipped.length > 0 ? `Skipped ${skipped.join(', ')}.` : '',
   ]
     .filter(Boolean)

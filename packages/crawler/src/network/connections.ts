@@ -1,11 +1,9 @@
-import { isIP, type LookupFunction } from 'node:net';
-import { getProxyForUrl } from 'proxy-from-env';
-import { Agent, buildConnector, type Dispatcher } from 'undici';
-import { BoundedCache } from '../bounded-cache.ts';
-import { limits } from '../limits.ts';
 import { AddressGuard, isLoopback, type Resolver } from './addresses.ts';
 import { type Endpoint, endpointOf, parseRoute, type Route, routeFor } from './connect-to.ts';
-import { Fault } from './faults.ts';
+import type { Outgoing } from './connection.ts';
+import { Dialler, type Patience } from './dialler.ts';
+import type { Exchange } from './exchange.ts';
+import { Pool } from './pool.ts';
 
 export interface NetworkOptions {
   /** In place of the system's. */
@@ -14,94 +12,50 @@ export interface NetworkOptions {
   readonly ca?: string | readonly string[];
 }
 
-/** One deadline covers the whole response, so undici's own timers are off. */
-const CLIENT = { maxHeaderSize: limits.headerBytes, headersTimeout: 0, bodyTimeout: 0 };
-
-function lookupIn(addresses: readonly string[]): LookupFunction {
-  const found = addresses.map((address) => ({ address, family: isIP(address) }));
-  return (_, { all }, callback) => process.nextTick(callback, null, all ? found : addresses[0], found[0]?.family);
-}
-
-/** Decides where each request connects: by a route, through a proxy, or to an address that the guard allows. */
+/** Sends each request on a connection of its own, which is kept for the next. */
 export class Connections {
-  readonly #guard: AddressGuard;
-  readonly #ca: string[] | undefined;
+  readonly #dialler: Dialler;
+  readonly #pool = new Pool();
   readonly #routes = new Map<string, readonly Route[]>();
-  readonly #dispatchers = new Map<string | readonly Route[], Dispatcher>();
-  /** The origins that need no proxy. Their addresses are checked as each connection is made. */
-  readonly #direct = new BoundedCache<Dispatcher>(2 * limits.activeHosts);
 
-  constructor(seeds: readonly string[], { resolve, ca }: NetworkOptions = {}) {
-    this.#guard = new AddressGuard(
-      seeds.map((seed) => endpointOf(new URL(seed))),
+  /** Only the hosts of the `named` URLs may be at private addresses. */
+  constructor(named: readonly string[], { resolve, ca }: NetworkOptions = {}) {
+    const guard = new AddressGuard(
+      named.map((url) => endpointOf(new URL(url))),
       resolve,
     );
-    this.#ca = ca === undefined ? undefined : [ca].flat();
+    this.#dialler = new Dialler(guard, ca === undefined ? undefined : [ca].flat());
   }
 
   isLoopback(url: URL, connectTo: readonly string[] = []): boolean {
-    const endpoint = endpointOf(url);
-    return isLoopback(routeFor(this.#routesOf(connectTo), endpoint)?.hostname ?? endpoint.hostname);
+    return isLoopback(this.#routeOf(url, connectTo)?.hostname ?? endpointOf(url).hostname);
   }
 
-  async dispatcherFor(url: URL, connectTo: readonly string[] = []): Promise<Dispatcher> {
-    const key = `${url.origin} ${connectTo}`;
-    const direct = this.#direct.get(key);
-    if (direct) return direct;
-    const [routes, endpoint] = [this.#routesOf(connectTo), endpointOf(url)];
-    const proxy = routeFor(routes, endpoint) || isLoopback(endpoint.hostname) ? '' : getProxyForUrl(url.href);
-    if (!proxy) {
-      const agent = this.#dispatcher(routes, () => new Agent({ ...CLIENT, connect: this.#connector(routes) }));
-      this.#direct.set(key, agent);
-      return agent;
-    }
-    // A name that does not resolve here may still do so at the proxy.
-    await this.#guard.allowed(endpoint).catch((error: unknown) => {
-      if (error instanceof Fault && error.code === 'private-address') throw error;
-    });
-    if (!URL.canParse(proxy)) throw new Fault('connection', 'The proxy variable does not hold a URL.');
-    // Apart from the other imports, so that the command's bundle loads the rest of undici only for a proxy.
-    const { ProxyAgent } = await import('undici');
-    return this.#dispatcher(
-      proxy,
-      () => new ProxyAgent({ ...CLIENT, uri: proxy, proxyTunnel: false, requestTls: { ca: this.#ca } }),
+  /** Resolves once there is a connection, and the request is on its way. */
+  async send(request: Outgoing, patience: Patience, connectTo: readonly string[] = []): Promise<Exchange> {
+    const { url } = request;
+    const connection = await this.#pool.take(
+      `${url.origin} ${connectTo}`,
+      () => this.#dialler.dial(url, this.#routeOf(url, connectTo), patience),
+      patience.signal,
     );
+    try {
+      patience.signal.throwIfAborted();
+      return connection.send(request);
+    } catch (error) {
+      connection.close();
+      throw error;
+    }
   }
 
-  async close(): Promise<void> {
-    await Promise.all(Array.from(this.#dispatchers.values(), (dispatcher) => dispatcher.destroy()));
+  close(): void {
+    this.#pool.close();
   }
 
-  #routesOf(connectTo: readonly string[]): readonly Route[] {
+  #routeOf(url: URL, connectTo: readonly string[]): Partial<Endpoint> | undefined {
     const key = connectTo.join(' ');
     const routes = this.#routes.get(key) ?? connectTo.map(parseRoute);
     this.#routes.set(key, routes);
-    return routes;
-  }
-
-  #dispatcher(key: string | readonly Route[], create: () => Dispatcher): Dispatcher {
-    const dispatcher = this.#dispatchers.get(key) ?? create();
-    this.#dispatchers.set(key, dispatcher);
-    return dispatcher;
-  }
-
-  /** The socket is given the very addresses that were checked, so a second answer from DNS cannot differ. */
-  #connector(routes: readonly Route[]): buildConnector.connector {
-    return (options, callback) => {
-      const asked = endpointOf(options);
-      const route = routeFor(routes, asked);
-      const to: Endpoint = { hostname: route?.hostname ?? asked.hostname, port: route?.port ?? asked.port };
-      (route?.hostname ? this.#guard.resolve(to.hostname) : this.#guard.allowed(asked))
-        .then((addresses) => {
-          const connect = buildConnector({
-            ca: this.#ca,
-            timeout: limits.connectMs,
-            lookup: lookupIn(addresses),
-            maxCachedSessions: 0,
-          });
-          connect({ ...options, hostname: to.hostname, port: String(to.port) }, callback);
-        })
-        .catch((error: Error) => callback(error, null));
-    };
+    return routeFor(routes, endpointOf(url));
   }
 }

@@ -14,12 +14,12 @@ export class Deadline {
   #dueAt = 0;
 
   constructor(ms: number, stop: AbortSignal, request: Abortable) {
-    stop.throwIfAborted();
     this.#ms = ms;
     this.#stop = stop;
     this.#request = request;
     stop.addEventListener('abort', this.#onStop);
     this.#run(ms);
+    if (stop.aborted) this.#onStop();
   }
 
   /** Waits for something that is not the server's doing, with the clock stopped. */
@@ -42,5 +42,29 @@ export class Deadline {
       () => this.#request.abort(new Fault('timeout', `The response did not finish within ${this.#ms / 1000} s.`)),
       ms,
     );
+  }
+}
+
+/** For work that cannot itself be stopped. */
+export function unlessAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const stop = (): void => reject(signal.reason);
+    signal.addEventListener('abort', stop);
+    if (signal.aborted) stop();
+    void work.then(resolve, reject).finally(() => signal.removeEventListener('abort', stop));
+  });
+}
+
+/** Gives a step of connecting its own time. One that takes longer fails as the system's would, with `ETIMEDOUT`. */
+export async function within<T>(ms: number, stop: AbortSignal, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+  const late = new AbortController();
+  const deadline = new Deadline(ms, stop, late);
+  try {
+    return await work(late.signal);
+  } catch (error) {
+    stop.throwIfAborted();
+    throw late.signal.aborted ? Object.assign(new Error('timed out'), { code: 'ETIMEDOUT' }) : error;
+  } finally {
+    deadline.end();
   }
 }

@@ -1,5 +1,5 @@
+import type { Readable } from 'node:stream';
 import type { Headers } from '@webtable/history';
-import type { Dispatcher } from 'undici';
 
 export interface Head {
   readonly status: number;
@@ -9,28 +9,54 @@ export interface Head {
 /** Reading from the socket pauses while this much waits to be taken. */
 const WAITING_BYTES = 1024 * 1024;
 
-/** One request's response: its head, and then its body piece by piece. It is far lighter than a stream. */
-export class Exchange implements Dispatcher.DispatchHandler, AsyncIterable<Buffer> {
+/** One request's response: its head, and then its body piece by piece. A connection fills it. */
+export class Exchange implements AsyncIterable<Buffer> {
   readonly head: Promise<Head>;
   #settleHead!: { resolve(head: Head): void; reject(error: unknown): void };
-  #controller: Dispatcher.DispatchController | undefined;
+  readonly #drop: () => void;
+  #body: Readable | undefined;
   #waiting: Buffer[] = [];
   #waitingBytes = 0;
   #wake: (() => void) | undefined;
   #ended = false;
   #error: Error | undefined;
 
-  constructor() {
+  /** `drop` closes the connection. */
+  constructor(drop: () => void) {
+    this.#drop = drop;
     this.head = new Promise((resolve, reject) => {
       this.#settleHead = { resolve, reject };
     });
   }
 
-  /** Fails at once, even while undici is still connecting and takes no notice. */
+  /** `raw` has names and values in turn. A value is bytes, one to a character. */
+  begin(status: number, raw: readonly string[], body: Readable): void {
+    const headers: [string, string][] = [];
+    for (let at = 0; at < raw.length; at += 2) {
+      const name = (raw[at] as string).toLowerCase();
+      if (name !== ':status') headers.push([name, raw[at + 1] as string]);
+    }
+    this.#body = body.on('data', (chunk: Buffer) => {
+      this.#waiting.push(chunk);
+      this.#waitingBytes += chunk.length;
+      if (this.#waitingBytes > WAITING_BYTES) body.pause();
+      this.#wake?.();
+    });
+    this.#settleHead.resolve({ status, headers });
+  }
+
+  end(): void {
+    this.#ended = true;
+    this.#wake?.();
+  }
+
+  /** Fails the exchange and drops its connection, unless all of the response has arrived. */
   abort(reason: Error): void {
-    if (this.#error) return;
-    this.onResponseError(undefined, reason);
-    if (!this.#ended) this.#controller?.abort(reason);
+    if (this.#error || this.#ended) return;
+    this.#error = reason;
+    this.#settleHead.reject(reason);
+    this.#wake?.();
+    this.#drop();
   }
 
   /** Drops the connection if the body has not all arrived. */
@@ -46,44 +72,12 @@ export class Exchange implements Dispatcher.DispatchHandler, AsyncIterable<Buffe
         this.#waiting = [];
         this.#waitingBytes = 0;
         for (const part of parts) yield part;
-        this.#controller?.resume();
+        if (this.#body?.isPaused()) this.#body.resume();
       } else if (this.#ended) return;
       else
         await new Promise<void>((resolve) => {
           this.#wake = resolve;
         });
     }
-  }
-
-  onRequestStart(controller: Dispatcher.DispatchController): void {
-    this.#controller = controller;
-    if (this.#error) controller.abort(this.#error);
-  }
-
-  onResponseStart(controller: Dispatcher.DispatchController, status: number): void {
-    if (status < 200) return;
-    const raw = controller.rawHeaders as Buffer[];
-    const headers: [string, string][] = [];
-    for (let at = 0; at < raw.length; at += 2)
-      headers.push([(raw[at] as Buffer).toString('latin1').toLowerCase(), (raw[at + 1] as Buffer).toString('latin1')]);
-    this.#settleHead.resolve({ status, headers });
-  }
-
-  onResponseData(controller: Dispatcher.DispatchController, chunk: Buffer): void {
-    this.#waiting.push(chunk);
-    this.#waitingBytes += chunk.length;
-    if (this.#waitingBytes > WAITING_BYTES) controller.pause();
-    this.#wake?.();
-  }
-
-  onResponseEnd(): void {
-    this.#ended = true;
-    this.#wake?.();
-  }
-
-  onResponseError(_: unknown, error: Error): void {
-    this.#error ??= error;
-    this.#settleHead.reject(error);
-    this.#wake?.();
   }
 }

@@ -19,6 +19,21 @@ test.each([
   ['raw deflate', encoded('deflate', zlib.deflateRawSync(TEXT))],
   ['brotli', encoded('br', zlib.brotliCompressSync(TEXT))],
   ['two encodings', encoded('gzip, br', zlib.brotliCompressSync(zlib.gzipSync(TEXT)))],
+  ['an encoding on each of two lines', encoded(['gzip', 'br'], zlib.brotliCompressSync(zlib.gzipSync(TEXT)))],
+  ['gzip as a transfer coding', typed('text/html', zlib.gzipSync(TEXT), { 'transfer-encoding': 'gzip, chunked' })],
+  [
+    'an unasked 100 Continue and other interim heads',
+    (_, response) => {
+      response.writeContinue();
+      response.writeEarlyHints({ link: '</a.css>; rel=preload' });
+      response.writeContinue();
+      return TEXT;
+    },
+  ],
+  [
+    'bytes beyond its length',
+    ({ socket }) => void socket.write(`HTTP/1.1 200 OK\r\nContent-Length: ${TEXT.length}\r\n\r\n${TEXT}and more`),
+  ],
   ['a charset given as an encoding', encoded('utf-8', TEXT)],
   ['100 KB of headers', typed('text/html', TEXT, { 'x-padding': 'x'.repeat(100_000) })],
   ['no length', ({ socket }) => void socket.end(`HTTP/1.0 200 OK\r\n\r\n${TEXT}`)],
@@ -73,6 +88,11 @@ test.each([
   ],
   ['text that claims to be gzip', encoded('gzip', TEXT), 'encoding'],
   ['a reset', ({ socket }) => void socket.destroy(), 'connection'],
+  [
+    'an unasked change of protocol',
+    ({ socket }) => void socket.write('HTTP/1.1 101 Switching\r\nConnection: upgrade\r\nUpgrade: other\r\n\r\n'),
+    'connection',
+  ],
   ['something other than HTTP', ({ socket }) => void socket.end('SSH-2.0-OpenSSH\r\n'), 'protocol'],
   [
     'two lengths',

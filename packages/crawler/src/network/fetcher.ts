@@ -6,7 +6,7 @@ import { DEFAULT_AGENT } from './agent.ts';
 import type { Connections } from './connections.ts';
 import type { Credentials } from './credentials.ts';
 import { Deadline } from './deadline.ts';
-import { Exchange } from './exchange.ts';
+import type { Exchange } from './exchange.ts';
 import { Fault, faultOf } from './faults.ts';
 
 export interface Fetch {
@@ -29,6 +29,12 @@ function sendable(headers: Headers | undefined, name: string): string | undefine
   return /^[ -~\x80-\xff]{1,1000}$/.exec(header(headers, name) ?? '')?.[0];
 }
 
+/** Every coding of the body, in the order applied. A list may be spread over several lines. */
+function encodingOf(headers: Headers): string {
+  const listed = (wanted: string): string[] => headers.filter(([name]) => name === wanted).map(([, value]) => value);
+  return [...listed('content-encoding'), ...listed('transfer-encoding').filter((value) => value !== 'chunked')].join();
+}
+
 /** Makes single requests, within bounds of time and memory. It follows no redirect. */
 export class Fetcher {
   readonly #connections: Connections;
@@ -45,26 +51,28 @@ export class Fetcher {
   /** The body counts against the bound on memory until `use` is done. Rejects only if the crawl is stopped, or `use` does. */
   async fetch<T>(request: Fetch, use: (result: Answer | Fault) => Promise<T>): Promise<T> {
     const url = new URL(request.url);
-    const exchange = new Exchange();
-    const deadline = new Deadline(request.settings.timeoutMs ?? defaults.timeoutMs, this.#signal, exchange);
+    const { timeoutMs = defaults.timeoutMs } = request.settings;
+    let exchange: Exchange | undefined;
+    let deadline: Deadline | undefined;
     let large = false;
     let answered = false;
     let result: Answer | Fault;
     try {
-      this.#send(url, request, exchange).catch((error: Error) => exchange.abort(error));
+      exchange = await this.#send(url, request, timeoutMs);
+      deadline = new Deadline(timeoutMs, this.#signal, exchange);
       const { status, headers } = await exchange.head;
       this.#credentials.remember(url, headers);
       answered = true;
       const maxBytes = request.firstBytes ?? request.settings.maxBodyBytes ?? defaults.maxBodyBytes;
       const tooLarge = (): Fault => new Fault('too-large', `The body is larger than the limit of ${maxBytes} bytes.`);
-      const encoding = header(headers, 'content-encoding');
+      const encoding = encodingOf(headers);
       // These end with their headers, whatever length those state.
       const bodiless = status === 204 || status === 304;
       if (!request.firstBytes && !encoding && !bodiless && Number(header(headers, 'content-length')) > maxBytes)
         throw tooLarge();
       const parts: Buffer[] = [];
       let size = 0;
-      for await (const part of bodiless ? [] : decodeChunks(exchange, encoding)) {
+      for await (const part of bodiless ? [] : decodeChunks(exchange, encoding || undefined)) {
         parts.push(part);
         size += part.length;
         if (size > maxBytes && request.firstBytes) break;
@@ -78,8 +86,8 @@ export class Fetcher {
     } catch (error) {
       result = faultOf(error, url.host, answered);
     }
-    deadline.end();
-    exchange.leave();
+    deadline?.end();
+    exchange?.leave();
     try {
       this.#signal.throwIfAborted();
       return await use(result);
@@ -88,18 +96,18 @@ export class Fetcher {
     }
   }
 
-  async #send(url: URL, { settings, validators }: Fetch, exchange: Exchange): Promise<void> {
-    const dispatcher = await this.#connections.dispatcherFor(url, settings.connectTo);
+  #send(url: URL, { settings, validators }: Fetch, timeoutMs: number): Promise<Exchange> {
+    const [etag, modified] = [sendable(validators, 'etag'), sendable(validators, 'last-modified')];
     const headers = {
       accept: 'text/html,application/xhtml+xml,*/*;q=0.8',
       'accept-encoding': 'gzip, deflate, br',
       'user-agent': settings.userAgent ?? DEFAULT_AGENT,
-      'if-none-match': sendable(validators, 'etag'),
-      'if-modified-since': sendable(validators, 'last-modified'),
+      ...(etag && { 'if-none-match': etag }),
+      ...(modified && { 'if-modified-since': modified }),
       ...settings.headers,
       ...this.#credentials.headersFor(url),
     };
-    const { origin, href } = url;
-    dispatcher.dispatch({ origin, path: href.slice(origin.length), method: 'GET', headers }, exchange);
+    const patience = { timeoutMs, signal: this.#signal };
+    return this.#connections.send({ method: 'GET', url, headers }, patience, settings.connectTo);
   }
 }

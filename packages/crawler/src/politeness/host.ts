@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { limits } from '../limits.ts';
+import type { Fault } from '../network/faults.ts';
 import type { Manners } from './manners.ts';
 import { Permits } from './permits.ts';
 import type { Slots } from './slots.ts';
@@ -22,6 +23,10 @@ export class Host {
   failures = 0;
   /** Why it was given up, if it was. */
   dead: string | undefined;
+  /** How many URLs in a row this machine has failed to ask it for. */
+  localFaults = 0;
+  /** Why this machine has stopped trying, if it has. It is no part of the host's standing. */
+  outOfReach: Fault | undefined;
   readonly #delayMs: number;
   readonly #slots: Slots;
   readonly #signal: AbortSignal;
@@ -110,7 +115,7 @@ export class Host {
 
   /** Until its next request may start. */
   waitMs(): number {
-    if (this.dead) return 0;
+    if (this.dead || this.outOfReach) return 0;
     return Math.max(this.#startedAt + this.gapMs(), this.#pausedUntil) - performance.now();
   }
 

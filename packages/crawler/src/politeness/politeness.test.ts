@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import net from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { HOME, links, typed, world } from '../testing/web.ts';
 import { retryAfterMs } from './requester.ts';
 
@@ -68,6 +68,20 @@ test.each([
   ],
   [[['retry-after', 'soon']], undefined],
 ])('%j asks for %s ms', (headers, ms) => expect(retryAfterMs(headers, 0)).toBe(ms));
+
+test.each([
+  'Mon, 01 Jan 2024 00:00:30 GMT',
+  'Monday, 01-Jan-24 00:00:30 GMT',
+  'Mon Jan  1 00:00:30 2024',
+  'Mon, 01 Jan 2024 01:00:30 +0100',
+  '2024-01-01T00:00:30',
+])('%j is the same time in any zone', (date) => {
+  vi.stubEnv('TZ', 'Asia/Tokyo');
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const asked = ['retry-after', date] as const;
+  expect(retryAfterMs([asked], Date.UTC(2024, 0))).toBe(30_000);
+  expect(retryAfterMs([asked, ['date', 'Mon Jan  1 00:00:10 2024']])).toBe(20_000);
+});
 
 test('a passing fault is retried a bounded number of times, and a refusal is not', async () => {
   const web = await world({

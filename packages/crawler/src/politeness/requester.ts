@@ -21,6 +21,7 @@ const ATTEMPTS: Readonly<Record<string, number>> = {
   refused: 2,
   connection: 3,
   'cut-off': 2,
+  'local-fault': 3,
 };
 /** What a host that is down gives, as opposed to a page that is broken. */
 const HOST_TROUBLE = new Set<string | number>([429, 502, 503, 504, 'timeout', 'dns', 'refused', 'connection', 'tls']);
@@ -30,12 +31,16 @@ const isThrottle = (result: Result): boolean => kindOf(result) === 429 || kindOf
 const describe = (result: Result): string =>
   result instanceof Fault ? result.message : `The server answered ${result.status}.`;
 
+/** HTTP's dates are in GMT even where they name no zone, which `Date.parse` would take for local time. */
+const parseHttpDate = (text: string): number =>
+  Date.parse(/(?:GMT|UTC?|Z|[ECMP][SD]T|[+-]\d\d:?\d\d)$/i.test(text) ? text : `${text}Z`);
+
 /** A date is measured against the server's own clock, which may differ from ours. */
 export function retryAfterMs(headers: Headers, nowMs: number = Date.now()): number | undefined {
   const value = header(headers, 'retry-after')?.trim() ?? '';
   const ms = /^\d+(?:\.\d+)?$/.test(value)
     ? Number(value) * 1000
-    : Date.parse(value) - (Date.parse(header(headers, 'date') ?? '') || nowMs);
+    : parseHttpDate(value) - (parseHttpDate(header(headers, 'date') ?? '') || nowMs);
   return Number.isNaN(ms) ? undefined : Math.max(0, Math.ceil(ms));
 }
 
@@ -86,13 +91,16 @@ export class Requester {
     return host.turn((answered) => {
       this.#fence();
       if (host.dead) return use(new Fault('dead-host', host.dead), answered);
+      if (host.outOfReach) return use(host.outOfReach, answered);
       return this.#fetcher.fetch(request, (result) => use(result, answered));
     });
   }
 
   /** Sets the host's pace by a result, and returns how long to wait before another attempt, if there is to be one. */
   #waitAfter(host: Host, url: string, result: Result, attempt: number): number | undefined {
-    const again = attempt < (ATTEMPTS[kindOf(result)] ?? 1);
+    const again = attempt < (ATTEMPTS[kindOf(result)] ?? 1) && !host.outOfReach;
+    if (kindOf(result) !== 'local-fault') host.localFaults = 0;
+    else if (!again && ++host.localFaults >= limits.deadHostFailures) host.outOfReach = result as Fault;
     if (result instanceof Fault || !isThrottle(result)) {
       if (!(result instanceof Fault || HOST_TROUBLE.has(result.status))) host.recover();
       return again ? limits.retryMs * 3 ** (attempt - 1) : undefined;

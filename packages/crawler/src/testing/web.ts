@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import http from 'node:http';
 import https from 'node:https';
-import type { AddressInfo } from 'node:net';
+import type { AddressInfo, Server, Socket } from 'node:net';
 import os from 'node:os';
 import path from 'node:path';
 import { open } from '@webtable/engine';
@@ -47,6 +47,17 @@ export const prose = (n: number): string =>
     ((n + 1) * 7919 + index * 104_729_003).toString(26).replace(/\d/g, (digit) => 'qrstuvwxyz'.charAt(Number(digit))),
   ).join(' ');
 
+/** Listens on a loopback port until the test ends. */
+export async function listen(server: Server): Promise<number> {
+  const sockets: Socket[] = [];
+  await once(server.on('connection', (socket) => sockets.push(socket)).listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => {
+    server.close();
+    for (const socket of sockets) socket.destroy();
+  });
+  return (server.address() as AddressInfo).port;
+}
+
 /** Serves any number of hosts from one loopback port, until the test ends. */
 export async function serveWeb(routes: Web['routes'], tls?: https.ServerOptions): Promise<Web> {
   const requests: Web['requests'] = [];
@@ -63,12 +74,10 @@ export async function serveWeb(routes: Web['routes'], tls?: https.ServerOptions)
     response.writeHead(status, { 'content-type': 'text/html', ...headers }).end(body);
   };
   const server = tls ? https.createServer(tls, answer) : http.createServer(answer);
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => server.close().closeAllConnections());
   const web: Web = {
     routes,
     requests,
-    port: (server.address() as AddressInfo).port,
+    port: await listen(server),
     peak: 0,
     hits: (url) => requests.filter((request) => request.url === url),
   };

@@ -106,6 +106,7 @@ export class Visit {
    */
   async #refuse(fault: Fault): Promise<Step> {
     const { code, message } = fault;
+    if (code === 'local-fault') return this.#postpone(message);
     const reason = code === 'private-address' ? code : code === 'robots' || code === 'status' ? 'robots' : 'dead-host';
     if (this.#item.role === 'sitemap') return {};
     if (this.#item.role !== 'seed' && !this.#summary?.versions) return this.#skip(reason);
@@ -115,6 +116,13 @@ export class Visit {
     return this.#skip(reason);
   }
 
+  /** For a URL that this machine could not ask for. Nothing is known of it, so nothing is recorded. */
+  #postpone(message: string): Step {
+    this.#seedFailed(message);
+    this.#context.tally.postponed(this.#item.role === 'seed' ? undefined : message);
+    return {};
+  }
+
   async #fetch(mayRepeat: boolean): Promise<Step> {
     const { url, role } = this.#item;
     const { settings, rules } = this.#site;
@@ -122,7 +130,10 @@ export class Visit {
       this.#host,
       { url, settings, validators: role === 'sitemap' ? undefined : this.#summary?.headers },
       async (result) => {
-        if (result instanceof Fault && (result.code === 'private-address' || result.code === 'dead-host'))
+        if (
+          result instanceof Fault &&
+          (result.code === 'private-address' || result.code === 'dead-host' || result.code === 'local-fault')
+        )
           return this.#refuse(result);
         if (result instanceof Fault)
           return role === 'sitemap' ? this.#badSitemap(result.message) : this.#after(await this.#record(result));

@@ -7,10 +7,16 @@ import { invalid } from '../errors.ts';
 import type { History } from '../history.ts';
 import { formatTime } from '../input/time.ts';
 import { limits } from '../limits.ts';
-import type { ChangeKind } from '../model.ts';
+import { type ChangeKind, isSuccess } from '../model.ts';
 import type { Change } from '../queries/changes.ts';
 import type { Area } from '../sites/site.ts';
 import { changedPart } from './changed-part.ts';
+
+/** Sends one POST, follows no redirect, and resolves to the status. If it rejects, the message is a sentence. */
+export type Post = (
+  url: URL,
+  request: { readonly headers: Record<string, string>; readonly body: string; readonly signal: AbortSignal },
+) => Promise<number>;
 
 export interface WebhookOptions {
   readonly since: number;
@@ -18,6 +24,8 @@ export interface WebhookOptions {
   readonly signal?: AbortSignal;
   /** The wait before the first retry, which doubles for each of the others. */
   readonly retryMs?: number;
+  /** In place of `fetch`. A crawl gives its own, which goes through the proxy. */
+  readonly post?: Post;
 }
 
 /** Throws unless changes can be posted to the URL. No message repeats it, since its path is often a secret. */
@@ -62,38 +70,42 @@ async function messageOf(history: History, { since, under, signal }: WebhookOpti
   return JSON.stringify({ text, since: formatTime(since), counts, changes, omitted });
 }
 
-/** Resolves to why it failed, if it did. */
+const postByFetch: Post = async (url, request) => {
+  const { status, body } = await fetch(url, { ...request, method: 'POST', redirect: 'manual' }).catch(
+    (error: Error) => {
+      throw new Error(
+        `The connection failed: ${(error.cause as NodeJS.ErrnoException | undefined)?.code ?? error.name}.`,
+      );
+    },
+  );
+  await body?.cancel();
+  return status;
+};
+
+/** Resolves to why it failed, if it did, as the end of a sentence. */
 async function send(
   url: URL,
   body: string,
-  signal?: AbortSignal,
+  { signal, post = postByFetch }: WebhookOptions,
 ): Promise<{ why: string; final?: boolean } | undefined> {
   const login = url.username || url.password ? unescapeText(`${url.username}:${url.password}`) : undefined;
   const timeout = AbortSignal.timeout(limits.webhookTimeoutMs);
   try {
-    const {
-      ok,
-      status,
-      body: answer,
-    } = await fetch(url.origin + url.pathname + url.search, {
-      method: 'POST',
+    const status = await post(new URL(url.origin + url.pathname + url.search), {
       headers: {
         'content-type': 'application/json',
         ...(login && { authorization: `Basic ${Buffer.from(login).toString('base64')}` }),
       },
       body,
-      redirect: 'manual',
       signal: signal ? AbortSignal.any([signal, timeout]) : timeout,
     });
-    await answer?.cancel();
-    if (ok) return undefined;
-    const why = `answered ${status}${status < 400 ? ', and redirects are not followed' : ''}`;
+    if (isSuccess(status)) return undefined;
+    const why = `answered ${status}${status < 400 ? ', and redirects are not followed' : ''}.`;
     return { why, final: status < 500 && status !== 408 && status !== 429 };
   } catch (error) {
     signal?.throwIfAborted();
-    if (timeout.aborted) return { why: `did not answer within ${limits.webhookTimeoutMs / 1000} seconds` };
-    const code = ((error as Error).cause as NodeJS.ErrnoException | undefined)?.code;
-    return { why: `could not be reached${code ? ` (${code})` : ''}` };
+    if (timeout.aborted) return { why: `did not answer within ${limits.webhookTimeoutMs / 1000} seconds.` };
+    return { why: `could not be reached. ${(error as Error).message}` };
   }
 }
 
@@ -107,12 +119,12 @@ export async function postChanges(history: History, url: string, options: Webhoo
   const body = await messageOf(history, options);
   if (body === undefined) return;
   for (let attempt = 1; ; attempt++) {
-    const failure = await send(target, body, signal);
+    const failure = await send(target, body, options);
     if (!failure) return;
     if (failure.final || attempt === limits.webhookAttempts)
       throw new WebtableError(
         'IO_FAILED',
-        `The changes are stored but were not posted, because the webhook at ${target.host} ${failure.why}.`,
+        `The changes are stored but were not posted, because the webhook at ${target.host} ${failure.why}`,
       );
     await sleep(retryMs * 2 ** (attempt - 1), undefined, { signal });
   }
