@@ -30,7 +30,7 @@ import { Timeline } from './timeline.ts';
 /** Different captures of one instant are set this far apart, so that each has a time that can be printed and typed. */
 const STEP = 1000;
 const SECRET_HEADERS = new Set(['set-cookie', 'set-cookie2', 'authentication-info', 'proxy-authentication-info']);
-const REVISIT_HEADERS = new Set(['etag', 'last-modified', 'x-robots-tag']);
+const REVISIT_HEADERS = new Set(['etag', 'last-modified', 'refresh', 'x-robots-tag']);
 
 /** `unchanged` takes in a new version that is no change, and `changed` a page that moved or came back. */
 export type Outcome = 'new' | 'changed' | 'unchanged' | 'gone' | 'failed';
