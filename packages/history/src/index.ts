@@ -1,10 +1,11 @@
 export { type Analysis, analyse } from './analysis/analyse.ts';
-export { decodeText, essence, hasSource } from './analysis/content-kind.ts';
+export { decodeText } from './analysis/charsets.ts';
+export { essence, hasSource } from './analysis/content-kind.ts';
 export { parseHtml } from './analysis/html-parser.ts';
 export { saysNofollow } from './analysis/page-reader.ts';
-export type { Rules } from './analysis/rules.ts';
+export { isOutdated, type Rules } from './analysis/rules.ts';
 export { checkSelector } from './analysis/selection.ts';
-export { redirectTarget, resolveUrl, TRACKING_PARAMS, urlCleaner } from './analysis/urls.ts';
+export { redirectTarget, refreshTarget, resolveUrl, TRACKING_PARAMS, urlCleaner } from './analysis/urls.ts';
 export { decodeChunks, decodeContent } from './content-encoding.ts';
 export { type Hunk, hunksOf, unifiedLines } from './diff/hunks.ts';
 export { diffLines } from './diff/lines.ts';

@@ -5,6 +5,8 @@ export const limits = Object.freeze({
   urlBytes: 8192,
   /** Text and links are read from this much of a body. Beyond it, any difference counts as a change. */
   analysedBytes: 16 * MIB,
+  /** How far into a page its `<meta charset>` may be. */
+  charsetBytes: MIB,
   /** A PDF that is larger, or takes longer or more memory to read, has no text and changes by its bytes. */
   pdfBytes: 64 * MIB,
   pdfMs: 20_000,

@@ -2,7 +2,8 @@ import { createHash } from 'node:crypto';
 import { archiveDigest } from '../digests.ts';
 import { limits } from '../limits.ts';
 import { type ContentKind, NO_OUTLINKS, type Outlinks } from '../model.ts';
-import { decodeText, kindOf } from './content-kind.ts';
+import { charsetOf, decodeAs } from './charsets.ts';
+import { kindOf } from './content-kind.ts';
 import { scanHtml } from './html-scanner.ts';
 import { LinkCollector, tidy } from './link-collector.ts';
 import { PageReader } from './page-reader.ts';
@@ -61,13 +62,13 @@ function unspaced(text: Uint8Array): Buffer {
   return bytes.subarray(0, length);
 }
 
-async function readHtml(url: string, html: string, rules: Rules): Promise<Reading> {
+async function readHtml(url: string, html: string, charset: string, rules: Rules): Promise<Reading> {
   const whole = new PageReader();
   scanHtml(html, whole);
   // Cheerio takes a while to load, and only selectors need it.
   const selected =
     rules.ignore?.length || rules.only?.length ? (await import('./selection.ts')).readSelected(html, rules) : whole;
-  const collector = new LinkCollector(url, whole.base, urlCleaner(rules));
+  const collector = new LinkCollector(url, whole.base, charset, urlCleaner(rules));
   const resources = collector.resources(whole.resources);
   const links = collector.links(whole.links);
   const withoutTokens = tokenRemover(rules);
@@ -114,11 +115,11 @@ function readPlainText(plain: string): Reading {
   return { lines, text, outlinks: NO_OUTLINKS, noticed: [unspaced(text)] };
 }
 
-function readStylesheet(url: string, css: string, rules: Rules): Reading {
+function readStylesheet(url: string, css: string, charset: string, rules: Rules): Reading {
   const raw = Array.from(cssReferences(css), ({ url: href }) => ({ href, role: 'asset' as const }));
   return {
     lines: [],
-    outlinks: { links: [], resources: new LinkCollector(url, undefined, urlCleaner(rules)).resources(raw) },
+    outlinks: { links: [], resources: new LinkCollector(url, undefined, charset, urlCleaner(rules)).resources(raw) },
     noticed: [css],
   };
 }
@@ -131,12 +132,24 @@ async function readDocument(body: Buffer): Promise<Reading> {
   return { ...reading, title: named, noticed: reading.lines.length === 0 || cut ? [body] : reading.noticed };
 }
 
-function read(kind: ContentKind, { url, type, body }: Source, rules: Rules): Reading | Promise<Reading> {
+/** What a decoder gives for bytes that it cannot read, in text and in a URL. */
+const UNREADABLE = ['\ufffd', '%EF%BF%BD', '%26%2365533%3B'];
+
+async function read(kind: ContentKind, { url, type, body }: Source, rules: Rules): Promise<Reading> {
   if (kind === 'pdf') return readDocument(body);
-  if (kind === 'html') return readHtml(url, decodeText(body, type), rules);
-  if (kind === 'stylesheet') return readStylesheet(url, decodeText(body, type), rules);
-  if (kind === 'text') return readPlainText(decodeText(body, type));
-  return { lines: [], outlinks: NO_OUTLINKS, noticed: [body] };
+  if (kind === 'asset' || kind === 'document') return { lines: [], outlinks: NO_OUTLINKS, noticed: [body] };
+  const readAs = (text: string, charset: string): Reading | Promise<Reading> => {
+    if (kind === 'html') return readHtml(url, text, charset, rules);
+    return kind === 'stylesheet' ? readStylesheet(url, text, charset, rules) : readPlainText(text);
+  };
+  const charset = charsetOf(body, type);
+  const text = decodeAs(body, charset);
+  const reading = await readAs(text, charset);
+  if (!text.includes('\ufffd') || !reading.noticed.some((part) => UNREADABLE.some((mark) => part.includes(mark))))
+    return reading;
+  // All bytes that fail to decode look alike, so the parts that count are also compared byte for byte.
+  const { noticed } = await readAs(body.toString('latin1'), 'UTF-8');
+  return { ...reading, noticed: [...reading.noticed, ...noticed] };
 }
 
 async function examine(

@@ -1,4 +1,3 @@
-import { decodeBuffer } from 'encoding-sniffer';
 import type { ContentKind } from '../model.ts';
 
 const HTML_START =
@@ -25,17 +24,6 @@ export function kindOf(contentType: string, body: Buffer): ContentKind {
   if (UNTYPED.includes(type) || !type.includes('/'))
     return HTML_START.test(start) ? 'html' : start.includes('\0') ? 'document' : 'text';
   return /^text\/|[/+](?:json|xml)$/.test(type) ? 'text' : 'document';
-}
-
-/** A body as text, by its byte order mark, its header or what it declares, and otherwise as UTF-8. */
-export function decodeText(body: Buffer, contentType = ''): string {
-  const transportLayerEncodingLabel = /;\s*charset\s*=\s*["']?([^\s"';]+)/i.exec(contentType)?.[1];
-  try {
-    return decodeBuffer(body, { transportLayerEncodingLabel, defaultEncoding: 'utf-8' });
-  } catch {
-    // The Encoding Standard knows a few names, such as ISO-2022-KR, that it gives no decoder. Their markup is ASCII.
-    return body.toString();
-  }
 }
 
 /** Whether the body is text that can be shown as source. */

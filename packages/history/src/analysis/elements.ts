@@ -1,5 +1,6 @@
 // What each HTML element means to a parser, to a reader and to a crawler.
 import type { Resource } from '../model.ts';
+import { LAZY_ATTRIBUTES, LAZY_ELEMENTS, type LazyAttribute, RESOURCE_ATTRIBUTES } from './parts.ts';
 
 const names = (list: string): ReadonlySet<string> => new Set(list.split(/\s+/));
 
@@ -16,41 +17,12 @@ const PREFORMATTED = names('pre listing textarea xmp');
 /** Their text is not shown. */
 const UNSEEN = names('script style template noscript title iframe noembed noframes datalist desc metadata rp');
 
-const ASSET_SOURCE = { src: 'asset' } as const;
-const BACKGROUND = { background: 'asset' } as const;
-const SVG_SOURCE = { href: 'asset', 'xlink:href': 'asset' } as const;
-
-/** The attributes that hold one URL of something that the page is made of. `srcset`, `style` and `<link>` are apart. */
-export const RESOURCE_ATTRIBUTES: ReadonlyMap<string, Readonly<Record<string, Resource['role']>>> = new Map(
-  Object.entries<Record<string, Resource['role']>>({
-    img: ASSET_SOURCE,
-    script: ASSET_SOURCE,
-    source: ASSET_SOURCE,
-    track: ASSET_SOURCE,
-    audio: ASSET_SOURCE,
-    embed: ASSET_SOURCE,
-    input: ASSET_SOURCE,
-    video: { src: 'asset', poster: 'asset' },
-    object: { data: 'asset' },
-    image: SVG_SOURCE,
-    use: SVG_SOURCE,
-    body: BACKGROUND,
-    table: BACKGROUND,
-    td: BACKGROUND,
-    th: BACKGROUND,
-    frame: { src: 'frame' },
-    iframe: { src: 'frame' },
-  }),
-);
-
 /** Every attribute that `PageReader` looks at. */
 export const TELLING_ATTRIBUTES: readonly string[] = [
-  ...names('style hidden href rel alt srcset lang name content http-equiv'),
+  ...names('style hidden href rel alt srcset srcdoc lang name content http-equiv'),
   ...Array.from(RESOURCE_ATTRIBUTES.values(), Object.keys).flat(),
+  ...Object.values(LAZY_ATTRIBUTES).flat(),
 ];
-
-/** The `rel` of a `<link>` that names a part of the page. */
-export const ASSET_REL = /(?:^|\s)(?:stylesheet|icon|apple-touch-icon|preload|modulepreload)(?:\s|$)/i;
 
 /** They have no contents and no end tag. */
 const VOID = names(
@@ -100,6 +72,7 @@ export interface Element {
   readonly isPreformatted: boolean;
   readonly isUnseen: boolean;
   readonly resources: readonly (readonly [attribute: string, role: Resource['role']])[] | undefined;
+  readonly lazy: readonly LazyAttribute[] | undefined;
   /** Of any other element's attributes, only `style` and `hidden` matter. */
   readonly isTelling: boolean;
 }
@@ -117,6 +90,7 @@ function describe(name: string): Element {
     isPreformatted: PREFORMATTED.has(name),
     isUnseen: UNSEEN.has(name),
     resources: resources && Object.entries(resources),
+    lazy: LAZY_ELEMENTS.get(name),
     isTelling: TELLING.has(name) || resources !== undefined,
   };
 }

@@ -16,9 +16,10 @@ const fromTree = (html) => ({ ...readSelected(html, {}) });
 const NAMES = `a A area b base body br button custom-tag datalist dd desc div DIV dt foreignObject head html iframe img
   input li link math meta noscript optgroup option p pre rp rt script select span style svg table tbody td template
   textarea th thead title TITLE tr ul use video xmp`.split(/\s+/);
-const ATTRIBUTES = 'href HREF src srcset alt rel style STYLE hidden class lang name content http-equiv poster'.split(
-  ' ',
-);
+const ATTRIBUTES =
+  'href HREF src srcset alt rel style STYLE hidden class lang name content http-equiv poster data-src data-srcset'.split(
+    ' ',
+  );
 const VALUES = [
   ...['', '/a', 'b.html?x=1&copy=2&amp;y', 'c d', 'a>b', '&lt;', '/', 'é', 'stylesheet', 'robots', 'nofollow'],
   ...['refresh', '0;url=/next', 'display:none', 'background:url(/bg.png)', 'one.png 1x, two.png 2x'],

@@ -1,5 +1,6 @@
 import { limits } from '../limits.ts';
 import type { Link, Resource } from '../model.ts';
+import { encodeQuery } from './charsets.ts';
 import { resolverFor, resolveUrl } from './urls.ts';
 
 /** A link as the page spells it. */
@@ -28,9 +29,10 @@ export class LinkCollector {
   readonly #resolved = new Map<string, string | undefined>();
   #bytes = 0;
 
-  constructor(page: string, base: string | undefined, clean: (url: string) => string) {
+  constructor(page: string, base: string | undefined, charset: string, clean: (url: string) => string) {
     this.#page = page;
-    this.#absolute = resolverFor((base !== undefined && resolveUrl(base, page)) || page);
+    const absolute = resolverFor((base !== undefined && resolveUrl(encodeQuery(base, charset), page)) || page);
+    this.#absolute = charset === 'UTF-8' ? absolute : (reference) => absolute(encodeQuery(reference, charset));
     this.#clean = clean;
   }
 

@@ -1,7 +1,9 @@
 import { limits } from '../limits.ts';
-import { ASSET_REL, type Element } from './elements.ts';
+import type { Element } from './elements.ts';
+import { scanHtml } from './html-scanner.ts';
 import { type RawLink, type RawResource, tidy } from './link-collector.ts';
 import type { Attributes, Listener } from './open-elements.ts';
+import { ASSET_REL, shownValue, waitingFor } from './parts.ts';
 import { cssReferences, refreshReference, srcsetReferences } from './references.ts';
 
 const HIDDEN_STYLE = /(?:^|;)\s*display\s*:\s*none/i;
@@ -26,6 +28,8 @@ export class PageReader implements Listener {
   base: string | undefined;
   nofollow = false;
 
+  /** Set for the page in an `srcdoc`, whose own are passed over as they are in replay. */
+  #isFramed = false;
   #line = '';
   #link: RawLink | undefined;
   /** The text of an open `<title>` or `<style>`. */
@@ -48,13 +52,7 @@ export class PageReader implements Listener {
     if (element.isPreformatted) this.#preformattedAt ||= depth;
     if (style?.includes('(')) this.#css(style);
     if (element.isTelling) this.#element(element.name, attributes);
-    if (!element.resources) return;
-    for (const [attribute, role] of element.resources) {
-      const href = attributes[attribute];
-      if (href) this.resources.push({ href, role });
-    }
-    if (attributes.srcset)
-      for (const { url } of srcsetReferences(attributes.srcset)) this.resources.push({ href: url, role: 'asset' });
+    if (element.resources) this.#parts(element, attributes);
   }
 
   text(text: string): void {
@@ -107,7 +105,11 @@ export class PageReader implements Listener {
       case 'img':
         this.#say(alt);
         if (!this.#unseenAt)
-          this.images.push(attributes.src ?? srcsetReferences(attributes.srcset ?? '').next().value?.url ?? '');
+          this.images.push(
+            shownValue('src', attributes) ??
+              srcsetReferences(shownValue('srcset', attributes) ?? '').next().value?.url ??
+              '',
+          );
         break;
       case 'link':
         if (href && ASSET_REL.test(rel ?? '')) this.resources.push({ href, role: 'asset' });
@@ -140,6 +142,28 @@ export class PageReader implements Listener {
       case 'script':
         this.#codeAt ||= this.#depth;
     }
+  }
+
+  #parts({ name, resources = [], lazy = [] }: Element, attributes: Attributes): void {
+    for (const [attribute, role] of resources) {
+      const href = attributes[attribute];
+      if (href) this.resources.push({ href, role });
+    }
+    if (attributes.srcset) this.#srcset(attributes.srcset);
+    for (const attribute of lazy) {
+      const href = waitingFor(attribute, attributes);
+      if (href && attribute === 'srcset') this.#srcset(href);
+      else if (href) this.resources.push({ href, role: name === 'iframe' ? 'frame' : 'asset' });
+    }
+    if (name !== 'iframe' || !attributes.srcdoc || this.#isFramed) return;
+    const framed = new PageReader();
+    framed.#isFramed = true;
+    scanHtml(attributes.srcdoc, framed);
+    for (const resource of framed.resources) if (resource.role === 'asset') this.resources.push(resource);
+  }
+
+  #srcset(srcset: string): void {
+    for (const { url } of srcsetReferences(srcset)) this.resources.push({ href: url, role: 'asset' });
   }
 
   #meta({ name = '', content = '', 'http-equiv': equivalent = '' }: Attributes): void {

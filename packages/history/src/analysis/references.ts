@@ -40,7 +40,7 @@ export function* srcsetReferences(srcset: string): Generator<Reference> {
   }
 }
 
-/** The URL in the `content` of `<meta http-equiv="refresh">`. */
+/** The URL in the `content` of `<meta http-equiv="refresh">`, or in a `Refresh` header. */
 export function refreshReference(content: string): Reference | undefined {
   const opening = /^\s*[\d.]+(?:\s*[;,]|\s)\s*(?:url\s*=\s*)?(["']?)/i.exec(content);
   if (!opening) return undefined;

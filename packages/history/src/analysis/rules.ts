@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 
 /** Raise this whenever analysis would give other text, links or fingerprints for the same body. */
-const ANALYSER_VERSION = 1;
+const ANALYSER_VERSION = 2;
 
 /** How a site's pages are read. */
 export interface Rules {
@@ -20,4 +20,9 @@ export function analyserName({ ignore = [], only = [], dropParams = [], keepPara
   if (lists.every((list) => list.length === 0)) return String(ANALYSER_VERSION);
   const hash = createHash('sha256').update(JSON.stringify(lists.map((list) => list.toSorted())));
   return `${ANALYSER_VERSION}+${hash.digest('hex').slice(0, 12)}`;
+}
+
+/** Whether a version was read by an earlier release, whose stored links may lack some that are found today. */
+export function isOutdated({ analyser }: { readonly analyser: string }): boolean {
+  return Number.parseInt(analyser, 10) < ANALYSER_VERSION;
 }

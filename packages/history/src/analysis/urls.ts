@@ -1,6 +1,7 @@
 import { normaliseUrl } from '@webtable/engine/web';
 import { anyGlob } from '../input/glob.ts';
 import { limits } from '../limits.ts';
+import { refreshReference } from './references.ts';
 import type { Rules } from './rules.ts';
 
 /** Parameters that name a campaign, a click or a session, and never the page. Letter case does not matter. */
@@ -108,4 +109,10 @@ export function redirectTarget(location: string | undefined, from: string, rules
   const target = escaped === undefined ? undefined : resolveUrl(escaped, from);
   const cleaned = target && urlCleaner(rules)(target);
   return cleaned === from ? target : cleaned;
+}
+
+/** Where a `Refresh` header leads. Unlike in a `Location`, browsers read each of its bytes as a Latin-1 character. */
+export function refreshTarget(refresh: string | undefined, from: string): string | undefined {
+  const reference = refresh && refreshReference(refresh);
+  return reference ? resolveUrl(reference.url, from) : undefined;
 }

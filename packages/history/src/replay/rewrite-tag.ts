@@ -1,5 +1,5 @@
 // What becomes of one start tag in a replay.
-import { RESOURCE_ATTRIBUTES } from '../analysis/elements.ts';
+import { LAZY_ELEMENTS, RESOURCE_ATTRIBUTES, shownValue } from '../analysis/parts.ts';
 import { srcsetReferences } from '../analysis/references.ts';
 import { type Addresses, type Purpose, replaceReferences } from './addresses.ts';
 import type { StartTag } from './html-tokens.ts';
@@ -22,11 +22,11 @@ function keptRel(attributes: Map<string, string>): string | undefined {
   return words.includes('icon') ? 'icon' : undefined;
 }
 
-/** Does what a script that loads images late would have done. */
-function loadLazily(attributes: Map<string, string>): void {
-  for (const name of ['src', 'srcset']) {
-    const real = attributes.get(`data-${name}`);
-    if (real && /^(?:data:|$)/.test(attributes.get(name) ?? '')) attributes.set(name, real);
+/** Does what a script that loads parts late would have done. */
+function loadLazily(element: string, attributes: Map<string, string>): void {
+  for (const name of LAZY_ELEMENTS.get(element) ?? []) {
+    const shown = shownValue(name, Object.fromEntries(attributes));
+    if (shown !== undefined) attributes.set(name, shown);
   }
 }
 
@@ -42,7 +42,7 @@ export function rewriteTag({ name, attributes }: StartTag, addresses: Addresses)
   const rel = name === 'link' ? keptRel(attributes) : undefined;
   if (name === 'base' || name === 'script' || (name === 'link' && !rel)) return undefined;
   if (name === 'meta' && (attributes.has('http-equiv') || attributes.has('charset'))) return undefined;
-  if (name === 'img' || name === 'source') loadLazily(attributes);
+  loadLazily(name, attributes);
   // An SVG animation could give a link another target.
   if (/href/i.test(attributes.get('attributename') ?? '')) attributes.delete('attributename');
 

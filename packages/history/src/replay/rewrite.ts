@@ -1,5 +1,6 @@
-import { decodeText, essence } from '../analysis/content-kind.ts';
-import { Addresses, type Locate } from './addresses.ts';
+import { charsetOf, decodeText, encodeQuery } from '../analysis/charsets.ts';
+import { essence } from '../analysis/content-kind.ts';
+import { Addresses, type Locate, type Purpose } from './addresses.ts';
 import { replayLimits } from './limits.ts';
 import { rewriteCss } from './rewrite-css.ts';
 import { rewriteHtml } from './rewrite-html.ts';
@@ -9,6 +10,20 @@ interface Served {
   /** The `Content-Type` as served. */
   readonly type: string;
   readonly body: Buffer;
+}
+
+/** Spells each query as analysis does, so that it finds what the crawler stored. */
+class EncodedAddresses extends Addresses {
+  readonly #charset: string;
+
+  constructor({ url, type, body }: Served, locate: Locate) {
+    super(url, locate);
+    this.#charset = charsetOf(body, type);
+  }
+
+  override of(reference: string, purpose: Purpose): string | undefined {
+    return super.of(encodeQuery(reference, this.#charset), purpose);
+  }
 }
 
 /** As much of a body as a replay shows. */
@@ -24,14 +39,12 @@ export function replayedText({ type, body }: Served): string {
  */
 export function rewritePage(page: Served, locate: Locate): string {
   const xhtml = essence(page.type) === 'application/xhtml+xml';
-  const html = rewriteHtml(replayedText(page), new Addresses(page.url, locate), { xhtml });
+  const html = rewriteHtml(replayedText(page), new EncodedAddresses(page, locate), { xhtml });
   // XHTML is never shown in quirks mode.
   return xhtml ? `<!doctype html>${html}` : html;
 }
 
 /** Likewise, for a stylesheet. */
-export function rewriteStylesheet({ url, type, body }: Served, locate: Locate): string {
-  const declared = /^@charset "([\w-]+)";/.exec(body.toString('latin1', 0, 64))?.[1];
-  const text = replayedText({ url, body, type: declared ? `${type}; charset=${declared}` : type });
-  return rewriteCss(text, new Addresses(url, locate));
+export function rewriteStylesheet(sheet: Served, locate: Locate): string {
+  return rewriteCss(replayedText(sheet), new EncodedAddresses(sheet, locate));
 }
