@@ -33,6 +33,12 @@ export const limits = Object.freeze({
   largeBodyBytes: 4 * MIB,
   largeBodies: 2,
   redirects: 20,
+  /** How far a redirect is followed in case it is a cookie gate, and how many gates may stand before one page. */
+  gateRedirects: 6,
+  gatesPerPage: 2,
+  /** The answers that were fetched on the way are kept for their own visits, up to these sizes. */
+  earlyBodyBytes: MIB,
+  earlyAnswersBytes: 16 * MIB,
   cookieJars: 2000,
   cookiesPerJar: 180,
 

@@ -28,6 +28,7 @@ import type { Plan } from './sites/plan.ts';
 import type { CrawlTables } from './tables.ts';
 import type { Tally } from './tally.ts';
 import type { Context } from './visiting/context.ts';
+import { CookieGates } from './visiting/cookie-gates.ts';
 import { offerKnownPages } from './visiting/known-pages.ts';
 import { Visit } from './visiting/visit.ts';
 
@@ -158,7 +159,7 @@ export class Shift {
     const tracksDepth = sites.some(({ settings }) => settings.maxDepth !== undefined);
     const state = (await job.state()) ?? new Map();
     tally.queued = 0;
-    return {
+    const parts = {
       ...{ history, job, tally, requester, signal, fence },
       frontier: new Frontier(tables, job, tally, { tracksDepth, shared, fence }),
       admission: new Admission(sites, locked),
@@ -166,6 +167,7 @@ export class Shift {
       robots: new RobotsCache(requester, () => history.db.timestamp() / 1000),
       traps: new Traps(tables.barren),
     };
+    return { ...parts, gates: new CookieGates(parts, credentials) };
   }
 
   #dispatcher(context: Context, handover: Handover | undefined): Dispatcher {

@@ -70,3 +70,41 @@ test('indexes that lead on without end are given up', async () => {
   await web.crawl();
   expect(web.requests.length).toBeLessThan(10);
 });
+
+const RSS = `<?xml version="1.0"?><rss version="2.0"><channel><link>${HOME}no</link>
+  <item><guid>${HOME}no</guid><link><![CDATA[${HOME}a]]></link><description>&lt;meta charset=utf-16></description></item>
+  <item><guid>${HOME}b</guid><enclosure url="${HOME}no"/></item><item><guid>no</guid></item></channel></rss>`;
+const ATOM = `<feed xmlns="http://www.w3.org/2005/Atom" xml:base="/"><link href="no"/>
+  <entry><link rel="edit" href="no"/><link href="a"/></entry>
+  <entry><source><link href="no"/></source><link rel="alternate" href="${HOME}b"></link></entry></feed>`;
+const RDF = `<rdf:RDF><item><link>${HOME}a</link></item><item><link>${HOME}b</link></item></rdf:RDF>`;
+
+test.each([
+  ['RSS', RSS],
+  ['Atom', ATOM],
+  ['RSS 1.0', RDF],
+])('%s that robots.txt names is a sitemap', async (_, feed) => {
+  const web = await world({ '/robots.txt': naming('feeds/all'), '/feeds/all': typed('text/xml', feed), '*': 'leaf' });
+  await web.crawl();
+  expect(await web.stored()).toEqual(['/', '/a', '/b']);
+});
+
+test.each([
+  [{}, ['/a', '/b', '/feeds/all']],
+  [{ scope: 'page' }, ['/feeds/all']],
+])('a feed as a seed under %j is itself watched, and gives %j on each crawl', async (settings, stored) => {
+  const feed = typed('application/rss+xml', RSS, { etag: '"1"' });
+  const web = await world({
+    '/feeds/all': ({ headers }) => (headers['if-none-match'] ? { status: 304 } : feed),
+    '*': links('/linked'),
+  });
+  await web.crawl(settings, { seeds: [`${HOME}feeds/all`] });
+  expect(await web.stored()).toEqual(stored);
+  expect(await web.crawl(settings, { seeds: [`${HOME}feeds/all`] })).toMatchObject({ unchanged: stored.length });
+});
+
+test('a feed that a page links to is a page, even if it is named like a sitemap', async () => {
+  const web = await world({ '/': links('sitemap.rss'), '/sitemap.rss': typed('text/xml', RSS) });
+  await web.crawl();
+  expect(await web.stored()).toEqual(['/', '/sitemap.rss']);
+});

@@ -2,15 +2,23 @@ import { promisify } from 'node:util';
 import zlib from 'node:zlib';
 import { decodeText, parseHtml, resolveUrl } from '@webtable/history';
 import { limits } from '../limits.ts';
+import { feedEntries } from './feeds.ts';
 
 export interface Sitemap {
   /** Whether its URLs are further sitemaps. */
   readonly isIndex: boolean;
+  /** Whether it is RSS or Atom. */
+  readonly isFeed?: boolean;
   readonly urls: readonly string[];
 }
 
 const gunzip = promisify(zlib.gunzip);
-const ROOT = /^(?:\s|<\?[^>]*>|<!--(?:[^-]|-(?!->))*-->|<!doctype[^>]*>)*<(?:\w+:)?(urlset|sitemapindex)[\s>/]/i;
+const ROOT =
+  /^(?:\s|<\?[^>]*>|<!--(?:[^-]|-(?!->))*-->|<!doctype[^>]*>)*<(?:\w+:)?(urlset|sitemapindex|rss|feed|rdf)[\s>/]/i;
+
+const FEED_ROOTS = new Set(['rss', 'feed', 'rdf']);
+
+const rootOf = (xml: string): string => ROOT.exec(xml.slice(0, 2048))?.[1]?.toLowerCase() ?? '';
 
 /** The text of each `<loc>` that is directly in an entry. Those of images and videos lie deeper. */
 function locations(xml: string): string[] {
@@ -51,7 +59,8 @@ export async function readSitemap(url: string, body: Buffer, expected: boolean):
   if (!bytes || bytes.length > limits.sitemapBytes) return undefined;
   if (!likely && !/urlset|sitemapindex/i.test(bytes.toString('latin1', 0, 2048))) return undefined;
   const text = decodeText(bytes);
-  const root = ROOT.exec(text.slice(0, 2048))?.[1];
+  const root = rootOf(text);
+  if (FEED_ROOTS.has(root)) return { isIndex: false, isFeed: true, urls: feedEntries(text, url) };
   const listed = root
     ? locations(text)
     : likely && /^\s*https?:\/\/\S+\s*(?:\n|\r|$)/i.test(text)
@@ -59,8 +68,14 @@ export async function readSitemap(url: string, body: Buffer, expected: boolean):
       : undefined;
   return (
     listed && {
-      isIndex: root?.toLowerCase() === 'sitemapindex',
+      isIndex: root === 'sitemapindex',
       urls: listed.flatMap((each) => resolveUrl(each.trim(), url) ?? []),
     }
   );
+}
+
+/** The pages that a body lists, if it is RSS or Atom. */
+export function readFeed(url: string, body: Buffer, contentType: string): string[] | undefined {
+  const text = decodeText(body.subarray(0, limits.sitemapBytes), contentType);
+  return FEED_ROOTS.has(rootOf(text)) ? feedEntries(text, url) : undefined;
 }

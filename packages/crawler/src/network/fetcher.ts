@@ -22,6 +22,8 @@ export interface Answer {
   readonly status: number;
   readonly headers: Headers;
   readonly body: Buffer;
+  /** The `Cookie` header of the request. */
+  readonly sentCookie: string | undefined;
 }
 
 /** A stored header may have come from an archive, and hold what no request can. */
@@ -51,14 +53,19 @@ export class Fetcher {
   /** The body counts against the bound on memory until `use` is done. Rejects only if the crawl is stopped, or `use` does. */
   async fetch<T>(request: Fetch, use: (result: Answer | Fault) => Promise<T>): Promise<T> {
     const url = new URL(request.url);
-    const { timeoutMs = defaults.timeoutMs } = request.settings;
+    const { timeoutMs = defaults.timeoutMs, connectTo } = request.settings;
     let exchange: Exchange | undefined;
     let deadline: Deadline | undefined;
     let large = false;
     let answered = false;
     let result: Answer | Fault;
     try {
-      exchange = await this.#send(url, request, timeoutMs);
+      const sent = this.#headersFor(url, request);
+      exchange = await this.#connections.send(
+        { method: 'GET', url, headers: sent },
+        { timeoutMs, signal: this.#signal },
+        connectTo,
+      );
       deadline = new Deadline(timeoutMs, this.#signal, exchange);
       const { status, headers } = await exchange.head;
       this.#credentials.remember(url, headers);
@@ -80,7 +87,7 @@ export class Fetcher {
         if (size > limits.largeBodyBytes && !large)
           large = await deadline.pausedFor(this.#largeBodies.take().then(() => true));
       }
-      result = { status, headers, body: Buffer.concat(parts, Math.min(size, maxBytes)) };
+      result = { status, headers, body: Buffer.concat(parts, Math.min(size, maxBytes)), sentCookie: sent.cookie };
       // This call lasts until the page is stored.
       parts.length = 0;
     } catch (error) {
@@ -96,9 +103,9 @@ export class Fetcher {
     }
   }
 
-  #send(url: URL, { settings, validators }: Fetch, timeoutMs: number): Promise<Exchange> {
+  #headersFor(url: URL, { settings, validators }: Fetch): Record<string, string> {
     const [etag, modified] = [sendable(validators, 'etag'), sendable(validators, 'last-modified')];
-    const headers = {
+    return {
       accept: 'text/html,application/xhtml+xml,*/*;q=0.8',
       'accept-encoding': 'gzip, deflate, br',
       'user-agent': settings.userAgent ?? DEFAULT_AGENT,
@@ -107,7 +114,5 @@ export class Fetcher {
       ...settings.headers,
       ...this.#credentials.headersFor(url),
     };
-    const patience = { timeoutMs, signal: this.#signal };
-    return this.#connections.send({ method: 'GET', url, headers }, patience, settings.connectTo);
   }
 }

@@ -7,6 +7,7 @@ import type { PageBudget } from '../frontier/page-budget.ts';
 import type { Requester } from '../politeness/requester.ts';
 import type { RobotsCache } from '../robots/cache.ts';
 import type { Tally } from '../tally.ts';
+import type { CookieGates } from './cookie-gates.ts';
 
 /** The parts of one crawl. */
 export interface Context {
@@ -15,6 +16,7 @@ export interface Context {
   readonly admission: Admission;
   readonly requester: Requester;
   readonly robots: RobotsCache;
+  readonly gates: CookieGates;
   readonly traps: Traps;
   readonly tally: Tally;
   readonly job: Job;

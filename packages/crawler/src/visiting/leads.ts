@@ -1,5 +1,5 @@
 // Where a visit leads.
-import { type Headers, type Recorded, resolveUrl } from '@webtable/history';
+import { type Headers, isSuccess, type Recorded, refreshTarget, resolveUrl } from '@webtable/history';
 import type { Verdict } from '../discovery/novelty.ts';
 import type { Sitemap } from '../discovery/sitemaps.ts';
 import type { Item, Offer } from '../frontier/item.ts';
@@ -10,6 +10,10 @@ import type { Context } from './context.ts';
 /** A page as it stands after its visit, or without one. */
 export interface Found extends Pick<Recorded, 'version' | 'outlinks'> {
   readonly headers: Headers | undefined;
+  /** The value of its `Refresh` header. */
+  readonly refresh: string | undefined;
+  /** The pages that it lists, if it is a seed and a feed. */
+  readonly entries?: readonly string[];
   readonly verdict: Verdict;
 }
 
@@ -19,7 +23,7 @@ const isRobotsFile = (url: string): boolean => url.endsWith('/robots.txt') && ne
 export function* leadsOf(
   { admission, frontier, traps }: Context,
   item: Item,
-  { version, outlinks, headers, verdict }: Found,
+  { version, outlinks, headers, refresh, entries = [], verdict }: Found,
 ): Generator<Offer> {
   const { settings, clean } = admission.siteOf(item);
   const { site, depth, hops = 0, suspect } = item;
@@ -35,6 +39,22 @@ export function* leadsOf(
       barren: item.barren,
       suspect,
     });
+  const refreshed = version && isSuccess(version.status) && admission.isPage(item) && refreshTarget(refresh, item.url);
+  if (refreshed && clean(refreshed) !== item.url)
+    yield admission.admit({
+      site,
+      depth,
+      url: clean(refreshed),
+      role: 'page',
+      hops: hops + 1,
+      barren: item.barren,
+      suspect,
+    });
+  // A feed lists pages from all over its host, whichever folder it lies in.
+  for (const url of settings.scope === 'page' ? [] : entries) {
+    const role = new URL(url).host === new URL(item.url).host ? 'listed' : 'page';
+    yield admission.admit({ site, url: clean(url), role, depth: depth + 1 });
+  }
   const isPage = admission.isPage(item) && version?.kind === 'html';
   if (!isPage && version?.kind !== 'stylesheet') return;
 

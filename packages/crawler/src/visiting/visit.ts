@@ -22,8 +22,10 @@ import { amend } from '../sites/plan.ts';
 import { areasOf } from '../sites/scope.ts';
 import type { Scope } from '../sites/settings.ts';
 import type { Context } from './context.ts';
+import { type Fetched, mayBeGate } from './cookie-gates.ts';
 import { isDue } from './due.ts';
-import { leadsOf, listedIn, namedSitemaps } from './leads.ts';
+import { type Found, leadsOf, listedIn, namedSitemaps } from './leads.ts';
+import { withStoredLeads } from './stored-leads.ts';
 
 /** One URL's way from the queue to the history: the last checks, the request, the record, and where it leads. */
 export class Visit {
@@ -78,7 +80,7 @@ export class Visit {
       return this.#fromStore();
     }
     if (this.#ticket && role !== 'sitemap' && !(await this.#ticket.take())) return this.#skip('max-pages');
-    return this.#fetch(true);
+    return this.#fetch(limits.gatesPerPage);
   }
 
   /** Why robots.txt keeps the crawl from this URL, if it does. It is read for its sitemaps even when it is ignored. */
@@ -110,7 +112,7 @@ export class Visit {
     const reason = code === 'private-address' ? code : code === 'robots' || code === 'status' ? 'robots' : 'dead-host';
     if (this.#item.role === 'sitemap') return {};
     if (this.#item.role !== 'seed' && !this.#summary?.versions) return this.#skip(reason);
-    const recorded = await this.#record(fault);
+    const recorded = await this.#record(fault, this.#context.history.db.timestamp());
     if (reason === 'dead-host') return this.#after(recorded);
     this.#seedFailed(message);
     return this.#skip(reason);
@@ -123,45 +125,54 @@ export class Visit {
     return {};
   }
 
-  async #fetch(mayRepeat: boolean): Promise<Step> {
+  async #fetch(gatesLeft: number): Promise<Step> {
+    const { gates, history, requester } = this.#context;
     const { url, role } = this.#item;
-    const { settings, rules } = this.#site;
-    const step = await this.#context.requester.request(
-      this.#host,
-      { url, settings, validators: role === 'sitemap' ? undefined : this.#summary?.headers },
-      async (result) => {
-        if (
-          result instanceof Fault &&
-          (result.code === 'private-address' || result.code === 'dead-host' || result.code === 'local-fault')
-        )
-          return this.#refuse(result);
-        if (result instanceof Fault)
-          return role === 'sitemap' ? this.#badSitemap(result.message) : this.#after(await this.#record(result));
-        const { status, headers, body } = result;
-        const target =
-          status >= 300 && status < 400 ? redirectTarget(header(headers, 'location'), url, rules) : undefined;
-        // Some servers set a cookie and send the browser straight back to show it.
-        if (mayRepeat && target === url && header(headers, 'set-cookie')) return undefined;
-        const sitemap =
-          isSuccess(status) && role !== 'asset'
-            ? await readSitemap(url, body, role === 'sitemap' || (role === 'seed' && /\.(?:txt|gz)$/.test(url)))
-            : undefined;
-        if (sitemap) return this.#listed(sitemap);
-        if (role !== 'sitemap') return this.#after(await this.#record(result), headers);
-        if (!target)
-          return this.#badSitemap(
-            isSuccess(status) ? 'It is neither XML nor a list of URLs.' : `The server answered ${status}.`,
-          );
-        return this.#listed({ isIndex: true, urls: [target] });
-      },
-    );
-    return step ?? this.#fetch(false);
+    const request = {
+      url,
+      settings: this.#site.settings,
+      validators: role === 'sitemap' ? undefined : this.#summary?.headers,
+    };
+    // A redirect that may be a gate is held, since it can be followed only once its request has left its slot.
+    const use = async ({ result, time }: Fetched): Promise<Step | { held: Answer; time: number }> =>
+      gatesLeft > 0 && !(result instanceof Fault) && mayBeGate(result)
+        ? { held: result, time }
+        : this.#received({ result, time });
+    const early = await gates.takeEarly(this.#item);
+    const step = await (early
+      ? use(early)
+      : requester.request(this.#host, request, (result) => use({ result, time: history.db.timestamp() })));
+    if (!('held' in step)) return step;
+    if (await gates.opens(this.#host, this.#item, step.held)) return this.#fetch(gatesLeft - 1);
+    return this.#received({ result: step.held, time: step.time });
   }
 
-  #record(result: Answer | Fault): Promise<Recorded> {
+  async #received({ result, time }: Fetched): Promise<Step> {
+    const { url, role } = this.#item;
+    if (result instanceof Fault) {
+      if (result.code === 'private-address' || result.code === 'dead-host' || result.code === 'local-fault')
+        return this.#refuse(result);
+      return role === 'sitemap' ? this.#badSitemap(result.message) : this.#after(await this.#record(result, time));
+    }
+    const { status, headers, body } = result;
+    const sitemap =
+      isSuccess(status) && role !== 'asset'
+        ? await readSitemap(url, body, role === 'sitemap' || (role === 'seed' && /\.(?:txt|gz)$/.test(url)))
+        : undefined;
+    // A feed is a page that people watch, unless it was named as a sitemap.
+    if (sitemap && (role === 'sitemap' || !sitemap.isFeed)) return this.#listed(sitemap);
+    if (role !== 'sitemap') return this.#after(await this.#record(result, time), headers);
+    const target = status >= 300 && status < 400 && redirectTarget(header(headers, 'location'), url, this.#site.rules);
+    if (target) return this.#listed({ isIndex: true, urls: [target] });
+    return this.#badSitemap(
+      isSuccess(status) ? 'It is not a sitemap in XML, a feed or a list of URLs.' : `The server answered ${status}.`,
+    );
+  }
+
+  #record(result: Answer | Fault, time: number): Promise<Recorded> {
     const { history, fence } = this.#context;
     this.#recorded = true;
-    const [{ url }, time] = [this.#item, history.db.timestamp()];
+    const { url } = this.#item;
     const capture =
       result instanceof Fault
         ? { url, time, error: result.code, message: result.message }
@@ -188,7 +199,8 @@ export class Visit {
       role === 'asset' || this.#site.settings.trapLimits === false ? 'fertile' : await traps.judge(recorded);
     if (suspect && verdict !== 'fertile') traps.spend(url, suspect);
     const headers = sent && visit.state && visit.status !== 304 ? sent : this.#summary?.headers;
-    return { offers: (depth) => leadsOf(this.#context, { ...this.#item, depth }, { ...recorded, headers, verdict }) };
+    const refresh = header(visit.status === 304 ? sent : undefined, 'refresh') ?? header(headers, 'refresh');
+    return this.#follow({ version, outlinks: recorded.outlinks, headers, refresh, verdict });
   }
 
   /** Follows the links that are stored, with no request. */
@@ -196,11 +208,13 @@ export class Visit {
     const { history, traps } = this.#context;
     const { url } = this.#item;
     const page = { url, version: await history.pages.version(url), outlinks: await history.links.outlinks(url) };
-    const found = {
-      ...page,
-      headers: this.#summary?.headers,
-      verdict: await traps.judge({ ...page, outcome: 'unchanged' }),
-    };
+    const headers = this.#summary?.headers;
+    const verdict = await traps.judge({ ...page, outcome: 'unchanged' });
+    return this.#follow({ ...page, headers, refresh: header(headers, 'refresh'), verdict });
+  }
+
+  async #follow(page: Found): Promise<Step> {
+    const found = await withStoredLeads(this.#context.history, this.#item.url, this.#item.role === 'seed', page);
     return { offers: (depth) => leadsOf(this.#context, { ...this.#item, depth }, found) };
   }
 
