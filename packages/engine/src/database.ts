@@ -80,8 +80,13 @@ export class Database {
     checkOptions('table()', options, ['rowKey', 'indexes']);
     if (schema !== undefined) await this.#alone(() => this.#declare(name, schema, options));
     else await this.#open().sharing?.refresh();
-    const { id } = findTable(this.#open().catalog(), name);
-    return new Table({ id, name, declared: schema && Object.keys(schema) }, this.#source, this.#committer);
+    const catalog = this.#open().catalog();
+    const { id } = findTable(catalog, name);
+    return new Table(
+      { id, name, timesReplaced: catalog.timesReplaced, declared: schema && Object.keys(schema) },
+      this.#source,
+      this.#committer,
+    );
   }
 
   /** Opens a table as a plain ordered map, creating it if need be. Values are JSON unless `value` says otherwise. */
@@ -142,6 +147,14 @@ export class Database {
     this.#open();
     this.#committer.require('snapshots', 'snapshot()');
     return new Snapshot(this.#committer);
+  }
+
+  /**
+   * How often a read-only opener has found its directory replaced, as by a restored backup. When it rises, forget what
+   * you have cached. Like any read, it throws `NOT_FOUND` while there is no database in the directory.
+   */
+  timesReplaced(): number {
+    return this.#open().catalog().timesReplaced ?? 0;
   }
 
   /** The next default timestamp: microseconds since 1970, later than any that this database gave before. */

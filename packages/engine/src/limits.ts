@@ -58,6 +58,11 @@ export const tuning = Object.freeze({
   stallFiles: 24,
   /** How often a read-only opener looks for changes while something watches. */
   watchPollMs: 20,
+  /** How often a read looks whether any of the opener's files has been replaced. */
+  replacementCheckMs: 250,
+  /** How long a rename is tried again while another program has the file open, and the longest pause between tries. */
+  renameRetryMs: 10_000,
+  renamePauseMs: 20,
 });
 
 export function checkSize(what: string, bytes: number, limitBytes: number): void {

@@ -77,6 +77,14 @@ test.each([
   await refused(answersOf(directory, {}), 'CORRUPT', name);
 });
 
+test('a copy of the manifest that is damaged is named by check, and the next writer mends it', async () => {
+  const directory = await sampleDatabase();
+  flip(directory, 'manifest.copy', 50);
+  expect((await check(directory)).problems).toEqual([expect.stringContaining('manifest.copy')]);
+  await (await open(directory)).close();
+  expect(contentsOf(directory)['manifest.copy']).toEqual(contentsOf(directory).manifest);
+});
+
 test('a log that is torn anywhere past its last synced point recovers a prefix by itself', async () => {
   const live = temporaryDirectory();
   const map = await (await openForTest(live)).keyValue('map');

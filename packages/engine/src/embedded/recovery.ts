@@ -1,13 +1,14 @@
 import { fileName } from './disk/directory.ts';
+import { writeManifestCopy } from './disk/manifest.ts';
 import { LogReader } from './log/log-reader.ts';
 import type { Tablet } from './tablet.ts';
 import { Flusher } from './upkeep/flusher.ts';
 import { ManifestKeeper } from './upkeep/manifest-keeper.ts';
 
 function replay(tablet: Tablet): boolean {
-  const reader = new LogReader(tablet.directory, tablet.manifest.log);
+  const reader = new LogReader(tablet.directory, tablet.manifest);
   try {
-    reader.catchUp(tablet);
+    reader.catchUp(tablet, tablet.manifest);
     return reader.clean && tablet.memtables.length === 1;
   } finally {
     reader.close();
@@ -21,6 +22,7 @@ export async function recover(tablet: Tablet): Promise<void> {
 
   // The last writer may have died before its manifest was durable, and then the older one still needs its files.
   await directory.sync();
+  await writeManifestCopy(directory, manifest);
   const named = new Set(manifest.files.map((file) => file.number));
   for (const number of directory.numbers('cells'))
     if (!named.has(number)) await directory.discard(fileName('cells', number));

@@ -63,7 +63,8 @@ export class TabletView implements View {
   }
 
   #read(request: ReadRequest): CellPage {
-    if (this.#released || this.moment.files.closed) throw closed(this.#released ? 'snapshot' : 'database');
+    if (this.#released) throw closed('snapshot');
+    if (this.moment.files.closed) throw this.moment.files.closedBy ?? closed('database');
     return (wantsOneCell(request) ? readNewest : readPage)(this.moment.layers(request.store.id), request, this.now);
   }
 
@@ -147,9 +148,10 @@ export class Tablet implements LogSink {
     this.listeners.clear();
   }
 
-  close(): void {
+  /** `reason` is what the views that are still open will throw. */
+  close(reason?: Error): void {
     this.endListeners();
-    this.files.closeAll();
+    this.files.closeAll(reason);
   }
 
   /** The memtable is changed in place unless a view still reads it. */

@@ -6,6 +6,7 @@ import { CommitQueue } from './commit-queue.ts';
 import { type Directory, fileName } from './disk/directory.ts';
 import { holdsDatabase, requireDatabase, startDatabase } from './disk/layout.ts';
 import { readManifest, salvageManifest } from './disk/manifest.ts';
+import { WriterDirectory } from './disk/writer-directory.ts';
 import { EmbeddedBackend, type EmbeddedOptions } from './embedded-backend.ts';
 import { RowGuard } from './guards.ts';
 import { LogWriter } from './log/log-writer.ts';
@@ -18,6 +19,7 @@ import { ManifestKeeper } from './upkeep/manifest-keeper.ts';
 /** The one opener that writes. */
 export class Writer extends EmbeddedBackend implements Backend {
   readonly readOnly = false;
+  readonly #directory: WriterDirectory;
   readonly #tablet: Tablet;
   readonly #log: LogWriter;
   readonly #queue: CommitQueue;
@@ -35,9 +37,10 @@ export class Writer extends EmbeddedBackend implements Backend {
     let tablet: Tablet | undefined;
     try {
       if (!holdsDatabase(directory)) await startDatabase(directory);
-      tablet = new Tablet(directory, readManifest(directory), options);
+      const own = new WriterDirectory(directory);
+      tablet = new Tablet(own, readManifest(own), options);
       await recover(tablet);
-      return new Writer(tablet, options, unlock);
+      return new Writer(own, tablet, options, unlock);
     } catch (error) {
       tablet?.close();
       await unlock();
@@ -46,14 +49,16 @@ export class Writer extends EmbeddedBackend implements Backend {
   }
 
   private constructor(
+    directory: WriterDirectory,
     tablet: Tablet,
     { memtableBytes, inlineMergeBytes }: EmbeddedOptions,
     unlock: () => Promise<void>,
   ) {
     super();
+    this.#directory = directory;
     this.#tablet = tablet;
     this.#unlock = unlock;
-    this.#log = new LogWriter(tablet.directory, tablet.active.log);
+    this.#log = new LogWriter(directory, tablet.active.log);
     this.#manifest = new ManifestKeeper(tablet);
     this.#compactor = new Compactor(tablet, this.#manifest, inlineMergeBytes);
     this.#flusher = new Flusher(tablet, this.#manifest, () => this.#compactor.schedule());
@@ -65,6 +70,7 @@ export class Writer extends EmbeddedBackend implements Backend {
   }
 
   protected current(): Tablet {
+    this.#directory.verifyNowAndThen();
     return this.#tablet;
   }
 
@@ -107,6 +113,11 @@ export class Writer extends EmbeddedBackend implements Backend {
       // Flushing only makes the next opening quicker. If it fails, the log still has everything.
       if (this.#log.bytes > tuning.keptLogBytes) await this.flush().catch(() => {});
       await this.#queue.exclusively(() => this.#log.sync());
+      // The writes are safe without this, which only lets a later loss be noticed.
+      await this.#recordClosing().catch(() => {});
+    } catch (error) {
+      // There is nothing to save in a directory that has gone.
+      if (!this.#directory.lost) throw error;
     } finally {
       await this.#flusher.settled();
       await this.#compactor.close();
@@ -116,10 +127,18 @@ export class Writer extends EmbeddedBackend implements Backend {
     }
   }
 
+  /** A log cannot vouch for its own end, so the manifest says how far it goes. */
+  async #recordClosing(): Promise<void> {
+    const { manifest, active } = this.#tablet;
+    if (active.sequence > (manifest.closedAt ?? 0) || manifest.lastLog !== active.log)
+      await this.#manifest.update(() => ({ closedAt: active.sequence, lastLog: active.log }));
+  }
+
   /** Starts a new memtable and log. This is where writers wait for flushes and compactions that are behind. */
   async #seal(): Promise<void> {
     await this.#flusher.flush();
     await this.#compactor.keepUp();
+    if (this.#tablet.manifest.lastLog === this.#log.number) await this.#manifest.update(() => ({ lastLog: undefined }));
     this.#log.forget(this.#tablet.manifest.log);
     try {
       this.#log.rotate();

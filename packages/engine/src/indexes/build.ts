@@ -127,7 +127,7 @@ export async function ensureIndex(committer: Committer, tableName: string, decla
   const table = findTable(committer.backend.catalog(), tableName);
   committer.require('atomic batches', 'an index');
   if (!isBuilt(table, declared) && !committer.backend.readOnly) await build(committer, tableName, declared);
-  committer.functions.declare(table.id, settings.name, settings.version, keyFunction);
+  committer.functions.declare(table, settings.name, settings.version, keyFunction);
 }
 
 /** Rebuilds the table's unbuilt indexes whose functions this process has. */

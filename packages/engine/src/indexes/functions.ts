@@ -4,7 +4,7 @@ import type { Binary } from '../keys/binary.ts';
 import { Ordering } from '../keys/ordering.ts';
 import { limits } from '../limits.ts';
 import { type FamilyCells, StoredRow } from '../reads/row.ts';
-import type { StoredIndex } from '../schema/catalog.ts';
+import type { StoredIndex, StoredTable } from '../schema/catalog.ts';
 import type { Family, Layout } from '../schema/layout.ts';
 
 export type KeyFunction = (row: StoredRow) => Iterable<unknown>;
@@ -61,20 +61,23 @@ export class Index {
   }
 }
 
+const nameOf = ({ id, name }: StoredTable, index: string, version: number): string =>
+  `${id}:${name}:${index}:${version}`;
+
 /** The key functions that were declared in this process. A function cannot be stored, only its name and version. */
 export class IndexFunctions {
   readonly #declared = new Map<string, KeyFunction>();
   #bound = new WeakMap<StoredIndex, Index>();
 
-  declare(table: number, name: string, version: number, keyFunction: KeyFunction): void {
-    this.#declared.set(`${table}:${name}:${version}`, keyFunction);
+  declare(table: StoredTable, name: string, version: number, keyFunction: KeyFunction): void {
+    this.#declared.set(nameOf(table, name, version), keyFunction);
     this.#bound = new WeakMap();
   }
 
   bind(layout: Layout, stored: StoredIndex): Index {
     const known = this.#bound.get(stored);
     if (known?.layout === layout) return known;
-    const index = new Index(layout, stored, this.#declared.get(`${layout.stored.id}:${stored.name}:${stored.version}`));
+    const index = new Index(layout, stored, this.#declared.get(nameOf(layout.stored, stored.name, stored.version)));
     this.#bound.set(stored, index);
     return index;
   }

@@ -8,6 +8,8 @@ import { Layout } from '../schema/layout.ts';
 export interface TableIdentity {
   readonly id: number;
   readonly name: string;
+  /** That of the catalog which `id` is from. In any other, the handle stands for the table of its name. */
+  readonly timesReplaced?: number;
   /** The families that it was opened with, if it was opened with a schema. */
   readonly declared?: readonly string[];
 }
@@ -15,9 +17,10 @@ export interface TableIdentity {
 /** Reads and writes come in runs on one table. */
 let last: Layout | undefined;
 
-export function layoutIn(catalog: Catalog, { id, name }: TableIdentity): Layout {
+export function layoutIn(catalog: Catalog, { id, name, timesReplaced }: TableIdentity): Layout {
   for (const table of catalog.tables) {
-    if (table.id !== id) continue;
+    if (catalog.timesReplaced === timesReplaced && table.id !== id) continue;
+    if (table.name !== name) continue;
     if (last?.stored !== table) last = Layout.of(table);
     return last;
   }

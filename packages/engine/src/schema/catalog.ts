@@ -51,6 +51,8 @@ export interface Catalog {
   readonly scratch?: readonly Store[];
   /** Set until a copy into this database has been verified, to a digest of where it comes from. */
   readonly copyOf?: string;
+  /** How often the opener has found its directory replaced, each time by a database with ids of its own. Never stored. */
+  readonly timesReplaced?: number;
 }
 
 export const EMPTY_CATALOG: Catalog = { nextId: 1, tables: [] };

@@ -7,6 +7,8 @@ import { seeded } from './random.ts';
 
 export const FAULTS = ['torn write', 'lost unsynced data', 'failed sync', 'full disk'];
 
+export const isManifest = (bytes) => bytes.indexOf('webtable ') === 0;
+
 const systemError = (code) => Object.assign(new Error(`${code} (simulated)`), { code });
 
 function changed(content, { position, bytes, size }) {
@@ -28,6 +30,10 @@ export class SimulatedDisk {
   openFiles = 0;
   /** Awaited before each asynchronous write, so that a test can hold one back. */
   beforeWrite = async (_bytes) => {};
+  /** As on Windows, a file that is open cannot be renamed over. */
+  likeWindows = false;
+  onRefusedRename = () => {};
+  #inodes = 0;
   #random;
   #plan;
   #entries = new Map();
@@ -91,16 +97,28 @@ export class SimulatedDisk {
     return {
       open: (name, mode) => {
         check();
-        if (mode === 'create') {
+        if (mode === 'create-new' && this.#entries.has(name)) throw systemError('EEXIST');
+        if (mode.startsWith('create')) {
           step('allocate');
           this.#create(name);
         }
         return this.#open(name, { process, check, step, later });
       },
+      status: (name) => {
+        const inode = this.#entries.get(name);
+        return (
+          inode && {
+            inode: inode.number,
+            size: inode.cached.length,
+            modifiedMs: inode.changes,
+            changedMs: inode.changes,
+          }
+        );
+      },
       list: (directory) =>
         [...this.#entries.keys()].filter((name) => path.dirname(name) === directory).map((name) => path.basename(name)),
       makeDirectory: () => step('allocate'),
-      rename: (from, to) => later('change', () => this.#link({ from, to, inode: this.#entries.get(from) })),
+      rename: (from, to) => later('change', () => this.#rename(from, to)),
       remove: (from) => later('change', () => this.#link({ from })),
       syncDirectory: async () => {
         const asked = new Set(this.#unsyncedLinks);
@@ -128,12 +146,24 @@ export class SimulatedDisk {
   #create(name) {
     const old = this.#entries.get(name);
     if (old) this.#change(old, { size: 0 });
-    else this.#link({ to: name, inode: { cached: Buffer.alloc(0), durable: Buffer.alloc(0), unsynced: [] } });
+    else {
+      const empty = { cached: Buffer.alloc(0), durable: Buffer.alloc(0), unsynced: [] };
+      this.#link({ to: name, inode: { ...empty, number: ++this.#inodes, changes: 0, openers: 0 } });
+    }
+  }
+
+  #rename(from, to) {
+    if (this.likeWindows && this.#entries.get(to)?.openers > 0) {
+      this.onRefusedRename();
+      throw systemError('EPERM');
+    }
+    this.#link({ from, to, inode: this.#entries.get(from) });
   }
 
   #change(inode, change) {
     inode.cached = changed(inode.cached, change);
     inode.unsynced.push(change);
+    inode.changes++;
   }
 
   #step(operation, tear = () => {}) {
@@ -160,6 +190,7 @@ export class SimulatedDisk {
     if (!inode) throw systemError('ENOENT');
     let closed = false;
     this.openFiles++;
+    inode.openers++;
     const usable = () => {
       check();
       if (closed) throw systemError('EBADF');
@@ -194,6 +225,7 @@ export class SimulatedDisk {
       },
       close: () => {
         if (!closed && process.alive) this.openFiles--;
+        if (!closed) inode.openers--;
         closed = true;
       },
     };

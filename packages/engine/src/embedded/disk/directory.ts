@@ -1,9 +1,12 @@
 import path from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import { show } from '../../arguments.ts';
-import { invalid, systemCode, WebtableError } from '../../errors.ts';
-import type { File, FileSystem } from './file-system.ts';
+import { invalid, ioFailure, systemCode, WebtableError } from '../../errors.ts';
+import { tuning } from '../../limits.ts';
+import type { File, FileStatus, FileSystem } from './file-system.ts';
 
 export const MANIFEST = 'manifest';
+export const MANIFEST_COPY = 'manifest.copy';
 export const NEXT_MANIFEST = 'manifest.new';
 
 export const WAY_OUT = 'Restore a backup, or salvage the rest with repair() or "webtable check --repair DIR".';
@@ -12,6 +15,19 @@ export type FileKind = 'log' | 'cells';
 
 export function fileName(kind: FileKind, number: number): string {
   return `${String(number).padStart(6, '0')}.${kind}`;
+}
+
+/** Windows refuses to rename over a file that a reader, a virus scanner or an indexer has open. */
+const IN_USE = ['EPERM', 'EACCES', 'EBUSY'];
+
+/** A file could not be given new contents, and is known to have its old ones. */
+export class NotReplaced extends WebtableError {
+  constructor(file: string, cause: unknown) {
+    const advice = IN_USE.includes(systemCode(cause) ?? '')
+      ? ' Close any program that has it open, check its permissions, and try again.'
+      : '';
+    super('IO_FAILED', ioFailure(`save ${file}`, cause).message + advice, { cause });
+  }
 }
 
 /** A database's directory, and the names of its files. */
@@ -28,8 +44,45 @@ export class Directory {
     return path.join(this.path, name);
   }
 
-  create(name: string): File {
-    return this.fs.open(this.pathOf(name), 'create');
+  create(name: string, mode: 'create' | 'create-new' = 'create'): File {
+    this.beforeChange();
+    return this.fs.open(this.pathOf(name), mode);
+  }
+
+  /** Gives one of the manifest's files new contents, atomically and durably. Throws `NotReplaced` if it can tell. */
+  async replace(name: string, bytes: Buffer): Promise<void> {
+    let file: File | undefined;
+    try {
+      file = this.create(NEXT_MANIFEST);
+      await file.write(bytes, 0);
+      await file.sync();
+    } catch (error) {
+      throw new NotReplaced(this.pathOf(name), error);
+    } finally {
+      file?.close();
+    }
+    for (const deadline = performance.now() + tuning.renameRetryMs; ; ) {
+      this.beforeChange();
+      try {
+        await this.fs.rename(this.pathOf(NEXT_MANIFEST), this.pathOf(name));
+        break;
+      } catch (error) {
+        if (!IN_USE.includes(systemCode(error) ?? '')) throw error;
+        if (performance.now() >= deadline) throw new NotReplaced(this.pathOf(name), error);
+        await setTimeout(Math.random() * tuning.renamePauseMs);
+      }
+    }
+    await this.sync();
+  }
+
+  status(name: string): FileStatus | undefined {
+    return this.fs.status(this.pathOf(name));
+  }
+
+  /** Text that differs once the file has been touched in any way, or undefined if it is not there. */
+  versionOf(name: string): string | undefined {
+    const status = this.status(name);
+    return status && `${status.inode} ${status.size} ${status.changedMs}`;
   }
 
   /** The file for reading, or undefined if it is not there. */
@@ -78,18 +131,19 @@ export class Directory {
   }
 
   /** Removes a file that nothing refers to. If that fails, the next writer to open the database tries again. */
-  discard(name: string): Promise<void> {
-    return this.fs.remove(this.pathOf(name)).catch(() => {});
+  async discard(name: string, onlyInode?: number): Promise<void> {
+    try {
+      this.beforeChange();
+      if (onlyInode === undefined || this.status(name)?.inode === onlyInode) await this.fs.remove(this.pathOf(name));
+    } catch {}
   }
 
   damaged(name: string, how: string): WebtableError {
     return new WebtableError('CORRUPT', `${this.pathOf(name)} is damaged: ${how}. ${WAY_OUT}`);
   }
 
-  /** Only the manifest says what the other files hold, so nothing can be salvaged without it. */
-  manifestLost(how: string): WebtableError {
-    return new WebtableError('CORRUPT', `${this.pathOf(MANIFEST)} is damaged: ${how}. Restore a backup.`);
-  }
+  /** Throws if no file may be created, renamed or removed. */
+  protected beforeChange(): void {}
 }
 
 /** The directory that a caller named. */

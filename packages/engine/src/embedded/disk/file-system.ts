@@ -14,10 +14,21 @@ export interface File {
   close(): void;
 }
 
+export interface FileStatus {
+  readonly inode: number;
+  readonly size: number;
+  /** When its bytes last changed, which a copy may carry over. */
+  readonly modifiedMs: number;
+  /** When anything about it last changed, which no copy can. */
+  readonly changedMs: number;
+}
+
 /** All that the embedded backend asks of the disk, so that tests can make any of it fail. */
 export interface FileSystem {
-  /** `create` starts an empty file, in place of any old one. */
-  open(path: string, mode: 'read' | 'write' | 'create'): File;
+  /** `create` starts an empty file, in place of any old one, and `create-new` fails if there is one. */
+  open(path: string, mode: 'read' | 'write' | 'create' | 'create-new'): File;
+  /** Undefined if there is no such file. */
+  status(path: string): FileStatus | undefined;
   list(directory: string): string[];
   makeDirectory(directory: string): void;
   rename(from: string, to: string): Promise<void>;
@@ -29,7 +40,7 @@ export interface FileSystem {
 
 const write = promisify(fs.write);
 const sync = promisify(fs.fdatasync);
-const FLAGS = { read: 'r', write: 'r+', create: 'w+' } as const;
+const FLAGS = { read: 'r', write: 'r+', create: 'w+', 'create-new': 'wx+' } as const;
 
 // Reads are synchronous: from the page cache they take a fraction of a trip through the thread pool.
 class DiskFile implements File {
@@ -82,6 +93,10 @@ class DiskFile implements File {
 
 export const diskFileSystem: FileSystem = {
   open: (path, mode) => new DiskFile(fs.openSync(path, FLAGS[mode])),
+  status(path) {
+    const found = fs.statSync(path, { throwIfNoEntry: false });
+    return found && { inode: found.ino, size: found.size, modifiedMs: found.mtimeMs, changedMs: found.ctimeMs };
+  },
   list: (directory) => fs.readdirSync(directory),
   makeDirectory: (directory) => void fs.mkdirSync(directory, { recursive: true }),
   rename: (from, to) => fs.promises.rename(from, to),

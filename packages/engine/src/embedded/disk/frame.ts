@@ -19,6 +19,7 @@ export const FrameKind = {
 export interface Frame {
   readonly offset: number;
   readonly end: number;
+  readonly checksum: number;
   readonly kind: number;
   readonly compression: number;
   readonly payload: Buffer;
@@ -65,6 +66,7 @@ export class FrameReader {
     return {
       offset,
       end: offset + length,
+      checksum: bytes.readUInt32LE(0),
       kind: bytes.readUInt8(6),
       compression: bytes.readUInt8(7),
       payload: bytes.subarray(HEADER_BYTES),
@@ -79,6 +81,12 @@ export class FrameReader {
     if (kind < FrameKind.commit || kind > FrameKind.footer) return undefined;
     const length = HEADER_BYTES + header.readUInt32LE(8);
     return length <= SEARCH_BYTES || offset + length <= this.file.size() ? this.exactly(offset, length) : undefined;
+  }
+
+  /** What the frame at `offset` gives as its checksum, unverified. */
+  checksumAt(offset: number): number | undefined {
+    const bytes = Buffer.allocUnsafe(MAGIC_AT);
+    return this.file.read(bytes, offset) < MAGIC_AT ? undefined : bytes.readUInt32LE(0);
   }
 
   /** Every intact frame from `offset` on, stepping over damage. */

@@ -1,9 +1,10 @@
 // Telling a database from any other directory, and starting one.
+import { randomUUID } from 'node:crypto';
 import { WebtableError } from '../../errors.ts';
 import { EMPTY_CATALOG } from '../../schema/catalog.ts';
-import { type Directory, fileName, MANIFEST, NEXT_MANIFEST } from './directory.ts';
+import { type Directory, fileName, MANIFEST, MANIFEST_COPY, NEXT_MANIFEST } from './directory.ts';
 import { LOCK_NAME } from './lock.ts';
-import { type Manifest, notADatabase, writeManifest } from './manifest.ts';
+import { type Manifest, notADatabase, writeManifest, writeManifestCopy } from './manifest.ts';
 
 const FIRST_LOG = fileName('log', 1);
 /** What a file system or an interrupted start may leave in a directory that is otherwise empty. */
@@ -22,15 +23,16 @@ function isVacant(directory: Directory, names: readonly string[]): boolean {
   );
 }
 
-/** True for a database, and false for a directory that is missing or empty. Anything else is refused. */
+/** True for a database, even one that has lost its manifest, and false for a directory that is missing or empty. Anything else is refused. */
 export function holdsDatabase(directory: Directory): boolean {
   const names = directory.list();
-  if (names.includes(MANIFEST)) return true;
+  if (names.includes(MANIFEST) || names.includes(MANIFEST_COPY)) return true;
   if (isVacant(directory, names)) return false;
   // Another process may have finished creating it since the listing.
   if (directory.list().includes(MANIFEST)) return true;
   const ours = names.includes(FIRST_LOG) || directory.numbers('cells').length > 0;
-  throw ours && directory.numbers('log').length > 0 ? directory.manifestLost('it is missing') : notADatabase(directory);
+  if (ours && directory.numbers('log').length > 0) return true;
+  throw notADatabase(directory);
 }
 
 export function requireDatabase(directory: Directory): void {
@@ -41,7 +43,9 @@ export function requireDatabase(directory: Directory): void {
 export async function startDatabase(directory: Directory, contents: Partial<Manifest> = {}): Promise<void> {
   directory.create(FIRST_LOG).close();
   const empty = { clock: Number.MIN_SAFE_INTEGER, nextFile: 1, catalog: EMPTY_CATALOG, files: [] };
-  await writeManifest(directory, { ...empty, ...contents, generation: 1, log: 1, sequence: 0 });
+  const manifest = { lastLog: 1, ...empty, ...contents, id: randomUUID(), generation: 1, log: 1, sequence: 0 };
+  await writeManifest(directory, manifest);
+  await writeManifestCopy(directory, manifest);
 }
 
 /** Builds a database in a new or empty directory. It is one only once `fill` has succeeded; if that fails, its files go. */

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
+import net from 'node:net';
 import path from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { open } from '../../index.ts';
 import { openForTest, refused, temporaryDirectory } from '../../testing/databases.ts';
 import { times } from '../../testing/random.ts';
@@ -26,6 +27,33 @@ test('a writer that comes by a symbolic link meets the same lock', async () => {
   fs.symlinkSync(directory, link);
   await openForTest(directory);
   await refused(open(link), 'LOCKED');
+});
+
+test.each([
+  ['refuses a socket', (server) => server.emit('error', Object.assign(new Error('listen'), { code: 'ENOTSUP' }))],
+  [
+    'keeps a socket as a plain file',
+    (server, file) => {
+      fs.writeFileSync(file, '');
+      server.emit('listening');
+    },
+  ],
+])('a file system that %s is named as the cause, and can still be read', async (_, answer) => {
+  const directory = temporaryDirectory();
+  await (await open(directory)).close();
+  const listen = vi.spyOn(net.Server.prototype, 'listen').mockImplementation(function ({ path: file }) {
+    setImmediate(answer, this, file);
+    return this;
+  });
+  onTestFinished(() => listen.mockRestore());
+  await refused(
+    open(directory),
+    'IO_FAILED',
+    `file system of ${directory} cannot hold the writer's lock`,
+    'local disk',
+  );
+  expect(locksIn(directory)).toEqual([]);
+  expect(await (await openForTest(directory, { readOnly: true })).tables()).toEqual([]);
 });
 
 test('of writers that start together, no two get the lock', async () => {

@@ -8,13 +8,16 @@ import fs from 'node:fs';
 import net from 'node:net';
 import path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { systemCode, WebtableError } from '../../errors.ts';
+import { ioFailure, systemCode, WebtableError } from '../../errors.ts';
 
 export const LOCK_NAME = /^lock-(\d+)-[\da-f]{8}$/;
 
 const ATTEMPTS = 5;
 /** A socket's whole path holds 103 bytes on macOS, and the lock's name takes up to 25. */
 const MAX_DIRECTORY_BYTES = 75;
+
+/** What file systems answer that have no sockets, or whose sockets cannot be connected to. */
+const NO_SOCKETS = ['EPERM', 'ENOTSUP', 'EOPNOTSUPP', 'ENOSYS', 'EINVAL', 'EIO', 'ECONNREFUSED', 'ENOTSOCK'];
 
 type Release = () => Promise<void>;
 
@@ -25,13 +28,14 @@ async function listen(address: string): Promise<Release> {
   return () => new Promise((resolve) => server.close(() => resolve()));
 }
 
-async function isHeld(address: string): Promise<boolean> {
+/** The error that says that nobody listens there, if nobody does. */
+async function refusalAt(address: string): Promise<unknown> {
   const socket = net.connect(address);
   try {
     await once(socket, 'connect');
-    return true;
+    return undefined;
   } catch (error) {
-    return !['ECONNREFUSED', 'ENOENT', 'ENOTSOCK'].includes(systemCode(error) ?? '');
+    return ['ECONNREFUSED', 'ENOENT', 'ENOTSOCK'].includes(systemCode(error) ?? '') ? error : undefined;
   } finally {
     socket.destroy();
   }
@@ -42,11 +46,22 @@ function locked(directory: string, holder?: string): WebtableError {
   return new WebtableError('LOCKED', `${who} is writing to ${directory}, and a database takes one writer at a time.`);
 }
 
+/** What it means if no socket can be made in a directory. */
+function cannotLock(directory: string, cause: unknown): WebtableError {
+  const code = systemCode(cause) ?? '';
+  if (!NO_SOCKETS.includes(code)) return ioFailure(`take the lock of ${directory}`, cause);
+  return new WebtableError(
+    'IO_FAILED',
+    `The file system of ${directory} cannot hold the writer's lock, which is a Unix socket (${code}). FAT and exFAT drives, network shares and folders shared with a virtual machine often cannot. Move the database to a local disk; it can still be read where it is.`,
+    { cause },
+  );
+}
+
 /** The name of another live lock. Dead ones are cleared away. */
 async function findRival(directory: string, own: string): Promise<string | undefined> {
   for (const name of fs.readdirSync(directory)) {
     if (name === own || !LOCK_NAME.test(name)) continue;
-    if (await isHeld(path.join(directory, name))) return name;
+    if (!(await refusalAt(path.join(directory, name)))) return name;
     fs.rmSync(path.join(directory, name), { force: true });
   }
   return undefined;
@@ -55,11 +70,19 @@ async function findRival(directory: string, own: string): Promise<string | undef
 async function contend(directory: string, reachedAs: string): Promise<Release> {
   for (let attempt = 1; ; attempt++) {
     const name = `lock-${process.pid}-${randomBytes(4).toString('hex')}`;
-    const close = await listen(path.join(reachedAs, name));
+    const close = await listen(path.join(reachedAs, name)).catch((error: unknown) => {
+      throw cannotLock(directory, error);
+    });
     const release = async (): Promise<void> => {
       fs.rmSync(path.join(directory, name), { force: true });
       await close();
     };
+    // Where a live lock looks dead, two writers would both get in.
+    const refusal = await refusalAt(path.join(reachedAs, name));
+    if (refusal && systemCode(refusal) !== 'ENOENT') {
+      await release();
+      throw cannotLock(directory, refusal);
+    }
     const rival = await findRival(reachedAs, name);
     // Between its bind and its listen our socket looked dead, and someone may have removed it.
     if (!rival && fs.existsSync(path.join(directory, name))) return release;

@@ -3,9 +3,10 @@
 // Calls must not overlap; the commit queue sees to that.
 import { ioFailure, type WebtableError } from '../../errors.ts';
 import { tuning } from '../../limits.ts';
-import { type Directory, fileName } from '../disk/directory.ts';
+import { fileName } from '../disk/directory.ts';
 import type { File } from '../disk/file-system.ts';
 import { FrameKind, finishFrame, HEADER_BYTES } from '../disk/frame.ts';
+import type { WriterDirectory } from '../disk/writer-directory.ts';
 import { type Commit, encodeCommit } from './commit.ts';
 
 export class LogWriter {
@@ -13,7 +14,7 @@ export class LogWriter {
   bytes: number;
   /** Set once what is on disk is unknown. Nothing more may be written until the database is reopened. */
   failure: WebtableError | undefined;
-  readonly #directory: Directory;
+  readonly #directory: WriterDirectory;
   #file: File;
   /** Sealed logs that were never synced. Most are flushed and deleted without the disk ever seeing them. */
   #sealed: { number: number; file: File }[] = [];
@@ -22,11 +23,12 @@ export class LogWriter {
   #entryDirty = false;
 
   /** Appends to an existing log that is empty or ends in a `synced` frame. */
-  constructor(directory: Directory, number: number) {
+  constructor(directory: WriterDirectory, number: number) {
     this.#directory = directory;
     this.number = number;
     this.#file = directory.fs.open(directory.pathOf(fileName('log', number)), 'write');
     this.bytes = this.#file.size();
+    directory.useLog(fileName('log', number));
   }
 
   /** Returns a promise if the commit is large enough to be worth a trip to the thread pool. */
@@ -66,6 +68,7 @@ export class LogWriter {
     }
     this.#sealed.push({ number: this.number++, file: this.#file });
     this.#file = next;
+    this.#directory.useLog(fileName('log', this.number));
     this.bytes = 0;
     this.#entryDirty = true;
   }
@@ -82,6 +85,7 @@ export class LogWriter {
 
   #write(frame: Buffer, kind: number): void {
     if (this.failure) throw this.failure;
+    this.#directory.verify(this.bytes);
     try {
       this.#file.writeNow(finishFrame(frame, this.number, this.bytes, kind), this.bytes);
       this.bytes += frame.length;
@@ -92,6 +96,7 @@ export class LogWriter {
 
   async #appendLarge(frame: Buffer): Promise<void> {
     if (this.failure) throw this.failure;
+    this.#directory.verify(this.bytes);
     try {
       await this.#file.write(finishFrame(frame, this.number, this.bytes, FrameKind.commit), this.bytes);
     } catch (error) {

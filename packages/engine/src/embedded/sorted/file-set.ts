@@ -15,6 +15,8 @@ interface Lineage {
 /** The open files of one manifest. They stay open while any view or compaction uses the set. */
 export class FileSet {
   closed = false;
+  /** What its views throw once it is closed, unless it was closed with the database. */
+  closedBy: Error | undefined;
   readonly #lineage: Lineage;
   readonly #byNumber = new Map<number, SortedFile>();
   readonly #byStore = new Map<number, SortedFile[]>();
@@ -54,6 +56,10 @@ export class FileSet {
     return layers;
   }
 
+  hasReplacedFile(): boolean {
+    return [...this.#byNumber.values()].some((file) => file.isReplaced());
+  }
+
   retain(): void {
     this.#users++;
   }
@@ -63,8 +69,11 @@ export class FileSet {
   }
 
   /** Closes this set and every older one, in use or not. */
-  closeAll(): void {
-    for (const set of this.#lineage.sets) set.#close();
+  closeAll(reason?: Error): void {
+    for (const set of this.#lineage.sets) {
+      set.closedBy = reason;
+      set.#close();
+    }
   }
 
   #close(): void {

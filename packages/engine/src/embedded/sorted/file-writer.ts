@@ -17,6 +17,7 @@ export class SortedFileWriter {
   readonly #number: number;
   readonly #store: Store;
   readonly #file: File;
+  readonly #inode: number | undefined;
   readonly #output: Output;
   readonly #cells: RunWriter;
   readonly #deletions: RunWriter;
@@ -29,7 +30,9 @@ export class SortedFileWriter {
     this.#directory = directory;
     this.#number = number;
     this.#store = store;
-    this.#file = directory.create(fileName('cells', number));
+    // A merge on another thread may not know that the directory was replaced, so it touches no file but its own.
+    this.#file = directory.create(fileName('cells', number), 'create-new');
+    this.#inode = directory.status(fileName('cells', number))?.inode;
     this.#output = new Output(this.#file, number);
     this.#cells = new RunWriter(this.#output, store, FrameKind.cells, effort);
     this.#deletions = new RunWriter(this.#output, store, FrameKind.deletions, effort);
@@ -84,6 +87,6 @@ export class SortedFileWriter {
 
   async abandon(): Promise<void> {
     this.#file.close();
-    await this.#directory.discard(fileName('cells', this.#number));
+    await this.#directory.discard(fileName('cells', this.#number), this.#inode);
   }
 }

@@ -1,5 +1,6 @@
 import { ioFailure, type WebtableError } from '../../errors.ts';
 import { type Directory, fileName } from '../disk/directory.ts';
+import type { FileStatus } from '../disk/file-system.ts';
 import { type Frame, FrameReader } from '../disk/frame.ts';
 import type { FileEntry } from '../disk/manifest.ts';
 import type { Layer, Run } from '../layer.ts';
@@ -17,6 +18,7 @@ export class SortedFile implements Layer, BlockSource {
   readonly entry: FileEntry;
   readonly timestamps: Layer['timestamps'];
   readonly #directory: Directory;
+  readonly #status: FileStatus | undefined;
   readonly #frames: FrameReader;
   readonly #cache: BlockCache;
   readonly #shelf: Shelf = new Map();
@@ -30,6 +32,7 @@ export class SortedFile implements Layer, BlockSource {
     this.entry = entry;
     this.timestamps = entry.timestamps;
     this.#directory = directory;
+    this.#status = directory.status(fileName('cells', entry.number));
     this.#frames = new FrameReader(directory.require(fileName('cells', entry.number)), entry.number);
     this.#cache = cache;
   }
@@ -40,6 +43,13 @@ export class SortedFile implements Layer, BlockSource {
 
   get deletions(): Run | undefined {
     return (this.#runs ?? this.#readRoots()).deletions;
+  }
+
+  /** Whether its name now stands for other bytes, which is never a writer's doing. */
+  isReplaced(): boolean {
+    const [then, now] = [this.#status, this.#directory.status(fileName('cells', this.entry.number))];
+    if (!now) return false;
+    return now.inode !== then?.inode || now.size !== then.size || now.modifiedMs !== then.modifiedMs;
   }
 
   retain(): void {

@@ -48,8 +48,14 @@ export async function backUp({ moment, catalog, now }: TabletView, target: Direc
     return { files, nextFile };
   };
   try {
-    await buildDatabase(target, async () => ({ ...(await fill()), catalog, clock: now }));
+    await buildDatabase(target, async () => ({
+      ...(await fill()),
+      catalog: { ...catalog, timesReplaced: undefined },
+      clock: now,
+    }));
   } catch (error) {
-    throw moment.files.closed ? closed('database') : ioFailure(`back up to ${target.path}`, error);
+    throw moment.files.closed
+      ? (moment.files.closedBy ?? closed('database'))
+      : ioFailure(`back up to ${target.path}`, error);
   }
 }

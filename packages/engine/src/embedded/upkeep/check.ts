@@ -1,9 +1,9 @@
 import { WebtableError } from '../../errors.ts';
 import { Pacer } from '../../pacer.ts';
-import { type Directory, fileName, MANIFEST, WAY_OUT } from '../disk/directory.ts';
+import { type Directory, fileName, WAY_OUT } from '../disk/directory.ts';
 import { FrameKind, FrameReader } from '../disk/frame.ts';
 import { requireDatabase } from '../disk/layout.ts';
-import { type FileEntry, type Manifest, readStamp, salvageManifest } from '../disk/manifest.ts';
+import { checkManifestCopy, type FileEntry, type Manifest, readStamp, salvageManifest } from '../disk/manifest.ts';
 import { LogReader } from '../log/log-reader.ts';
 
 export interface CheckReport {
@@ -47,8 +47,9 @@ function begin(directory: Directory): { problems: string[]; opened: Map<FileEntr
     const problems = problemIn(() => {
       const found = salvageManifest(directory);
       manifest = found.manifest;
-      if (!found.intact) throw directory.damaged(MANIFEST, 'its two copies differ');
+      if (found.damage) throw found.damage;
     });
+    problems.push(...problemIn(() => checkManifestCopy(directory)));
     for (const entry of manifest?.files ?? []) {
       problems.push(
         ...problemIn(() =>
@@ -56,17 +57,16 @@ function begin(directory: Directory): { problems: string[]; opened: Map<FileEntr
         ),
       );
     }
-    const log = manifest?.log;
-    if (log) problems.push(...problemIn(() => readLogs(directory, log)));
+    problems.push(...problemIn(() => manifest && readLogs(directory, manifest)));
     if (problems.length === 0 || readStamp(directory) === stamp) return { problems, opened };
     for (const { file } of opened.values()) file.close();
   }
 }
 
-function readLogs(directory: Directory, first: number): void {
-  const reader = new LogReader(directory, first);
+function readLogs(directory: Directory, manifest: Manifest): void {
+  const reader = new LogReader(directory, manifest);
   try {
-    reader.catchUp({ apply() {}, rotate() {} });
+    reader.catchUp({ apply() {}, rotate() {} }, manifest);
   } finally {
     reader.close();
   }
@@ -74,8 +74,7 @@ function readLogs(directory: Directory, first: number): void {
 
 /** Verifies every checksum. It takes no lock, and a writer may be at work. */
 export async function checkDirectory(directory: Directory): Promise<CheckReport> {
-  const unreadable = problemIn(() => requireDatabase(directory));
-  if (unreadable.length > 0) return { files: 0, bytes: 0, problems: unreadable };
+  requireDatabase(directory);
   const { problems, opened } = begin(directory);
   let bytes = 0;
   try {

@@ -8,6 +8,8 @@ async function start() {
   const disk = new SimulatedDisk();
   const db = await openOn(disk.mount(), '/db', { memtableBytes: 1 });
   const map = await db.keyValue('map');
+  // The first new log of an opener takes a change of manifest, which is not what is to fail here.
+  await map.set('a', 0).then(() => db.flush());
   await map.set('a', 1);
   return { disk, db, map };
 }

@@ -1,7 +1,7 @@
 import { ioFailure, type WebtableError } from '../../errors.ts';
 import { storesOf } from '../../schema/catalog.ts';
-import { fileName, MANIFEST } from '../disk/directory.ts';
-import { type Manifest, writeManifest } from '../disk/manifest.ts';
+import { fileName, MANIFEST, NotReplaced } from '../disk/directory.ts';
+import { type Manifest, writeManifest, writeManifestCopy } from '../disk/manifest.ts';
 import type { Tablet } from '../tablet.ts';
 
 /** Changes the manifest, one edit at a time, and deletes the files that an edit leaves behind. */
@@ -44,7 +44,14 @@ export class ManifestKeeper {
     try {
       await writeManifest(directory, after);
       this.#tablet.install(after);
+      if (!(await writeManifestCopy(directory, after))) return;
     } catch (error) {
+      if (error instanceof NotReplaced) {
+        // The old manifest stands, so only this edit fails.
+        for (const file of edited.files)
+          if (!before.files.includes(file)) await directory.discard(fileName('cells', file.number));
+        throw error;
+      }
       this.failure = ioFailure(
         `save ${directory.pathOf(MANIFEST)}, so writes are refused until the database is reopened`,
         error,

@@ -1,9 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { check, repair } from '../../index.ts';
+import { check, open, repair } from '../../index.ts';
 import { answersOf, flip, KEYS, locate, sampleDatabase } from '../../testing/damage.ts';
 import { contentsOf, openForTest, refused, temporaryDirectory } from '../../testing/databases.ts';
+import { HEADER_BYTES } from '../disk/frame.ts';
 
 /** Repairs the directory, which must stay as it is, and asks a writer what the new one holds. */
 async function repaired(directory) {
@@ -80,9 +81,54 @@ test.each([0.25, 0.75])('a manifest that is damaged in one copy loses nothing (a
 test.each([
   ['missing', fs.rmSync],
   ['empty', fs.truncateSync],
-])('a manifest that is %s cannot be repaired, which is said, and no directory is made', async (_, harm) => {
+  ['cut short', (file) => fs.truncateSync(file, 30)],
+  ['cut short', (file) => fs.truncateSync(file, fs.statSync(file).size - 30)],
+])('a manifest that is %s is named as such, and repaired from its copy with no loss', async (how, harm) => {
   const directory = await sampleDatabase();
+  const answers = await answersOf(directory);
   harm(path.join(directory, 'manifest'));
+  for (const readOnly of [true, false])
+    await refused(open(directory, { readOnly }), 'CORRUPT', `manifest is damaged: it is ${how}`, '--repair');
+  expect((await check(directory)).problems).toEqual([expect.stringContaining(how)]);
+  expect(await repaired(directory)).toEqual({ lost: [], answers });
+});
+
+test('a copy of the manifest that lacks a table says so', async () => {
+  const directory = await sampleDatabase();
+  const copy = contentsOf(directory)['manifest.copy'];
+  {
+    await using db = await open(directory);
+    await (await db.keyValue('newer')).set('a', 1);
+  }
+  fs.writeFileSync(path.join(directory, 'manifest.copy'), copy);
+  fs.rmSync(path.join(directory, 'manifest'));
+  expect((await repaired(directory)).lost).toMatchObject([{ file: 'manifest' }]);
+});
+
+test('a log that is cut anywhere after a clean close is refused, and its lost writes are counted', async () => {
+  const directory = await sampleDatabase();
+  const [file] = locate(directory, '', '.log');
+  const log = contentsOf(directory)[file];
+  const firstEnd = HEADER_BYTES + log.readUInt32LE(8);
+  for (const size of [0, 20, firstEnd - 1, firstEnd, firstEnd + 1, log.length - HEADER_BYTES - 1]) {
+    fs.writeFileSync(path.join(directory, file), log.subarray(0, size));
+    for (const readOnly of [true, false])
+      await refused(open(directory, { readOnly }), 'CORRUPT', file, size === 0 ? 'is empty' : 'is cut short');
+    expect((await check(directory)).problems).toEqual([expect.stringContaining(file)]);
+    const { lost, answers } = await repaired(directory);
+    const [count, words] = size < firstEnd ? [2, 'the last 2 commits'] : [1, 'the last commit '];
+    expect(lost).toEqual([{ file, message: expect.stringContaining(words) }]);
+    expect(answers.scanned.map(({ key }) => key)).toEqual(KEYS.slice(1, -count));
+  }
+});
+
+test.each([
+  ['missing', fs.rmSync],
+  ['empty', fs.truncateSync],
+])('with its copy %s too, a manifest cannot be repaired, which is said, and no directory is made', async (_, harm) => {
+  const directory = await sampleDatabase();
+  for (const name of ['manifest', 'manifest.copy']) harm(path.join(directory, name));
+  await refused(open(directory, { readOnly: true }), 'CORRUPT', 'Restore a backup');
   const into = path.join(temporaryDirectory(), 'new');
   const error = await repair(directory, into).catch((reason) => reason);
   expect(error).toMatchObject({ code: 'CORRUPT', message: expect.stringContaining('Restore a backup') });

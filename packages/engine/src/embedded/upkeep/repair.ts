@@ -1,7 +1,7 @@
 import { show } from '../../arguments.ts';
 import { type Binary, TERMINATOR, toBytes, toText, unescapeBinary } from '../../keys/binary.ts';
 import { type Catalog, type Store, type StoredTable, storesOf } from '../../schema/catalog.ts';
-import { type Directory, fileName } from '../disk/directory.ts';
+import { type Directory, fileName, MANIFEST } from '../disk/directory.ts';
 import { FrameReader } from '../disk/frame.ts';
 import { buildDatabase, requireDatabase } from '../disk/layout.ts';
 import { type FileEntry, type Manifest, salvageManifest } from '../disk/manifest.ts';
@@ -80,11 +80,13 @@ async function salvage(source: Directory, target: Directory, lost: Loss[]): Prom
   const memtable = new Memtable(manifest.log, manifest.sequence);
   for (const { batches } of commits) for (const batch of batches) memtable.apply(batch);
   const recent = memtable.snapshot();
+  if ([...recent.keys()].some((store) => store >= manifest.catalog.nextId))
+    lost.push({ file: MANIFEST, message: `${MANIFEST}: lost the tables and families that are newer than its copy.` });
   const clock = commits.reduce((latest, commit) => Math.max(latest, commit.clock), manifest.clock);
 
   const files: FileEntry[] = [];
   let { nextFile } = manifest;
-  let whole = gaps.length === 0;
+  let whole = lost.length === 0;
   for (const store of storesOf(manifest.catalog)) {
     const layer = recent.get(store.id);
     const top = layer && (await writeMerged(target, nextFile++, { store, layers: [layer], bottom: false, now: clock }));
