@@ -258,6 +258,21 @@ describe('mistakes', () => {
   );
 });
 
+test.each([
+  ['a cut log', '000001.log', 20, 'it is cut short', 'the last 2 commits', []],
+  ['an empty manifest', 'manifest', 0, 'it is empty', 'Lost nothing', ['one', 'two']],
+])('%s is named by every command, and repair says what was lost', async (_, file, size, how, loss, rows) => {
+  await lines('table', 'create', 't', 'a:text');
+  for (const row of ['one', 'two']) await lines('table', 'put', 't', row, 'a:=value');
+  fs.truncateSync(path.join(data, file), size);
+  for (const command of ['table scan t', 'table put t three a:=value', 'check']) {
+    const { code, stdout, stderr } = await webtable(...command.split(' '));
+    expect([code, stdout + stderr]).toEqual([1, expect.stringContaining(`${file} is damaged: ${how}`)]);
+  }
+  expect((await lines('check', '--repair', 'repaired')).join('\n')).toContain(loss);
+  expect(await lines('table', 'scan', 't', '--keys', '--db', 'repaired')).toEqual(rows);
+});
+
 test('the help of each command has an example of it', async () => {
   const commands = ['list', 'create', 'get', 'scan', 'put', 'delete'].map((name) => `table ${name}`);
   for (const command of ['table', ...commands, 'check', 'backup', 'compact'])

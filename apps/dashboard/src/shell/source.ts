@@ -2,6 +2,19 @@ import { type Database, exists, open, showLocation, WebtableError } from '@webta
 import { History, notFound, Reports, sumCounts } from '@webtable/history';
 import { Runner } from '../crawls/runner.ts';
 
+/** What has been opened on one database. Both have caches, so they go when its directory is replaced. */
+interface Opened {
+  readonly timesReplaced: number;
+  history?: History;
+  reports?: Promise<Reports>;
+}
+
+const isNotFound = (error: unknown): boolean => error instanceof WebtableError && error.code === 'NOT_FOUND';
+
+async function closeReports({ reports }: Opened): Promise<void> {
+  await (await reports?.catch(() => undefined))?.close();
+}
+
 /** The database that the dashboard shows. It is opened read-only once it exists, and only `runner` writes or creates it. */
 export class Source {
   /** Without any password, so that it may be shown. */
@@ -10,8 +23,7 @@ export class Source {
   readonly runner: Runner;
   readonly #cleanups: (() => unknown)[] = [];
   #database: Promise<Database | undefined> | undefined;
-  #history: History | undefined;
-  #reports: Promise<Reports> | undefined;
+  #opened: Opened = { timesReplaced: 0 };
   #closed = false;
 
   constructor(location: string, { demo }: { demo?: boolean } = {}) {
@@ -20,7 +32,10 @@ export class Source {
     this.runner = new Runner(location, demo);
   }
 
-  /** Undefined while the directory is missing or empty. Throws `NOT_A_DATABASE` if it holds something else. */
+  /**
+   * Undefined until the directory first has a database. Throws `NOT_A_DATABASE` if it holds something else, and `CLOSED`
+   * while a database that was there is gone.
+   */
   async database(): Promise<Database | undefined> {
     if (this.#closed) throw new WebtableError('CLOSED', 'The dashboard is closing.');
     this.#database ??= exists(this.#address).then((is) => (is ? open(this.#address, { readOnly: true }) : undefined));
@@ -28,6 +43,7 @@ export class Source {
     let db: Database | undefined;
     try {
       db = await attempt;
+      if (db) this.#follow(db);
       return db;
     } finally {
       if (!db && this.#database === attempt) this.#database = undefined;
@@ -37,14 +53,15 @@ export class Source {
   /** Undefined until something has been crawled or imported. */
   async history(): Promise<History | undefined> {
     const db = await this.database();
-    if (!db || this.#history) return this.#history;
+    const opened = this.#opened;
+    if (!db || opened.history) return opened.history;
     try {
       const history = await History.open(db);
-      this.#history ??= history;
+      opened.history ??= history;
     } catch (error) {
-      if (!(error instanceof WebtableError && error.code === 'NOT_FOUND')) throw error;
+      if (!isNotFound(error)) throw error;
     }
-    return this.#history;
+    return opened.history;
   }
 
   /** As `history`, but throws `NOT_FOUND`. */
@@ -57,14 +74,16 @@ export class Source {
   /** Undefined when `history` is. */
   async reports(): Promise<Reports | undefined> {
     const history = await this.history();
-    if (history) this.#reports ??= Reports.open(history);
-    return this.#reports;
+    if (history) this.#opened.reports ??= Reports.open(history);
+    return history && this.#opened.reports;
   }
 
-  /** A word that differs once a capture has been recorded or removed. */
+  /** A word that differs once a capture has been recorded or removed, or the directory replaced. */
   async revision(): Promise<string> {
     const days = await (await this.reports())?.days();
-    return days ? Object.values(sumCounts(days)).join('-') : 'none';
+    const { timesReplaced } = this.#opened;
+    const counts = days ? Object.values(sumCounts(days)).join('-') : 'none';
+    return timesReplaced > 0 ? `${counts}.${timesReplaced}` : counts;
   }
 
   /** `cleanup` runs, and is awaited, before the database closes. */
@@ -76,7 +95,21 @@ export class Source {
     for (const cleanup of this.#cleanups.splice(0)) await cleanup();
     await this.runner.close();
     this.#closed = true;
-    await (await this.#reports?.catch(() => undefined))?.close();
+    await closeReports(this.#opened);
     await (await this.#database?.catch(() => undefined))?.close();
+  }
+
+  #follow(db: Database): void {
+    let timesReplaced: number;
+    try {
+      timesReplaced = db.timesReplaced();
+    } catch (cause) {
+      // As `NOT_FOUND` it would pass for a page that was never stored.
+      throw isNotFound(cause) ? new WebtableError('CLOSED', (cause as Error).message, { cause }) : cause;
+    }
+    if (timesReplaced === this.#opened.timesReplaced) return;
+    void closeReports(this.#opened);
+    this.#opened = { timesReplaced };
+    this.runner.failure = undefined;
   }
 }
