@@ -4,6 +4,7 @@ import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { requireNode } from '../apps/cli/src/node-version.mjs';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const manifest = JSON.parse(fs.readFileSync(path.join(root, 'package.json'), 'utf8'));
@@ -19,11 +20,7 @@ function run(doing, line) {
   if (status !== 0) process.exit(status ?? 1);
 }
 
-const needed = manifest.engines.node.replace('>=', '');
-if (process.versions.node.localeCompare(needed, 'en', { numeric: true }) < 0) {
-  console.error(`Webtable needs Node ${needed} or later, and this is ${process.versions.node}.`);
-  process.exit(1);
-}
+requireNode(manifest.engines.node);
 
 const installedAt = changedAt('node_modules/.package-lock.json');
 if (installedAt < changedAt('package-lock.json') || !changedAt('node_modules/turbo')) {
