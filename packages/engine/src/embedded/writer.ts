@@ -131,7 +131,7 @@ export class Writer extends EmbeddedBackend implements Backend {
   async #recordClosing(): Promise<void> {
     const { manifest, active } = this.#tablet;
     if (active.sequence > (manifest.closedAt ?? 0) || manifest.lastLog !== active.log)
-      await this.#manifest.update(() => ({ closedAt: active.sequence, lastLog: active.log }));
+      await this.#manifest.update(({ clock }) => ({ clock, closedAt: active.sequence, lastLog: active.log }));
   }
 
   /** Starts a new memtable and log. This is where writers wait for flushes and compactions that are behind. */
