@@ -63,7 +63,8 @@ export async function within<T>(ms: number, stop: AbortSignal, work: (signal: Ab
     return await work(late.signal);
   } catch (error) {
     stop.throwIfAborted();
-    throw late.signal.aborted ? Object.assign(new Error('timed out'), { code: 'ETIMEDOUT' }) : error;
+    const isLocal = error instanceof Fault && error.code === 'local-fault';
+    throw late.signal.aborted && !isLocal ? Object.assign(new Error('timed out'), { code: 'ETIMEDOUT' }) : error;
   } finally {
     deadline.end();
   }

@@ -3,7 +3,7 @@ import { type IncomingMessage, request } from 'node:http';
 import { isIPv6, type Socket } from 'node:net';
 import type { Endpoint } from './connect-to.ts';
 import { Fault } from './faults.ts';
-import { loginOf, type ProxyServer, refusal } from './proxies.ts';
+import { loginOf, type ProxyServer, refusal, wrongKind } from './proxies.ts';
 
 /** Asks an HTTP proxy to join the socket to an endpoint. */
 export async function httpTunnel(socket: Socket, proxy: ProxyServer, to: Endpoint, signal: AbortSignal): Promise<void> {
@@ -16,14 +16,11 @@ export async function httpTunnel(socket: Socket, proxy: ProxyServer, to: Endpoin
   });
   // Closing the socket after the signal is an error too, and by then `once` no longer listens.
   sent.on('error', () => {}).end();
-  const [{ statusCode: status = 0 }] = (await once(sent, 'connect', { signal }).catch((error: Error) => {
+  const [{ statusCode: status = 0 }] = (await once(sent, 'connect', { signal }).catch(() => {
     signal.throwIfAborted();
-    throw new Fault(
-      'local-fault',
-      `${proxy.name} did not answer as an HTTP proxy (${error.message}). Check its scheme.`,
-    );
+    throw wrongKind(proxy);
   })) as [IncomingMessage];
-  if (status === 407) throw refusal(proxy, 'login');
+  if (status === 407 || status === 401) throw refusal(proxy, 'login');
   if (status >= 500 && status !== 501)
     throw new Fault('connection', `${proxy.name} could not reach ${target} (status ${status}).`);
   if (status >= 300) throw refusal(proxy, { said: `status ${status}` });

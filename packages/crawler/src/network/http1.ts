@@ -3,7 +3,7 @@ import type { Socket } from 'node:net';
 import { limits } from '../limits.ts';
 import { type Connection, type Outgoing, pathOf } from './connection.ts';
 import { Exchange } from './exchange.ts';
-import { loginOf, type ProxyServer, refusal } from './proxies.ts';
+import { loginOf, type ProxyServer, refusal, wrongKind } from './proxies.ts';
 
 /** Node's HTTP/1.1 client, on a socket that is already connected. */
 export class Http1Connection implements Connection {
@@ -51,8 +51,11 @@ export class Http1Connection implements Connection {
         response = head.on('end', () => exchange.end()).on('error', (error) => exchange.abort(error));
         exchange.begin(head.statusCode as number, head.rawHeaders, head);
       })
-      // What follows a whole response costs only the connection.
-      .on('error', (error) => response?.complete || exchange.abort(error))
+      .on('error', (error: NodeJS.ErrnoException) => {
+        // What follows a whole response costs only the connection.
+        if (response?.complete) return;
+        exchange.abort(proxy && !response && error.code === 'HPE_INVALID_CONSTANT' ? wrongKind(proxy) : error);
+      })
       .on('close', () => response || exchange.abort(new Error('it was closed with no response')))
       .end(body);
     return exchange;

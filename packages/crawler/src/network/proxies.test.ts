@@ -1,7 +1,8 @@
+import net from 'node:net';
 import { expect, test } from 'vitest';
 import { certificateFor } from '../testing/certificates.ts';
 import { serveHttpProxy, serveSocksProxy, setProxyVariables } from '../testing/proxies.ts';
-import { world } from '../testing/web.ts';
+import { listen, world } from '../testing/web.ts';
 import { proxyFor } from './proxies.ts';
 
 test.each([
@@ -56,10 +57,10 @@ test.each([
 const tls = await certificateFor('site.test');
 const SEED = 'https://site.test/';
 
-async function crawlThrough(web, proxy: string, seed = SEED) {
+async function crawlThrough(web, proxy: string, seed = SEED, timeoutMs = 60_000) {
   setProxyVariables({ ALL_PROXY: proxy });
   const network = { resolve: async () => ['203.0.113.7'], ca: tls.cert };
-  return web.crawl({ connectTo: [], delayMs: 0 }, { seeds: [seed], network });
+  return web.crawl({ connectTo: [], delayMs: 0, timeoutMs }, { seeds: [seed], network });
 }
 
 test.each([
@@ -101,3 +102,20 @@ test.each([
     { error: 'connection', message: expect.stringContaining('could not reach site.test:443') },
   ]);
 });
+
+test.each([
+  ['http', 'http://site.test/', (socket) => socket.end('\x05\xff'), 60_000],
+  ['http', SEED, (socket) => socket.end('\x05\xff'), 60_000],
+  ['socks5h', SEED, () => {}, 200],
+])(
+  'something else at the address of a proxy of the kind %s is not the fault of %s',
+  async (scheme, seed, answer, ms) => {
+    const port = await listen(
+      net.createServer((socket) => socket.on('error', () => {}).once('data', () => answer(socket))),
+    );
+    expect(await crawlThrough(await world({}), `${scheme}://127.0.0.1:${port}`, seed, ms)).toMatchObject({
+      postponed: 1,
+      seedErrors: [{ message: expect.stringContaining('Check its scheme') }],
+    });
+  },
+);

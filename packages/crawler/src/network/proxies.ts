@@ -54,7 +54,7 @@ function parseProxy(variable: string, value: string): ProxyServer {
   if (!scheme || !url || !hostname || `${url.pathname}${url.search}${url.hash}`.includes('@'))
     throw new Fault(
       'local-fault',
-      `The variable ${variable} does not name a proxy. Write [SCHEME://][USER:PASSWORD@]HOST:PORT, with the password percent-encoded. The schemes are ${SCHEMES.join(', ')}.`,
+      `The variable ${variable} does not name a proxy. Write HOST:PORT or a URL, with any password percent-encoded. The schemes are ${SCHEMES.join(', ')}.`,
     );
   const port = url.port || (scheme === 'https' ? '443' : typed && scheme === 'http' ? '80' : '1080');
   return {
@@ -86,4 +86,10 @@ export function refusal({ name, username }: ProxyServer, reason: 'login' | { rea
     return new Fault('local-fault', `${name} refused the request (${reason.said}). Check its rules, or use NO_PROXY.`);
   const problem = username ? 'refused the user name and password' : 'wants a user name and password';
   return new Fault('local-fault', `${name} ${problem}. Give them as USER:PASSWORD@HOST:PORT.`);
+}
+
+/** What is at the proxy's address is not the kind of proxy that its scheme says. */
+export function wrongKind({ name, scheme }: ProxyServer): Fault {
+  const kind = scheme.startsWith('http') ? 'an HTTP' : 'a SOCKS';
+  return new Fault('local-fault', `${name} does not answer as ${kind} proxy. Check its scheme and port.`);
 }
