@@ -1,5 +1,7 @@
 import { type Database, type Listing, WebtableError } from '@webtable/engine';
 import { rowKey } from '@webtable/engine/web';
+import { Clock } from './clock/clock.ts';
+import { type Redated, type RedateOptions, redate } from './clock/redate.ts';
 import { type DiffOptions, diffText, type TextDiff } from './diff/versions.ts';
 import { invalid, notFound, quote } from './errors.ts';
 import { type Feed, type FeedOptions, type FeedPages, readFeed, readFeedPages } from './feed/feed.ts';
@@ -12,15 +14,17 @@ import {
   describeChange,
   listChanges,
 } from './queries/changes.ts';
+import { type DamagedPage, damagedPages } from './queries/damage.ts';
 import { type HostInfo, listHosts } from './queries/hosts.ts';
 import { Links } from './queries/links.ts';
 import { Pages } from './queries/pages.ts';
-import { erase } from './recording/erase.ts';
+import { prune } from './recording/prune.ts';
 import { type Recorded, type RecordOptions, record } from './recording/record.ts';
 import { Turns } from './recording/turns.ts';
 import { KeptDocuments } from './search/documents.ts';
 import { RecentTexts } from './search/recent-texts.ts';
 import { type SearchOptions, type SearchResults, searchPages } from './search/search.ts';
+import { Failures, type WorkOptions } from './settling/failures.ts';
 import type { Trimmed } from './settling/retention.ts';
 import {
   type Parts,
@@ -46,6 +50,7 @@ export class History {
   readonly pages: Pages;
   readonly links: Links;
   readonly sites: Sites;
+  readonly clock: Clock;
   readonly #tables: Tables;
   readonly #turns = new Turns();
   readonly #documents = new KeptDocuments();
@@ -56,6 +61,7 @@ export class History {
     this.db = tables.db;
     this.#tables = tables;
     this.sites = new Sites(tables);
+    this.clock = new Clock(tables);
     this.pages = new Pages(tables, this.sites);
     this.links = new Links(tables);
     this.#parts = { tables, sites: this.sites, pages: this.pages, turns: this.#turns, recent: new RecentTexts() };
@@ -96,7 +102,7 @@ export class History {
     return this.#settler.settle(options);
   }
 
-  /** Reads the stored bodies again under today's analyser and rules, and rebuilds all that comes from them. */
+  /** Rebuilds all that comes from the stored visits and bodies, under today's analyser and rules. */
   reindex(options: ReindexOptions = {}): Promise<{ pages: number; versions: number }> {
     return this.#settler.reindex(options);
   }
@@ -109,17 +115,33 @@ export class History {
   /** Removes all that was stored of one page, and resolves to whether there was anything. Links to it stay. */
   erase(url: string): Promise<boolean> {
     const key = rowKey(url);
-    return this.#turns.take(key, () => erase(this.#tables, key));
+    return this.#turns.take(key, () => prune(this.#tables, key, { before: Infinity }));
   }
 
-  /** Erases the pages that a site owns, and resolves to their number. Those of a narrower site within it stay. */
-  async purge({ seed, areas }: Site): Promise<number> {
-    let erased = 0;
-    for await (const { url, key } of this.pages.visited(areas)) {
-      if ((await this.sites.ownerOf(key))?.seed === seed && (await this.erase(url))) erased++;
-    }
-    await this.settle();
-    return erased;
+  /**
+   * Erases the pages that a site owns, and resolves to their number. Those of a narrower site within it stay.
+   * If some cannot be erased, it throws after the rest have been. `onFailure` is for the `settle` that follows.
+   */
+  purge({ seed, areas }: Site, options: WorkOptions = {}): Promise<number> {
+    return Failures.during({ signal: options.signal }, async (failures) => {
+      let erased = 0;
+      for await (const { url, key } of this.pages.visited(areas)) {
+        if ((await this.sites.ownerOf(key))?.seed !== seed) continue;
+        if (await failures.attempt(key, 'remove', () => this.erase(url))) erased++;
+      }
+      await this.settle(options);
+      return erased;
+    });
+  }
+
+  /** The pages with a lost body or a missing version. It reads every body, and works on a read-only database. */
+  damaged(): AsyncGenerator<DamagedPage> {
+    return damagedPages(this.#tables);
+  }
+
+  /** Moves the visits that `clock.check` finds in the future to the times that their servers gave. */
+  redate(options: RedateOptions = {}): Promise<Redated> {
+    return redate(this, this.#settler, options);
   }
 
   /** The visited hosts with their counts, in row order, from the first after the key `after`. */

@@ -6,6 +6,10 @@ export { saysNofollow } from './analysis/page-reader.ts';
 export { isOutdated, type Rules } from './analysis/rules.ts';
 export { checkSelector } from './analysis/selection.ts';
 export { redirectTarget, refreshTarget, resolveUrl, TRACKING_PARAMS, urlCleaner } from './analysis/urls.ts';
+export { isLostBody } from './bodies.ts';
+export type { Clock, ClockJump } from './clock/clock.ts';
+export type { Redated, RedateOptions } from './clock/redate.ts';
+export { parseHttpDate, servedTime } from './clock/served-time.ts';
 export { decodeChunks, decodeContent } from './content-encoding.ts';
 export { type Hunk, hunksOf, unifiedLines } from './diff/hunks.ts';
 export { diffLines } from './diff/lines.ts';
@@ -45,6 +49,7 @@ export {
   type Visit,
 } from './model.ts';
 export type { Change, ChangeOptions, DescribedChange } from './queries/changes.ts';
+export type { DamagedPage } from './queries/damage.ts';
 export type { HostInfo } from './queries/hosts.ts';
 export type { Backlink, Links, PageLink } from './queries/links.ts';
 export type { ListOptions, PageInfo, Pages, TimedVisit } from './queries/pages.ts';
@@ -54,6 +59,7 @@ export * from './replay/index.ts';
 export * from './reports/index.ts';
 export { queryProblem } from './search/query.ts';
 export type { Hit, Presence, SearchOptions, SearchResults } from './search/search.ts';
+export type { PageFailure, WorkOptions } from './settling/failures.ts';
 export type { Trimmed } from './settling/retention.ts';
 export type { ReindexOptions, Retained, RetainOptions, SettleOptions } from './settling/settler.ts';
 export { AreaIndex } from './sites/area-index.ts';

@@ -36,6 +36,9 @@ export const limits = Object.freeze({
   parcelBytes: 64 * 1024,
   threadIdleMs: 5000,
 
+  /** Work on a page's whole history is committed whenever it has this much, where a cell counts for more than its bytes. */
+  pieceBytes: 2 * MIB,
+  cellOverheadBytes: 300,
   /** Derived data is written in batches that end at whichever comes first. */
   settleBatchWrites: 1000,
   settleBatchBytes: 4 * MIB,
@@ -74,6 +77,8 @@ export const limits = Object.freeze({
   mergedSegmentBytes: 64 * MIB,
   /** The pending pages, with those that they link to, whose row keys are held at once. */
   indexRoundPages: 50_000,
+  /** How many of a page's notes are read together with its row key. */
+  notesAtOnce: 4,
   /** The distinct texts of links to one page that are read, and how many of the most used are indexed. */
   anchorTextsRead: 100_000,
   anchorTextsIndexed: 2000,
@@ -86,6 +91,16 @@ export const limits = Object.freeze({
   webhookDiffChars: 20_000,
   webhookTimeoutMs: 15_000,
   webhookAttempts: 3,
+
+  /** A clock may be set back by this much without notice. */
+  clockSlackMs: 5 * 60_000,
+  /** The visits dated in the future whose servers are asked what the time really was. */
+  clockWitnesses: 50,
+  /** The pages that a message about failed or damaged ones names. */
+  namedPages: 20,
+
+  /** For `open` in a program that writes. It is less than the defaults, since the work needs its own memory and reads few blocks twice. */
+  engine: { memtableBytes: 16 * MIB, cacheBytes: 10 * MIB, inlineMergeBytes: 256 * MIB },
 
   /** For how long others are taken not to have changed the sites. */
   sitesTrustedMs: 1000,

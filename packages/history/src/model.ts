@@ -48,6 +48,8 @@ export interface Visit {
   readonly size?: number;
   readonly error?: string;
   readonly message?: string;
+  /** Set once a limit on changes has removed the version that it found, which was no change. */
+  readonly dropped?: true;
 }
 
 /** How a body is read. An `asset` or a `stylesheet` is part of other pages, and never a change by itself. */
@@ -70,6 +72,8 @@ export interface StoredVersion extends State {
   readonly analyser: string;
   /** How it differs from the version before, if a reader would notice. */
   readonly change?: ChangeKind;
+  /** Set if new rules made it no change while its site had a limit on changes, which then spares it. */
+  readonly wasChange?: true;
 }
 
 export interface Version extends StoredVersion {

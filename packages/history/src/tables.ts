@@ -1,4 +1,4 @@
-import { type Batch, type Database, json, type Schema, type Table } from '@webtable/engine';
+import { type Batch, type Database, json, type Schema, type Table, type TableReader } from '@webtable/engine';
 import { webtableSchema } from '@webtable/engine/web';
 import { FEED } from './feed/schema.ts';
 import type { Outlinks, PageSummary, StoredChange, StoredVersion, Visit } from './model.ts';
@@ -50,6 +50,12 @@ const SITES = { site: { value: json<Site>(), keep: { versions: 1 } } } as const 
 export const PAGES_TABLE = 'webtable';
 export const ALL_HOSTS = '*';
 
+/** The tables that hold bodies, now or in a snapshot. */
+export interface Readers {
+  readonly pages: TableReader<typeof PAGES>;
+  readonly bodies: TableReader<typeof BODIES>;
+}
+
 export interface Tables {
   readonly db: Database;
   readonly pages: Table<typeof PAGES>;
@@ -84,12 +90,6 @@ export async function openTables(db: Database): Promise<Tables> {
     pages: await db.table(PAGES_TABLE, PAGES),
   };
   return { ...tables, writes: new WriteGroups(tables) };
-}
-
-/** The body in force at a time. */
-export async function bodyAt(pages: Tables['pages'], key: string, at: number): Promise<Buffer> {
-  const bytes = (await pages.value(key, 'contents', '', { at })) ?? new Uint8Array();
-  return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
 }
 
 /** The reversed host name that a page's row key starts with. */

@@ -1,3 +1,4 @@
+import { unlessLost } from '../bodies.ts';
 import { withoutSpace } from '../diff/lines.ts';
 import { visibleLines } from '../diff/versions.ts';
 import type { Version } from '../model.ts';
@@ -29,8 +30,7 @@ function readingOnce(pages: Pages): Pick<Pages, 'read'> {
   };
 }
 
-/** The first part that differs between two versions with content. `knownLines` may know their text without parsing it. */
-export async function changedPart(
+async function firstDiffering(
   pages: Pages,
   url: string,
   [from, to]: readonly [Version, Version],
@@ -50,4 +50,12 @@ export async function changedPart(
     (part): ChangedPart => ({ part, before: old?.[part] ?? [], after: now?.[part] ?? [] }),
   );
   return targets.find(differs) ?? { part: 'bytes', before: described(from), after: described(to) };
+}
+
+/**
+ * The first part that differs between two versions with content, or undefined if a lost body hides it. `knownLines` may
+ * know their text without parsing it.
+ */
+export function changedPart(...asked: Parameters<typeof firstDiffering>): Promise<ChangedPart | undefined> {
+  return unlessLost(firstDiffering(...asked));
 }

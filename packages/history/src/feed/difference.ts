@@ -10,7 +10,7 @@ import { type Passage, passagesOf } from './passages.ts';
 
 /** A short account of one change to a page. */
 export interface Difference {
-  /** The first of these that differs. It is `unknown` once retention has removed the earlier version. */
+  /** The first of these that differs. It is `unknown` once retention has removed the earlier version, or if a body is lost. */
   readonly part: ChangedPart['part'] | 'unknown';
   /** The first few, cut short if they are long. */
   readonly passages: readonly Passage[];
@@ -18,6 +18,8 @@ export interface Difference {
   readonly more: number;
   /** Equal for one edit on two pages: the same words went and came, between the same two words. */
   readonly digest: string;
+  /** Set if the body of either version is lost. */
+  readonly lost?: true;
 }
 
 /** The word or mark at one end of the text beside an edit. Numbers are all alike, since a footer may count its pages. */
@@ -69,7 +71,9 @@ export async function differenceAt(parts: Parts, key: string, time: number): Pro
     const indexed = version.analyser === analyser && (await tables.search.value(key, 'text', version.fingerprint));
     return indexed ? indexed.split('\n') : undefined;
   };
-  const { part, before, after } = await changedPart(pages, url, [old, now], indexedLines);
+  const changed = await changedPart(pages, url, [old, now], indexedLines);
+  if (!changed) return { ...bare('unknown'), lost: true };
+  const { part, before, after } = changed;
   if (part === 'bytes') return bare(part);
   const passages = part === 'links' || part === 'images' ? listed(before, after) : passagesOf(before, after);
   return summarise(part, passages);

@@ -2,6 +2,7 @@ import { limits } from '../limits.ts';
 import type { ChangeKind } from '../model.ts';
 import { readAhead } from '../read-ahead.ts';
 import { Batches } from '../settling/batches.ts';
+import type { Failures } from '../settling/failures.ts';
 import { minuteOf, SHARED } from '../settling/pending.ts';
 import type { Parts } from '../settling/settler.ts';
 import { ALL_HOSTS, hostKey } from '../tables.ts';
@@ -17,20 +18,23 @@ function digestOf(parts: Parts, [time, key]: Member): Promise<string> {
     const stored = await feed.value(key, 'difference', time);
     if (stored) return stored.digest;
     const difference = await differenceAt(parts, key, time);
-    await feed.put(key, { difference: [[time, difference]] });
+    if (!difference.lost) await feed.put(key, { difference: [[time, difference]] });
     return difference.digest;
   });
 }
 
-async function groupOf(parts: Parts, member: Member, kind: ChangeKind): Promise<string> {
-  const [, key, cause] = member;
+async function groupOf(parts: Parts, failures: Failures, member: Member, kind: ChangeKind): Promise<string> {
+  const [time, key, cause] = member;
   if (cause === 'outage') return `${kind} outage ${hostKey(key)}`;
   const site = (await parts.sites.ownerOf(key))?.seed ?? hostKey(key);
-  return `${kind} ${kind === 'changed' ? await digestOf(parts, member) : ''} ${site}`;
+  const edit =
+    kind === 'changed' ? await failures.attempt(key, 'compare the versions of', () => digestOf(parts, member)) : '';
+  return `${kind} ${edit ?? `${time} ${key}`} ${site}`;
 }
 
 /** Makes the feed's entries again, from the earliest time at which a change was added or removed, and counts the notes. */
-export async function regroup(parts: Parts, signal: AbortSignal | undefined): Promise<number> {
+export async function regroup(parts: Parts, failures: Failures): Promise<number> {
+  const { signal } = failures;
   const { tables } = parts;
   const { pending, feed, changes } = tables;
   const notes = await pending.columns(SHARED, 'minute').toArray();
@@ -54,7 +58,7 @@ export async function regroup(parts: Parts, signal: AbortSignal | undefined): Pr
   const grouped = readAhead(
     tables.db,
     changed,
-    (each) => groupOf(parts, each.qualifier, each.value.kind),
+    (each) => groupOf(parts, failures, each.qualifier, each.value.kind),
     limits.bodiesAtOnce,
   );
   for await (const [{ qualifier, value }, group] of grouped) {

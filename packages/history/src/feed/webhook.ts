@@ -20,6 +20,7 @@ export type Post = (
 
 export interface WebhookOptions {
   readonly since: number;
+  readonly until?: number;
   readonly under?: readonly Area[];
   readonly signal?: AbortSignal;
   /** The wait before the first retry, which doubles for each of the others. */
@@ -41,20 +42,25 @@ async function detail(history: History, change: Change): Promise<object> {
   if (change.kind !== 'changed') return about;
   const [to, from] = await history.pages.versions(url, { at: time, limit: 2 }).toArray();
   if (!to || !from) return about;
-  const { part, before, after } = await changedPart(history.pages, url, [from, to]);
+  const changed = await changedPart(history.pages, url, [from, to]);
+  if (!changed) return { ...about, lost: true };
+  const { part, before, after } = changed;
   const edits = diffLines(before, after);
   const diff = [...unifiedLines(hunksOf(edits, 1), formatTime(from.time), formatTime(time))].join('\n');
   const diffCut = diff.length > limits.webhookDiffChars || undefined;
   return { ...about, part, diff: diff.slice(0, limits.webhookDiffChars).toWellFormed(), diffCut };
 }
 
-async function messageOf(history: History, { since, under, signal }: WebhookOptions): Promise<string | undefined> {
+async function messageOf(
+  history: History,
+  { since, until, under, signal }: WebhookOptions,
+): Promise<string | undefined> {
   const counts: Partial<Record<ChangeKind, number>> = {};
   const changes: object[] = [];
   let [bytes, omitted] = [0, 0];
   // New pages come last, so that a great many of them leave room for the rest.
   for (const wantsNew of [false, true]) {
-    for await (const change of history.changes({ since, under })) {
+    for await (const change of history.changes({ since, until, under })) {
       if ((change.kind === 'new') !== wantsNew) continue;
       signal?.throwIfAborted();
       counts[change.kind] = (counts[change.kind] ?? 0) + 1;

@@ -30,6 +30,10 @@ describe('times', () => {
       '36h',
       '14d',
     ]);
+    for (const months of ['6M', '6 M', '6mo', '6 Months', '6M ago'])
+      expect(() => parseTime(months, 'end')).toThrow(/ambiguous. Write 6m for minutes .* 180d/);
+    expect(() => parseAgeMs('6M')).toThrow(/ambiguous/);
+    expect(['6m', '6 MIN', '6MS'].map(parseAgeMs)).toEqual([360_000, 360_000, 6]);
     expect(() => parseAgeMs('6')).toThrow(/not a length of time/);
   });
 });

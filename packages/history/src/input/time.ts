@@ -11,6 +11,7 @@ const UNIT_MS: Readonly<Record<string, number>> = {
 };
 const AGE =
   /^(\d+(?:\.\d+)?) ?(?:(ms)|(s)(?:ec|econds?)?|(m)(?:in|inutes?)?|(h)(?:ours?)?|(d)(?:ays?)?|(w)(?:eeks?)?|(y)(?:ears?)?)(?: ago)?$/i;
+const MONTHS_AGE = /^(\d+(?:\.\d+)?) ?(m|mos?|mons?|months?)(?: ago)?$/i;
 const STAMP = /^(\d{4})(\d\d)?(\d\d)?(\d\d)?(\d\d)?(\d\d)?(\d{3})?$/;
 const DATE =
   /^(\d{4})[-/.](\d\d?)(?:[-/.](\d\d?)(?:[T ](\d\d?)(?::(\d\d)(?::(\d\d)(?:[.,](\d{1,9}))?)?)? ?(?:Z|UTC|GMT|([+-])(\d\d):?(\d\d)?)?)?)?$/i;
@@ -29,9 +30,14 @@ const MONTHS = [
   'december',
 ];
 
-/** A length of time such as `90s`, `6h` or `7d` in milliseconds, or undefined if the text is not one. */
+/** A length of time such as `90s`, `6h` or `7d` in milliseconds, or undefined if the text is not one. Throws for months. */
 function ageMs(text: string): number | undefined {
   const [, amount, ...units] = AGE.exec(text) ?? [];
+  const [, months, name] = MONTHS_AGE.exec(text) ?? [];
+  if (months && name !== 'm')
+    throw invalid(
+      `${quote(text)} is ambiguous. Write ${months}m for minutes or, since months differ in length, days such as ${Math.round(Number(months) * 30)}d.`,
+    );
   const unit = units.find(Boolean)?.toLowerCase();
   return unit ? Math.round(Number(amount) * (UNIT_MS[unit] as number)) : undefined;
 }

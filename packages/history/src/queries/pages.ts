@@ -1,14 +1,22 @@
-import type { Listing, Page, PagingOptions, TimeOptions } from '@webtable/engine';
+import {
+  type Version as Cell,
+  type Listing,
+  type Page,
+  type PagingOptions,
+  type TimeOptions,
+  WebtableError,
+} from '@webtable/engine';
 import { normaliseUrl, rowKey, urlOf } from '@webtable/engine/web';
 import { type Analysis, analyse } from '../analysis/analyse.ts';
+import { bodyWith, LostBody, readBody } from '../bodies.ts';
 import { notFound } from '../errors.ts';
 import { candidates, rangesUnder, spellings } from '../input/address.ts';
 import { formatTime } from '../input/time.ts';
-import type { PageSummary, StoredVersion, Version, Visit } from '../model.ts';
+import { type PageSummary, type StoredVersion, sameState, type Version, type Visit } from '../model.ts';
 import { readAhead } from '../read-ahead.ts';
 import type { Area } from '../sites/site.ts';
 import type { Sites } from '../sites/sites.ts';
-import { bodyAt, type Tables } from '../tables.ts';
+import type { Tables } from '../tables.ts';
 
 /** A fetched URL, with its version in force. */
 export interface PageInfo extends Version {
@@ -38,6 +46,11 @@ export async function lastSeenBefore(pages: Tables['pages'], key: string, time: 
     for await (const { timestamp, value } of pages.versions(key, 'visit', '', { at: time - 1, limit }))
       if (value.state) return timestamp;
   return undefined;
+}
+
+function findsOther({ timestamp, value }: Cell<Visit>, version: Version | undefined): boolean {
+  if (!value.state || value.dropped) return false;
+  return !version || (version.time < timestamp && !sameState(value.state, version));
 }
 
 /** Reads pages and their versions. `at` is in microseconds since 1970, and means now when it is left out. */
@@ -113,9 +126,19 @@ export class Pages {
     return undefined;
   }
 
-  /** As `version`, but throws `NOT_FOUND` with the reason why there is none. */
+  /** As `version`, but throws `NOT_FOUND` with the reason why there is none, and `CORRUPT` if damage has taken it. */
   async requireVersion(url: string, at?: number): Promise<Version> {
+    const seen = await this.#tables.pages.version(rowKey(url), 'visit', '', { at });
     const version = await this.version(url, at);
+    if (
+      seen &&
+      findsOther(seen, version) &&
+      (await this.visits(url, { at, limit: 1 }).toArray())[0]?.time === seen.timestamp
+    )
+      throw new WebtableError(
+        'CORRUPT',
+        `The version of ${url} that was seen at ${formatTime(seen.timestamp)} is missing. "webtable reindex" makes it again.`,
+      );
     if (version) return version;
     const [first] = await this.versions(url, { reverse: true, limit: 1 }).toArray();
     if (first)
@@ -128,8 +151,23 @@ export class Pages {
     );
   }
 
-  async body(url: string, { time }: Pick<Version, 'time'>): Promise<Buffer> {
-    return bodyAt(this.#tables.pages, rowKey(url), time);
+  /** The bytes of the version in force at a time. Throws an error that `isLostBody` knows rather than give any others. */
+  async body(url: string, wanted: Pick<Version, 'time'> & Partial<Version>): Promise<Buffer> {
+    const key = rowKey(url);
+    const given = wanted.digest ? await readBody(this.#tables, key, wanted as Version) : undefined;
+    if (given) return given;
+    const version = await this.version(url, wanted.time);
+    if (wanted.digest && wanted.digest !== version?.digest)
+      throw notFound(`The version of ${url} from ${formatTime(wanted.time)} has been removed.`);
+    if (!version) return Buffer.alloc(0);
+    const body = await readBody(this.#tables, key, version);
+    if (!body) throw new LostBody(key, version.time);
+    return body;
+  }
+
+  /** Whether a version's bytes are no longer stored. */
+  async isLost(url: string, version: Version): Promise<boolean> {
+    return !(await readBody(this.#tables, rowKey(url), version));
   }
 
   /** A version's title, text and links, under the rules that its site has now. */
@@ -141,9 +179,8 @@ export class Pages {
   }
 
   /** Any stored body with this SHA-1 in base 32. */
-  async bodyWith(sha1: string): Promise<Buffer | undefined> {
-    const [holder] = await this.#tables.bodies.columns(sha1, 'page', { limit: 1 }).toArray();
-    return holder && this.body(urlOf(holder.qualifier), { time: holder.timestamp });
+  bodyWith(sha1: string): Promise<Buffer | undefined> {
+    return bodyWith(this.#tables, sha1);
   }
 
   /** The visited URLs that differ from this one only by scheme or `www.`. */

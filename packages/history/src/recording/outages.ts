@@ -7,7 +7,7 @@ import type { PageWrite } from './page-write.ts';
 
 const RUN = limits.failuresReported;
 
-export interface Outage {
+interface Outage {
   readonly time: number;
   readonly kind: ChangeKind;
   readonly visit: Visit;
@@ -17,20 +17,21 @@ function isBlocked({ status, error }: Visit): boolean {
   return error === 'robots' || status === 401 || status === 403 || status === 451;
 }
 
-/** The reports among a page's visits, which are oldest first. */
-export function outagesIn(visits: readonly Cell<Visit>[]): Outage[] {
-  let failures = 0;
-  return visits.flatMap(({ timestamp: time, value: visit }): Outage[] => {
-    const run = failures;
-    failures = visit.state ? 0 : failures + 1;
-    if (visit.state) return run >= RUN ? [{ time, kind: 'back', visit }] : [];
-    return failures === RUN ? [{ time, kind: isBlocked(visit) ? 'blocked' : 'unreachable', visit }] : [];
-  });
+/** What a visit is reported as, given how many failed just before it. */
+export function outageOf(visit: Visit, failures: number): ChangeKind | undefined {
+  if (visit.state) return failures >= RUN ? 'back' : undefined;
+  if (failures !== RUN - 1) return undefined;
+  return isBlocked(visit) ? 'blocked' : 'unreachable';
 }
 
-/** Whether a page's latest visit may be one to report, given how many failed just before it. */
-export function mayReport(visit: Visit, failures: number): boolean {
-  return visit.state ? failures >= RUN : failures === RUN - 1;
+/** The reports among a page's visits, which are oldest first. */
+function outagesIn(visits: readonly Cell<Visit>[]): Outage[] {
+  let failures = 0;
+  return visits.flatMap(({ timestamp: time, value: visit }): Outage[] => {
+    const kind = outageOf(visit, failures);
+    failures = visit.state ? 0 : failures + 1;
+    return kind ? [{ time, kind, visit }] : [];
+  });
 }
 
 /** Brings the reports up to date with a visit at any time, and returns the kind of its own, if it has one. */

@@ -4,6 +4,7 @@ import type { Source } from '../analysis/analyse.ts';
 import { analyserName, type Rules } from '../analysis/rules.ts';
 import { summariseOnAnyThread } from '../analysis/threads.ts';
 import { redirectTarget } from '../analysis/urls.ts';
+import { hasBody } from '../bodies.ts';
 import { bodyDigest } from '../digests.ts';
 import {
   type Capture,
@@ -23,14 +24,14 @@ import {
 } from '../model.ts';
 import type { Tables } from '../tables.ts';
 import { holdsWholeFile } from '../whole-range.ts';
-import { mayReport, reportOutages } from './outages.ts';
+import { outageOf, reportOutages } from './outages.ts';
 import { type Entry, PageWrite } from './page-write.ts';
+import { withVisit } from './summary.ts';
 import { Timeline } from './timeline.ts';
 
 /** Different captures of one instant are set this far apart, so that each has a time that can be printed and typed. */
 const STEP = 1000;
 const SECRET_HEADERS = new Set(['set-cookie', 'set-cookie2', 'authentication-info', 'proxy-authentication-info']);
-const REVISIT_HEADERS = new Set(['etag', 'last-modified', 'refresh', 'x-robots-tag']);
 
 /** `unchanged` takes in a new version that is no change, and `changed` a page that moved or came back. */
 export type Outcome = 'new' | 'changed' | 'unchanged' | 'gone' | 'failed';
@@ -57,8 +58,12 @@ export interface Recorded {
   readonly wholeText?: string;
   /** The kind of entry that it made in the feed. */
   readonly change?: ChangeKind;
-  /** Set if this very capture was there already, so that nothing was written. */
+  /** Set if this very capture was there already, so that it was not added. */
   readonly repeated?: true;
+  /** Set if the version's body was lost, and this capture has stored it again. */
+  readonly restored?: true;
+  /** Set if it is lost still, because this capture is a 304. One with the body would store it again. */
+  readonly bodyLost?: true;
 }
 
 function visitOf(capture: Capture, url: string, rules: Rules, inForce: State | undefined): Visit {
@@ -136,16 +141,10 @@ async function summarise(
   versionsAdded: number,
 ): Promise<PageSummary> {
   const versions = (old?.versions ?? 0) + versionsAdded;
-  const lastVisit = Math.max(time, old?.lastVisit ?? time);
   if (old && time < (old.lastSeen ?? -Infinity)) return { ...old, versions };
-  if (!visit.state) return { ...old, versions, lastVisit, failures: (old?.failures ?? 0) + 1 };
-  const failures =
-    time < lastVisit ? (await pages.versions(key, 'visit', '', { since: time + 1 }).toArray()).length : 0;
-  // An error page's date says nothing of the page, which may come back with an older one.
-  const fresh = (isSuccess(visit.state.status) && visit.headers?.filter(([name]) => REVISIT_HEADERS.has(name))) || [];
-  // A 304 need not repeat what still holds.
-  const kept = visit.status === 304 ? (old?.headers?.filter(([name]) => header(fresh, name) === undefined) ?? []) : [];
-  return { versions, lastVisit, lastSeen: time, failures, headers: [...kept, ...fresh] };
+  const summary = withVisit(old, time, visit, versions);
+  if (!visit.state || time === summary.lastVisit) return summary;
+  return { ...summary, failures: (await pages.versions(key, 'visit', '', { since: time + 1 }).toArray()).length };
 }
 
 /** Stores one capture in one batch. Calls for one page must not overlap. */
@@ -172,18 +171,29 @@ export async function record(
     outlinks: entry?.outlinks ?? NO_OUTLINKS,
   });
 
+  let repeated = false;
   while (summary && time <= summary.lastVisit) {
     const taken = await pages.value(key, 'visit', '', { since: time, at: time });
     if (!taken) break;
-    if (taken.status === visit.status && taken.error === visit.error && sameState(taken.state, visit.state)) {
-      return { ...result(visit.state ? 'unchanged' : 'failed', before), repeated: true };
-    }
+    repeated = taken.status === visit.status && taken.error === visit.error && sameState(taken.state, visit.state);
+    if (repeated) break;
     time += STEP;
     before = await timeline.at(time);
   }
 
-  const late = summary !== undefined && time < summary.lastVisit;
   const write = new PageWrite(tables, key);
+  const same = before && before.version.digest === visit.state?.digest ? before.version : undefined;
+  const lost = same && !(await hasBody(tables, key, same)) ? same : undefined;
+  const restores = lost !== undefined && visit.status !== 304;
+  if (restores) write.restoreBody(await timeline.firstWithBody(lost), sourceOf(capture as Response, url).body);
+  const health = lost && (restores ? ({ restored: true } as const) : ({ bodyLost: true } as const));
+  const afresh = restores || undefined;
+  if (repeated) {
+    if (restores) await write.commit(summary, summary, { beforeCommit, afresh });
+    return { ...result(visit.state ? 'unchanged' : 'failed', before), repeated, ...health };
+  }
+
+  const late = summary !== undefined && time < summary.lastVisit;
   // A 304 vouches for what was in force at its own time, and has no body to make a version of.
   const differs =
     visit.state && visit.status !== 304 && !sameState(visit.state, before?.version) ? visit.state : undefined;
@@ -191,14 +201,14 @@ export async function record(
   const added = fresh && (await timeline.insert(write, before, fresh, late));
   const now = added ?? before;
   const outage =
-    late || mayReport(visit, summary?.failures ?? 0)
+    late || outageOf(visit, summary?.failures ?? 0)
       ? await reportOutages(tables, write, key, { timestamp: time, value: visit })
       : undefined;
   write.addVisit(time, visit);
   const updated = await summarise(tables, key, summary, time, visit, write.versionsAdded);
-  await write.commit(summary, updated, { beforeCommit });
+  await write.commit(summary, updated, { beforeCommit, afresh });
 
   const change = added?.version.change ?? outage;
   const outcome = now && visit.state ? outcomeOf(before?.version, now.version, change) : 'failed';
-  return Object.assign(result(outcome, now), { text: fresh?.text, wholeText: fresh?.wholeText, change });
+  return Object.assign(result(outcome, now), { text: fresh?.text, wholeText: fresh?.wholeText, change }, health);
 }

@@ -1,6 +1,8 @@
+import type { Listing } from '@webtable/engine';
 import { urlOf } from '@webtable/engine/web';
 import { analyse } from '../analysis/analyse.ts';
 import { analyserName, type Rules } from '../analysis/rules.ts';
+import { readBody } from '../bodies.ts';
 import {
   type ChangeKind,
   isAsset,
@@ -11,17 +13,19 @@ import {
   type Version,
   type Visit,
 } from '../model.ts';
-import { bodyAt, type Tables } from '../tables.ts';
+import type { Tables } from '../tables.ts';
 import type { Entry, PageWrite } from './page-write.ts';
 
 /** One page's stored versions, and how a new one fits among them. */
 export class Timeline {
+  readonly #tables: Tables;
   readonly #pages: Tables['pages'];
   readonly #key: string;
   readonly #rules: Rules;
 
-  constructor({ pages }: Tables, key: string, rules: Rules) {
-    this.#pages = pages;
+  constructor(tables: Tables, key: string, rules: Rules) {
+    this.#tables = tables;
+    this.#pages = tables.pages;
     this.#key = key;
     this.#rules = rules;
   }
@@ -29,17 +33,25 @@ export class Timeline {
   /** The version in force at a time. */
   async at(time: number): Promise<Entry | undefined> {
     const version = await this.#pages.version(this.#key, 'version', '', { at: time });
-    return version && this.#entry({ ...version.value, time: version.timestamp });
+    return version && this.entry({ ...version.value, time: version.timestamp });
   }
 
-  /** The versions after a time, oldest first. */
-  async *after(time: number): AsyncGenerator<Entry> {
-    for await (const { timestamp, value } of this.#pages.versions(this.#key, 'version', '', {
-      since: time + 1,
-      reverse: true,
-    })) {
-      yield await this.#entry({ ...value, time: timestamp });
+  async entry(version: Version): Promise<Entry> {
+    return {
+      version,
+      outlinks: (await this.#pages.value(this.#key, 'outlinks', '', { at: version.time })) ?? NO_OUTLINKS,
+      body: () => readBody(this.#tables, this.#key, version),
+    };
+  }
+
+  /** The version with which a body is stored: the first of those in a row that share it. */
+  async firstWithBody(version: Version): Promise<Version> {
+    let first = version;
+    for await (const { timestamp, value } of this.#pages.versions(this.#key, 'version', '', { at: version.time - 1 })) {
+      if (value.digest !== version.digest) break;
+      first = { ...value, time: timestamp };
     }
+    return first;
   }
 
   /**
@@ -50,35 +62,42 @@ export class Timeline {
     const { time } = entry.version;
     const wanted = [entry];
     const next = late ? await this.#nextAnswer(time) : undefined;
-    if (next && before && sameState(next.visit.state, before.version)) wanted.push(retimed(before, next.time));
-    if (next) {
-      let previous = before;
-      for await (const old of this.after(time)) {
-        write.remove(previous, old);
-        if (old.version.time === next.time && sameState(old.version, entry.version)) wanted[0] = retimed(old, time);
-        else wanted.push(old);
-        // What a version is called depends on the one before it, and on the last one that had content.
-        if (isSuccess(old.version.status) || !isSuccess(entry.version.status)) break;
-        previous = old;
-      }
-    }
+    const [following] = next ? await this.#after(time, 1).toArray() : [];
+    const old = following && (await this.entry(following));
+    const adjoins = old !== undefined && old.version.time === next?.time;
+    if (next && before && !adjoins && sameState(next.visit.state, before.version))
+      wanted.push(retimed(before, next.time));
+    if (old) write.remove(before, old);
+    if (adjoins && sameState(old.version, entry.version)) wanted[0] = { ...retimed(old, time), body: entry.body };
+    else if (old) wanted.push(old);
+
     let [previous, lived] = [before, await this.#lastContent(before)];
-    for (const [index, each] of wanted.entries()) {
-      const named = { ...each, version: { ...each.version, change: await this.change(previous, each, lived) } };
-      await write.add(previous, named);
-      wanted[index] = named;
-      previous = named;
+    const name = async (each: Entry): Promise<Entry> => {
+      previous = { ...each, version: { ...each.version, change: await this.change(previous, each, lived) } };
       if (isSuccess(each.version.status)) lived = each.version;
+      return previous;
+    };
+    for (const [index, each] of wanted.entries()) {
+      const base = previous;
+      wanted[index] = await name(each);
+      await write.add(base, wanted[index]);
+    }
+    // What a version is called depends on the last one that had content, so the new one may rename those up to the next.
+    if (old && isSuccess(entry.version.status) && !isSuccess(old.version.status)) {
+      for await (const version of this.#after(old.version.time)) {
+        const named = await name(await this.entry(version));
+        if (named.version.change !== version.change) write.replaceVersion(version.change, named.version);
+        if (isSuccess(version.status)) break;
+      }
     }
     return wanted[0] as Entry;
   }
 
-  async #entry(version: Version): Promise<Entry> {
-    return {
-      version,
-      outlinks: (await this.#pages.value(this.#key, 'outlinks', '', { at: version.time })) ?? NO_OUTLINKS,
-      body: () => bodyAt(this.#pages, this.#key, version.time),
-    };
+  /** Oldest first. */
+  #after(time: number, limit?: number): Listing<Version> {
+    return this.#pages
+      .versions(this.#key, 'version', '', { since: time + 1, reverse: true, limit })
+      .map(({ timestamp, value }) => ({ ...value, time: timestamp }));
   }
 
   async #nextAnswer(time: number): Promise<{ time: number; visit: Visit } | undefined> {
@@ -86,7 +105,7 @@ export class Timeline {
       since: time + 1,
       reverse: true,
     })) {
-      if (value.state) return { time: timestamp, visit: value };
+      if (value.state && !value.dropped) return { time: timestamp, visit: value };
     }
     return undefined;
   }
@@ -100,11 +119,15 @@ export class Timeline {
     return undefined;
   }
 
-  /** How `after` differs from `before`, given the last version up to that one which had content. */
+  /**
+   * How `after` differs from `before`, given the last version up to that one which had content. `inDoubt` is whether to
+   * call it changed if a lost body keeps the two from being compared.
+   */
   async change(
     before: Entry | undefined,
     after: Entry,
     lived: Omit<Version, 'time'> | undefined,
+    inDoubt = true,
   ): Promise<ChangeKind | undefined> {
     const [old, now] = [before?.version, after.version];
     const content = isSuccess(now.status) ? now : lived;
@@ -114,13 +137,15 @@ export class Timeline {
     if (!isSuccess(now.status))
       return isSuccess(old.status) || isGone(old.status) || old.location !== now.location ? 'moved' : undefined;
     if (!isSuccess(old.status)) return lived ? 'back' : 'changed';
-    return (await this.#fingerprint(before)) === (await this.#fingerprint(after)) ? undefined : 'changed';
+    const [one, other] = [await this.#fingerprint(before), await this.#fingerprint(after)];
+    return (one && other ? one !== other : inDoubt && old.digest !== now.digest) ? 'changed' : undefined;
   }
 
-  /** Under today's analyser and rules, whichever it was stored with. */
-  async #fingerprint({ version: { analyser, fingerprint, type }, body }: Entry): Promise<string> {
+  /** Under today's analyser and rules, whichever it was stored with. Undefined if that needs a body that is lost. */
+  async #fingerprint({ version: { analyser, fingerprint, type }, body: read }: Entry): Promise<string | undefined> {
     if (analyser === analyserName(this.#rules)) return fingerprint;
-    return (await analyse({ url: urlOf(this.#key), type, body: await body() }, this.#rules)).fingerprint;
+    const body = await read();
+    return body && (await analyse({ url: urlOf(this.#key), type, body }, this.#rules)).fingerprint;
   }
 }
 

@@ -3,7 +3,8 @@ import { type Counted, PERIODS } from '../reports/tally.ts';
 import { minuteOf, noteMinutes } from '../settling/pending.ts';
 import { ALL_HOSTS, type Tables } from '../tables.ts';
 
-export type HostCount = 'pages' | 'versions' | 'changes' | 'visits' | 'failures' | 'bytes';
+export const HOST_COUNTS = ['pages', 'versions', 'changes', 'visits', 'failures', 'bytes'] as const;
+export type HostCount = (typeof HOST_COUNTS)[number];
 
 type Sums<Name> = Map<Name, number>;
 

@@ -27,7 +27,8 @@ export interface CaptureRange {
 /** The times of a page's captures, newest first by default. */
 export async function* captureTimes(pages: Pages, url: string, range: CaptureRange = {}): AsyncGenerator<number> {
   const { since, at, oldestFirst: reverse = false } = range;
-  for await (const { time, state } of pages.visits(url, { since, at, reverse })) if (state) yield time;
+  for await (const { time, state, dropped } of pages.visits(url, { since, at, reverse }))
+    if (state && !dropped) yield time;
 }
 
 /** The first that `captureTimes` would give. */
@@ -39,7 +40,7 @@ export async function firstCaptureTime(
   const { since, at, oldestFirst: reverse = false } = range;
   // Nearly always the first visit, so the first read asks for no more.
   const [visit] = await pages.visits(url, { since, at, reverse, limit: 1 }).toArray();
-  if (!visit || visit.state) return visit?.time;
+  if (!visit || (visit.state && !visit.dropped)) return visit?.time;
   for await (const time of captureTimes(pages, url, range)) return time;
   return undefined;
 }

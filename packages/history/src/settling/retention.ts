@@ -1,6 +1,5 @@
-import { outagesIn } from '../recording/outages.ts';
-import { type Entry, PageWrite } from '../recording/page-write.ts';
-import { Timeline } from '../recording/timeline.ts';
+import { isAsset } from '../model.ts';
+import type { Pruning } from '../recording/prune.ts';
 import type { Retention } from '../sites/site.ts';
 import type { Tables } from '../tables.ts';
 
@@ -8,52 +7,58 @@ import type { Tables } from '../tables.ts';
 export interface Trimmed {
   readonly pages: number;
   readonly versions: number;
+  /** How many of those versions were changes. */
+  readonly changes: number;
+  /** How many of those changes `maxVersions` would have had room for, but for newer versions that are no change. */
+  readonly displaced: number;
   /** The size of their bodies as they were served. */
   readonly bytes: number;
 }
 
-export const NOTHING_TRIMMED: Trimmed = { pages: 0, versions: 0, bytes: 0 };
+export const NOTHING_TRIMMED: Trimmed = { pages: 0, versions: 0, changes: 0, displaced: 0, bytes: 0 };
 
 export function addTrimmed(a: Trimmed, b: Trimmed): Trimmed {
-  return { pages: a.pages + b.pages, versions: a.versions + b.versions, bytes: a.bytes + b.bytes };
+  return {
+    pages: a.pages + b.pages,
+    versions: a.versions + b.versions,
+    changes: a.changes + b.changes,
+    displaced: a.displaced + b.displaced,
+    bytes: a.bytes + b.bytes,
+  };
 }
 
-export interface Excess extends Trimmed {
-  /** The time of the oldest version that stays. */
-  readonly keptFrom: number;
-}
+export interface Excess extends Trimmed, Pruning {}
 
-/** The versions of a page that are past either limit. The one in force at the cutoff is within them. */
+/**
+ * The versions of a page that are past any limit. The one in force at the cutoff is within them. With `spares`, a limit
+ * on changes leaves the versions that new rules have made no change.
+ */
 export async function excessOf(
   { pages }: Tables,
   key: string,
-  { maxAgeMs = Infinity, maxVersions = Infinity }: Retention,
-  now: number,
+  { maxAgeMs = Infinity, maxVersions = Infinity, maxChanges = Infinity }: Retention,
+  { now, spares }: { now: number; spares: boolean },
 ): Promise<Excess> {
-  let [kept, keptFrom, versions, bytes] = [0, Infinity, 0, 0];
+  const [first] =
+    maxChanges < Infinity ? await pages.versions(key, 'version', '', { reverse: true, limit: 1 }).toArray() : [];
+  const kept = { versions: 0, changes: 0, from: Infinity };
+  const gone = { versions: 0, changes: 0, displaced: 0, bytes: 0 };
+  const dropped = new Set<number>();
   for await (const { timestamp, value } of pages.versions(key, 'version', '')) {
-    if (kept < maxVersions && keptFrom > now - maxAgeMs * 1000) [kept, keptFrom] = [kept + 1, timestamp];
-    else [versions, bytes] = [versions + 1, bytes + value.size];
+    // An asset has no changes of its own, and any other bytes may make its pages look different.
+    const counts = value.change !== undefined || isAsset(value) || timestamp === first?.timestamp;
+    const reached = kept.changes < maxChanges && kept.from > now - maxAgeMs * 1000;
+    const within = reached && kept.versions < maxVersions;
+    if (within && (counts || !first || kept.versions === 0 || (spares && value.wasChange))) {
+      [kept.versions, kept.changes, kept.from] = [kept.versions + 1, kept.changes + Number(counts), timestamp];
+      continue;
+    }
+    if (within) dropped.add(timestamp);
+    gone.versions++;
+    gone.bytes += value.size;
+    if (!value.change) continue;
+    if (reached && !first && kept.changes + gone.changes < maxVersions) gone.displaced++;
+    gone.changes++;
   }
-  return { pages: Math.sign(versions), versions, bytes, keptFrom };
-}
-
-/** Removes a page's versions and visits before `keptFrom`, with their bodies, links and changes, in one batch. */
-export async function trim(tables: Tables, key: string, keptFrom: number): Promise<void> {
-  const summary = await tables.pages.value(key, 'summary', '');
-  if (!summary) return;
-  const write = new PageWrite(tables, key);
-  let before: Entry | undefined;
-  for await (const entry of new Timeline(tables, key, {}).after(Number.MIN_SAFE_INTEGER)) {
-    write.remove(before, entry);
-    before = entry;
-    if (entry.version.time < keptFrom) continue;
-    // It was stored as its difference from the one before, and must now stand alone.
-    await write.add(undefined, entry);
-    break;
-  }
-  const visits = await tables.pages.versions(key, 'visit', '', { at: keptFrom, reverse: true }).toArray();
-  for (const { time, kind } of outagesIn(visits)) write.removeChange(time, 'outage', kind);
-  for (const { timestamp, value } of visits) if (timestamp < keptFrom) write.removeVisit(timestamp, value);
-  await write.commit(summary, { ...summary, versions: summary.versions + write.versionsAdded });
+  return { ...gone, pages: Math.sign(gone.versions), before: kept.from, dropped };
 }

@@ -1,5 +1,5 @@
 import { hostKey } from '../tables.ts';
-import type { Area } from './site.ts';
+import { type Area, startOf } from './site.ts';
 
 interface HostAreas<T> {
   readonly exact: Map<string, T[]>;
@@ -14,7 +14,7 @@ export class AreaIndex<T> {
   readonly #hosts = new Map<string, HostAreas<T>>();
 
   add(area: Area, item: T): void {
-    const start = 'prefix' in area ? area.prefix : area.from;
+    const start = startOf(area);
     const host = this.#hosts.get(hostKey(start)) ?? { exact: new Map(), prefixes: new Map(), lengths: [] as number[] };
     this.#hosts.set(hostKey(start), host);
     const starts: Map<string, T[]> = 'prefix' in area ? host.prefixes : host.exact;
@@ -27,15 +27,26 @@ export class AreaIndex<T> {
 
   /** The items of the narrowest area that holds the key, in the order added. */
   find(key: string): readonly T[] {
+    return this.#search(key, () => true) ?? [];
+  }
+
+  /** The items of every area that holds the key, from the narrowest. */
+  all(key: string): T[] {
+    const found: (readonly T[])[] = [];
+    this.#search(key, (items) => found.push(items) === 0);
+    return found.flat();
+  }
+
+  #search(key: string, isEnough: (items: readonly T[]) => boolean): readonly T[] | undefined {
     for (let name = hostKey(key); name; name = name.slice(0, name.slice(0, -1).lastIndexOf('.') + 1)) {
       const host = this.#hosts.get(name);
       const exact = host?.exact.get(key);
-      if (exact) return exact;
+      if (exact && isEnough(exact)) return exact;
       for (const length of host?.lengths ?? []) {
-        const items = host?.prefixes.get(key.slice(0, length));
-        if (items) return items;
+        const items = length <= key.length ? host?.prefixes.get(key.slice(0, length)) : undefined;
+        if (items && isEnough(items)) return items;
       }
     }
-    return [];
+    return undefined;
   }
 }

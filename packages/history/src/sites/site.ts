@@ -3,12 +3,14 @@ import type { Rules } from '../analysis/rules.ts';
 /** The row keys that start with `prefix`, or the one key that is both `from` and `to`. */
 export type Area = { readonly prefix: string } | { readonly from: string; readonly to: string };
 
-/** A version goes once it is past either limit. A page's newest version always stays. */
+/** A version goes once it is past any limit. A page's newest version always stays. */
 export interface Retention {
   /** Keeps what is needed to show any moment of this period, which takes in the version in force at its start. */
   readonly maxAgeMs?: number;
   /** For each page. */
   readonly maxVersions?: number;
+  /** Keeps each page's last changes, and of the versions that are no change only the newest. */
+  readonly maxChanges?: number;
 }
 
 /** A seed with its settings. */
@@ -23,6 +25,11 @@ export interface Site<Settings = unknown> {
   readonly settings: Settings;
   readonly addedAt: number;
 }
+
+export const startOf = (area: Area): string => ('prefix' in area ? area.prefix : area.from);
+
+/** Of two areas that hold one key, the wider has the greater value. */
+export const widthOf = (area: Area): number => ('prefix' in area ? -area.prefix.length : -Infinity);
 
 export function inArea(area: Area, key: string): boolean {
   return 'prefix' in area ? key.startsWith(area.prefix) : key === area.from;

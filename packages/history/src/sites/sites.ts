@@ -7,7 +7,8 @@ import { candidates } from '../input/address.ts';
 import { limits } from '../limits.ts';
 import { ALL_HOSTS, type Tables } from '../tables.ts';
 import { AreaIndex } from './area-index.ts';
-import type { Area, Site } from './site.ts';
+import { overlapNotes } from './overlaps.ts';
+import { type Area, inArea, type Site, widthOf } from './site.ts';
 
 const NO_RULES: Rules = {};
 /** A counter that tells every opener when its index is out of date. */
@@ -28,6 +29,12 @@ function affectedAreas(old: Site | undefined, site: Site): Area[] {
   return areas.filter((_, index) => before.has(names[index] as string) !== after.has(names[index] as string));
 }
 
+/** Every rule of each site. */
+function unitedRules(sites: readonly Site[]): Rules {
+  const lists = ['ignore', 'only', 'dropParams', 'keepParams'] as const;
+  return Object.fromEntries(lists.map((list) => [list, [...new Set(sites.flatMap(({ rules }) => rules[list] ?? []))]]));
+}
+
 /** The stored sites. */
 export class Sites {
   readonly #tables: Tables;
@@ -35,6 +42,7 @@ export class Sites {
   /** It is not asked for every page on a cluster, where that costs a round trip, or by a directory's one writer. */
   #trustedUntilMs = 0;
   #editedMs = 0;
+  readonly #unitedRules = new WeakMap<readonly Site[], Rules>();
 
   /** @internal */
   constructor(tables: Tables) {
@@ -90,14 +98,35 @@ export class Sites {
     await this.#commitEdit(batch.delete(sites, rowKey(seed)));
   }
 
-  /** The site with the narrowest area that holds the row and, among equals, the seed that has most in common with it. */
+  /** The sites with the narrowest area that holds the row. The rules and limits of each of them apply to it. */
+  async ownersOf<Settings>(key: string): Promise<readonly Site<Settings>[]> {
+    return (await this.#areas()).find(key) as readonly Site<Settings>[];
+  }
+
+  /** Of a row's owners, the one whose seed has most in common with it. */
   async ownerOf<Settings>(key: string): Promise<Site<Settings> | undefined> {
-    const sites = (await this.#areas()).find(key) as readonly Site<Settings>[];
+    const sites = await this.ownersOf<Settings>(key);
     return sites.length > 1 ? (sites.findLast(({ seed }) => key.startsWith(rowKey(seed))) ?? sites[0]) : sites[0];
   }
 
+  /** Whether a site is among a row's owners, or would be once it is saved. One with no seed has only what no site has. */
+  async owns({ seed, areas }: Pick<Site, 'areas'> & { readonly seed?: string }, key: string): Promise<boolean> {
+    const [owner] = await this.ownersOf(key);
+    const width = (all: readonly Area[]): number => Math.min(...all.filter((area) => inArea(area, key)).map(widthOf));
+    return !owner || (seed !== undefined && width(areas) <= width(owner.areas));
+  }
+
   async rulesFor(key: string): Promise<Rules> {
-    return (await this.ownerOf(key))?.rules ?? NO_RULES;
+    const owners = await this.ownersOf(key);
+    if (owners.length < 2) return owners[0]?.rules ?? NO_RULES;
+    const rules = this.#unitedRules.get(owners) ?? unitedRules(owners);
+    this.#unitedRules.set(owners, rules);
+    return rules;
+  }
+
+  /** Sentences that say where these sites' rules and limits do not apply, or are not the only ones that do. */
+  async overlaps(sites: readonly Site[]): Promise<string[]> {
+    return overlapNotes(sites, await this.list());
   }
 
   async #commitEdit(batch: Batch): Promise<void> {

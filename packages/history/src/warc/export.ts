@@ -1,10 +1,12 @@
 import { promisify } from 'node:util';
 import { gzip, gzipSync } from 'node:zlib';
+import { isLostBody } from '../bodies.ts';
 import type { History } from '../history.ts';
 import { limits } from '../limits.ts';
 import { sameState, type Version } from '../model.ts';
 import type { ListOptions, Pages, TimedVisit } from '../queries/pages.ts';
 import { readAhead } from '../read-ahead.ts';
+import type { PageFailure } from '../settling/failures.ts';
 import { FAILED_VISIT_FIELDS, formatFailedVisit } from './failed-visits.ts';
 import { warcLimits } from './limits.ts';
 import { notModifiedFields } from './not-modified.ts';
@@ -28,6 +30,8 @@ export interface ExportOptions {
   readonly gzip?: boolean;
   /** The program's name and version, for the file's first record. */
   readonly software?: string;
+  /** Called for each version whose body is lost, and whose visits are then left out. Without it, the export fails. */
+  readonly onFailure?: (failure: PageFailure) => void;
 }
 
 export interface ExportedRecord {
@@ -42,10 +46,11 @@ export interface ExportedRecord {
 async function* pageRecords(
   pages: Pages,
   url: string,
-  { since, until }: ExportOptions,
+  { since, until, onFailure }: ExportOptions,
 ): AsyncGenerator<ExportedRecord | undefined, undefined> {
   const written = new Map<string, { id: string; date: string }>();
   let inForce: Version | undefined;
+  let lost: Version | undefined;
   for await (const visit of pages.visits(url, { since, at: until, reverse: true })) {
     const [id, date] = [newRecordId(), formatWarcDate(visit.time)];
     const fields = (type: string): Record<string, string> => ({
@@ -62,11 +67,13 @@ async function* pageRecords(
       };
       continue;
     }
+    if (visit.dropped) continue;
     const continues = sameState(visit.state, inForce);
     const version = continues ? inForce : await pages.version(url, visit.time);
     // A writer may have removed the version since the visit was listed.
     if (!version || !sameState(visit.state, version)) continue;
     inForce = version;
+    if (version === lost) continue;
     const digest = { 'WARC-Payload-Digest': `sha1:${version.sha1}` };
     const original = written.get(version.digest);
     const notModified = continues && visit.status === 304;
@@ -82,10 +89,18 @@ async function* pageRecords(
       yield { kind: 'revisit', bytes: formatRecord({ ...fields('revisit'), ...refers, ...digest }, head) };
       continue;
     }
+    if (version.size > limits.aheadBytes) yield undefined;
+    const body = await pages.body(url, version).catch((error: unknown) => {
+      if (!isLostBody(error) || !onFailure) throw error;
+      onFailure({ url, message: error.message });
+    });
+    if (!body) {
+      lost = version;
+      continue;
+    }
     if (written.size >= warcLimits.bodiesPerPage) written.clear();
     written.set(version.digest, { id, date });
-    if (version.size > limits.aheadBytes) yield undefined;
-    const block = [await headOf(pages, url, visit, version), await pages.body(url, version)];
+    const block = [await headOf(pages, url, visit, version), body];
     yield { kind: 'response', bytes: formatRecord({ ...fields('response'), ...digest }, ...block) };
   }
 }

@@ -2,6 +2,7 @@ import { limits as engineLimits, WebtableError } from '@webtable/engine';
 import type { History } from '../history.ts';
 import { limits } from '../limits.ts';
 import type { Capture } from '../model.ts';
+import type { SettleOptions } from '../settling/settler.ts';
 import { ArchiveFile } from './archive-file.ts';
 import { damageIn } from './damage.ts';
 import { readArchive } from './formats.ts';
@@ -13,7 +14,7 @@ import { Revisits } from './revisits.ts';
 import type { SkipReason } from './skips.ts';
 import { type ArchiveSource, archivesIn } from './sources.ts';
 
-export interface ImportOptions {
+export interface ImportOptions extends Pick<SettleOptions, 'onFailure' | 'onWarning'> {
   /** A body that is larger, as archived or once decoded, is skipped. */
   readonly maxBodyBytes?: number;
   /** With `false`, the search index is left for `reindex`. */
@@ -35,6 +36,8 @@ export interface ImportSummary {
   readonly captures: number;
   /** How many of those were stored already. */
   readonly repeated: number;
+  /** How many lost bodies they stored again, if any. */
+  readonly restored?: number;
   /** How many of `captures` are failed visits, such as a 500, which have no body to read. */
   readonly failed: number;
   readonly skipped: Partial<Record<SkipReason, number>>;
@@ -50,6 +53,7 @@ class Import {
   readonly summary = {
     captures: 0,
     repeated: 0,
+    restored: undefined as number | undefined,
     failed: 0,
     skipped: {} as ImportSummary['skipped'],
     damaged: 0,
@@ -148,6 +152,7 @@ class Import {
     const recorded = await this.#history.record(capture);
     this.summary.captures++;
     if (recorded.repeated) this.summary.repeated++;
+    if (recorded.restored) this.summary.restored = (this.summary.restored ?? 0) + 1;
     if (!recorded.visit.state) this.summary.failed++;
     this.#options.onProgress?.(this.summary.captures, file);
     return recorded;
@@ -182,6 +187,7 @@ export async function importArchives(
     await run.overlap.end();
   }
   await run.finish();
-  await history.settle({ index: options.index, signal: options.signal });
+  const { index, signal, onFailure, onWarning } = options;
+  await history.settle({ index, signal, onFailure, onWarning });
   return run.summary;
 }

@@ -1,6 +1,7 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { json, type KeyValue } from '@webtable/engine';
 import { rowKey } from '@webtable/engine/web';
+import { unlessLost } from '../bodies.ts';
 import type { History } from '../history.ts';
 import { header, type Response } from '../model.ts';
 import { warcLimits } from './limits.ts';
@@ -85,9 +86,10 @@ export class Revisits {
     if (named && !original) return undefined;
     const inForce = await pages.version(url, time);
     // A revisit that names no original means the page's own version at the time.
-    const body = original?.body ?? (inForce && (await pages.body(url, inForce)));
+    const own = async () => inForce && unlessLost(pages.body(url, inForce));
+    const body = original?.body ?? (await own());
     if (!body) return undefined;
-    if (status === 304 && inForce && (!original || (await pages.body(url, inForce)).equals(body)))
+    if (status === 304 && inForce && (!original || (await own())?.equals(body)))
       return { url, time, status, headers: headers ?? [], body: new Uint8Array() };
     if (status && status !== 304 && headers) return { url, time, status, headers, body };
     const source = original ?? (inForce && (await this.#at({ url, time: inForce.time })));
@@ -116,9 +118,10 @@ export class Revisits {
     const { pages } = this.#history;
     for await (const visit of pages.visits(url, { since: time, at: time + span - 1, reverse: true })) {
       const version = visit.state && (await pages.version(url, visit.time));
-      if (!version) continue;
+      const body = version && !visit.dropped && (await unlessLost(pages.body(url, version)));
+      if (!body) continue;
       const [first] = visit.status === 304 ? await pages.visits(url, { at: version.time, limit: 1 }).toArray() : [];
-      return { status: version.status, headers: (first ?? visit).headers, body: await pages.body(url, version) };
+      return { status: version.status, headers: (first ?? visit).headers, body };
     }
     return undefined;
   }

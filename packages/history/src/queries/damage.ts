@@ -1,0 +1,43 @@
+import { urlOf } from '@webtable/engine/web';
+import { readBody } from '../bodies.ts';
+import { momentsOf } from '../recording/moments.ts';
+import type { Readers, Tables } from '../tables.ts';
+
+export interface DamagedPage {
+  readonly url: string;
+  /** The times of the versions whose bodies are lost, oldest first. */
+  readonly lostBodies: readonly number[];
+  /** Set if its versions or its summary disagree with its visits, which `reindex` puts right. */
+  readonly needsReindex: boolean;
+}
+
+async function inspect(tables: Readers, key: string): Promise<DamagedPage | undefined> {
+  const summary = await tables.pages.value(key, 'summary', '');
+  const lostBodies: number[] = [];
+  let [versions, lastVisit, incomplete] = [0, -Infinity, false];
+  for await (const { time, version, visit, missing } of momentsOf(tables.pages, key)) {
+    lastVisit = time;
+    if (version) versions++;
+    if (missing) incomplete = true;
+    const found =
+      version ?? (missing && { ...missing, time, sha1: '', size: visit?.status === 304 ? 1 : (visit?.size ?? 0) });
+    if (found && !(await readBody(tables, key, found))) lostBodies.push(time);
+  }
+  const needsReindex =
+    incomplete || versions !== (summary?.versions ?? 0) || lastVisit !== (summary?.lastVisit ?? -Infinity);
+  return needsReindex || lostBodies.length > 0 ? { url: urlOf(key), lostBodies, needsReindex } : undefined;
+}
+
+/** The pages that are not whole, in row order. It reads every body, as they all were at one moment. */
+export async function* damagedPages(tables: Tables): AsyncGenerator<DamagedPage> {
+  const snapshot = tables.db.snapshot();
+  try {
+    const still = { pages: snapshot.of(tables.pages), bodies: snapshot.of(tables.bodies) };
+    for await (const key of still.pages.keys({ families: ['summary', 'version', 'visit'] })) {
+      const damaged = await inspect(still, key);
+      if (damaged) yield damaged;
+    }
+  } finally {
+    snapshot.close();
+  }
+}
