@@ -222,3 +222,15 @@ test.each([
   const summary = await web.crawl({}, { seeds: [HOME, 'http://fine.test/'] });
   expect(summary).toMatchObject({ failedSeeds: [HOME], seedErrors: [{ message: expect.stringMatching(message) }] });
 });
+
+test('a page whose body is lost is asked for whole, though its server would answer 304', async () => {
+  const web = await world({
+    '/': ({ headers }) => ({ status: headers['if-none-match'] ? 304 : 200, headers: { etag: '"1"' }, body: 'terms' }),
+  });
+  const { db, pages } = web.history;
+  await web.crawl();
+  await (await db.table('webtable')).delete('test.site:http/', { family: 'contents' });
+  expect(await web.crawl()).toMatchObject({ fetched: 1, unchanged: 1 });
+  expect(String(await pages.body(HOME, await pages.requireVersion(HOME)))).toBe('terms');
+  expect(web.events).toContainEqual({ type: 'warning', message: expect.stringContaining('is stored again') });
+});

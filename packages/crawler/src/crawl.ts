@@ -67,22 +67,25 @@ async function work(assignment: Assignment, signal: AbortSignal | undefined): Pr
 export async function crawl(history: History, options: CrawlOptions = {}): Promise<Summary> {
   const { db } = history;
   const { signal, network, leaseMs = db.shared ? defaults.leaseMs : undefined } = options;
+  const jump = await history.clock.check();
   const planned = await plan(history, options);
   const seeds = planned.sites.map(({ seed }) => seed);
   const refused = planned.refused.map(({ seed }) => seed);
   const tables = await openCrawlTables(db);
   const tally = new Tally(options.onEvent);
-  const run = { startedAt: db.timestamp(), seeds: [...seeds, ...refused] };
+  const run = { startedAt: history.clock.now(), seeds: [...seeds, ...refused] };
   const job = await Job.open(tables, nameOf(planned.sites), run.startedAt);
   await saveRun(db, run);
   tally.emit({ type: 'start', seeds, resumed: job.resumed });
+  if (jump) tally.warn(jump.message);
+  if (options.seeds?.length) for (const note of await history.sites.overlaps(planned.sites)) tally.warn(note);
   for (const seed of refused)
     tally.seedFailed(seed, 'It was skipped, because it was crawled with credentials and none were given.');
 
   const ended = await work({ ...planned, history, tables, job, tally, network, leaseMs }, signal);
 
   const summary = tally.summary({ seeds: run.seeds.length, resumed: job.resumed, stopped: !ended });
-  await saveRun(db, { ...run, endedAt: db.timestamp(), summary, errors: tally.errors, warnings: tally.warnings });
+  await saveRun(db, { ...run, endedAt: history.clock.now(), summary, errors: tally.errors, warnings: tally.warnings });
   tally.emit({ type: 'end', summary });
   return summary;
 }

@@ -1,5 +1,6 @@
 import { WebtableError } from '@webtable/engine';
 import { type Area, type History, type Post, postChanges } from '@webtable/history';
+import { trustedTime } from './clock.ts';
 import { amend } from './sites/plan.ts';
 import type { StoredSite } from './sites/settings.ts';
 import type { Tally } from './tally.ts';
@@ -15,7 +16,13 @@ export async function afterCrawl(
 ): Promise<void> {
   const index = sites.some(({ settings }) => settings.index !== false);
   if (index) tally.emit({ type: 'indexing' });
-  await history.settle({ signal, index });
+  await history.settle({
+    signal,
+    index,
+    now: trustedTime(tally),
+    onFailure: ({ message }) => tally.warn(message),
+    onWarning: (message) => tally.warn(message),
+  });
   const hooks = new Map<string, Area[]>();
   for (const {
     settings: { webhook },
@@ -24,10 +31,12 @@ export async function afterCrawl(
     if (webhook) hooks.get(webhook)?.push(...areas) ?? hooks.set(webhook, [...areas]);
   }
   for (const [url, under] of hooks) {
-    await postChanges(history, url, { since: began, under, signal, post }).catch((error: unknown) => {
-      if (signal.aborted || !(error instanceof WebtableError)) throw error;
-      tally.warn(error.message);
-    });
+    await postChanges(history, url, { since: began, until: history.clock.now(), under, signal, post }).catch(
+      (error: unknown) => {
+        if (signal.aborted || !(error instanceof WebtableError)) throw error;
+        tally.warn(error.message);
+      },
+    );
   }
   signal.throwIfAborted();
   await amend(

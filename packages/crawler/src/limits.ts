@@ -102,8 +102,10 @@ export const limits = Object.freeze({
   segmentRepeats: 4,
   pathSegments: 40,
 
-  /** Less memory than the engine's defaults take, since a crawl needs its own and reads few blocks twice. */
-  engine: { memtableBytes: 16 * MIB, cacheBytes: 10 * MIB, inlineMergeBytes: 256 * MIB },
+  /** The clock is doubted once it is this far ahead of every server in a crawl. */
+  clockAheadMs: 24 * 3600 * SECOND,
+  /** How old the latest visit must be before the database's own timestamps are set back. */
+  clockResetMarginMs: 3 * SECOND,
   watchPollMs: 30 * SECOND,
   lockRetryMs: SECOND,
   runsKept: 500,

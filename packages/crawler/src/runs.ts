@@ -39,6 +39,24 @@ export async function saveRun(db: Database, { seeds, summary, ...run }: Run): Pr
   for (const qualifier of starts.slice(limits.runsKept)) await table.delete('', { family: 'run', qualifier });
 }
 
+/** Gives each run the times that `moved` makes of its own. */
+export async function moveRuns(db: Database, moved: (time: number) => number): Promise<void> {
+  const table = await db.table(TABLE, RUNS);
+  const runs = await table.columns('', 'run').toArray();
+  const taken = new Set(runs.map(({ qualifier }) => qualifier));
+  for (const { qualifier, value: run } of runs) {
+    let startedAt = moved(qualifier);
+    if (startedAt === qualifier) continue;
+    while (taken.has(startedAt)) startedAt--;
+    taken.add(startedAt);
+    const endedAt = run.endedAt && run.endedAt - qualifier + startedAt;
+    await table.mutate('', {
+      delete: { family: 'run', qualifier },
+      put: { run: [[startedAt, { ...run, startedAt, endedAt }]] },
+    });
+  }
+}
+
 /** The latest crawls, newest first. With `from`, they start at the one that began then. */
 export async function listRuns(db: Database, options: PagingOptions & { from?: number } = {}): Promise<Page<Run>> {
   try {

@@ -164,7 +164,7 @@ export class Shift {
       frontier: new Frontier(tables, job, tally, { tracksDepth, shared, fence }),
       admission: new Admission(sites, locked),
       budget: shared ? new SharedBudget(tables, job, state, signal) : new OwnBudget(state),
-      robots: new RobotsCache(requester, () => history.db.timestamp() / 1000),
+      robots: new RobotsCache(requester, () => history.clock.now() / 1000),
       traps: new Traps(tables.barren),
     };
     return { ...parts, gates: new CookieGates(parts, credentials) };

@@ -1,4 +1,4 @@
-import type { Recorded } from '@webtable/history';
+import { type Recorded, servedTime } from '@webtable/history';
 import type { Counts, CrawlEvent, FaultCode, Problem, SkipReason, Summary } from './events.ts';
 import { limits } from './limits.ts';
 
@@ -9,6 +9,8 @@ export class Tally {
   readonly errors: Problem[] = [];
   readonly warnings: string[] = [];
   queued = 0;
+  /** The latest time that any server has given. */
+  servedAt: number | undefined;
   readonly #outcomes = { new: 0, changed: 0, unchanged: 0, gone: 0, failed: 0 };
   readonly #skipped = new Map<SkipReason, number>();
   readonly #seedErrors = new Map<string, string>();
@@ -21,7 +23,10 @@ export class Tally {
     this.emit = emit;
   }
 
-  visited({ url, outcome, visit: { status, size = 0, error, message } }: Recorded): void {
+  visited({ url, outcome, visit: { status, size = 0, error, message, headers }, restored }: Recorded): void {
+    const served = servedTime(headers);
+    if (served !== undefined) this.servedAt = Math.max(served, this.servedAt ?? served);
+    if (restored) this.warn(`The body of ${url} was lost, and is stored again.`);
     this.#outcomes[outcome]++;
     this.#bytes += size;
     if (error === 'too-large') this.#tooLarge.push(url);

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { open, WebtableError } from '@webtable/engine';
-import { History } from '@webtable/history';
+import { History, limits as historyLimits } from '@webtable/history';
+import { isToCome } from './clock.ts';
 import { type CrawlOptions, crawl } from './crawl.ts';
 import type { Summary } from './events.ts';
 import { limits } from './limits.ts';
@@ -8,7 +9,7 @@ import type { StoredSite } from './sites/settings.ts';
 
 /** Crawls into the database in a directory, holding its lock only meanwhile. */
 export async function crawlInto(location: string, options: CrawlOptions): Promise<Summary> {
-  const db = await open(location, { create: Boolean(options.seeds?.length), ...limits.engine });
+  const db = await open(location, { create: Boolean(options.seeds?.length), ...historyLimits.engine });
   try {
     return await crawl(await History.open(db), options);
   } finally {
@@ -16,9 +17,13 @@ export async function crawlInto(location: string, options: CrawlOptions): Promis
   }
 }
 
-/** When a site is next due, in microseconds since 1970, or undefined if it has no schedule. */
+/**
+ * When a site is next due, in microseconds since 1970, or undefined if it has no schedule. One whose last crawl is dated
+ * after the present is due at once, since nothing says how long ago that was.
+ */
 export function nextCrawlAt({ settings: { everyMs, crawledAt } }: StoredSite): number | undefined {
-  return everyMs === undefined ? undefined : crawledAt === undefined ? 0 : crawledAt + everyMs * 1000;
+  if (everyMs === undefined) return undefined;
+  return crawledAt === undefined || isToCome(crawledAt, Date.now() * 1000) ? 0 : crawledAt + everyMs * 1000;
 }
 
 export const isLocked = (error: unknown): boolean => error instanceof WebtableError && error.code === 'LOCKED';
@@ -32,7 +37,8 @@ export async function watch(location: string, everyMs: number, options: CrawlOpt
   let request: CrawlOptions = options;
   for (let round = 0, dueAt = 0, warned = false; !signal?.aborted; ) {
     // The wall clock goes on while a machine sleeps, so it is looked at again after each short wait.
-    if (Date.now() < dueAt) {
+    // A wait that has grown means that it was set back.
+    if (Date.now() < dueAt && dueAt - Date.now() <= Math.max(everyMs, limits.lockRetryMs)) {
       await sleep(Math.min(dueAt - Date.now(), limits.watchPollMs), undefined, { signal }).catch(() => {});
       continue;
     }

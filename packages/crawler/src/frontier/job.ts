@@ -1,5 +1,6 @@
 import { type Batch, WebtableError } from '@webtable/engine';
 import { rowKey } from '@webtable/engine/web';
+import { isToCome } from '../clock.ts';
 import { limits } from '../limits.ts';
 import type { CrawlTables } from '../tables.ts';
 
@@ -27,10 +28,11 @@ export class Job {
     this.prefix = `${name} ${began} `;
   }
 
-  /** Takes up the unfinished crawl of this name, or begins one. Those left for too long are dropped first. */
+  /** Takes up the unfinished crawl of this name, or begins one. Those left for too long, or dated ahead, are dropped first. */
   static async open(tables: CrawlTables, name: string, now: number): Promise<Job> {
     const { frontier } = tables;
-    for await (const job of Job.#unfinished(tables)) if (job.began < now - limits.resumeMs * 1000) await job.end();
+    for await (const job of Job.#unfinished(tables))
+      if (job.began < now - limits.resumeMs * 1000 || isToCome(job.began, now)) await job.end();
     for (;;) {
       const when = { family: 'state', qualifier: BEGAN } as const;
       const resumed = await frontier.checkAndMutate(`${name} `, {

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { formatAge, type Headers, header } from '@webtable/history';
+import { formatAge, type Headers, header, parseHttpDate } from '@webtable/history';
 import { limits } from '../limits.ts';
 import { Fault } from '../network/faults.ts';
 import type { Answer, Fetch, Fetcher } from '../network/fetcher.ts';
@@ -30,10 +30,6 @@ const kindOf = (result: Result): string | number => (result instanceof Fault ? r
 const isThrottle = (result: Result): boolean => kindOf(result) === 429 || kindOf(result) === 503;
 const describe = (result: Result): string =>
   result instanceof Fault ? result.message : `The server answered ${result.status}.`;
-
-/** HTTP's dates are in GMT even where they name no zone, which `Date.parse` would take for local time. */
-const parseHttpDate = (text: string): number =>
-  Date.parse(/(?:GMT|UTC?|Z|[ECMP][SD]T|[+-]\d\d:?\d\d)$/i.test(text) ? text : `${text}Z`);
 
 /** A date is measured against the server's own clock, which may differ from ours. */
 export function retryAfterMs(headers: Headers, nowMs: number = Date.now()): number | undefined {

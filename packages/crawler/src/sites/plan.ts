@@ -98,7 +98,7 @@ function namedSites(
         headers: Object.keys(plain).length > 0 ? plain : settings.headers,
         needsCredentials: credentials.has(seed) || undefined,
         group,
-        depthSince: old && was.maxDepth === settings.maxDepth ? was.depthSince : now,
+        depthSince: old && was.maxDepth === settings.maxDepth ? was.depthSince && Math.min(was.depthSince, now) : now,
         crawledAt: was.crawledAt,
       },
     };
@@ -142,7 +142,7 @@ export async function plan(history: History, request: Request): Promise<Plan> {
   const credentials = new Credentials(loginUrls(request, stored), request);
   const named = Boolean(request.seeds?.length);
   const asked = named
-    ? namedSites(request, new Map(stored.map((site) => [site.seed, site])), credentials, history.db.timestamp())
+    ? namedSites(request, new Map(stored.map((site) => [site.seed, site])), credentials, history.clock.now())
     : storedSites(request, stored);
   const locked = stored.filter(({ seed, settings }) => settings.needsCredentials && !credentials.has(seed));
   const lockedSeeds = new Set(locked.map(({ seed }) => seed));

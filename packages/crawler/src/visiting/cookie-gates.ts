@@ -9,6 +9,7 @@ import { Fault } from '../network/faults.ts';
 import type { Answer } from '../network/fetcher.ts';
 import type { Host } from '../politeness/host.ts';
 import type { Context } from './context.ts';
+import { validatorsOf } from './validators.ts';
 
 /** The result of a request, and when it came. */
 export interface Fetched {
@@ -105,10 +106,10 @@ export class CookieGates {
     const { url, role } = item;
     const { settings } = admission.siteOf(item);
     const firstBytes = Math.min(limits.earlyBodyBytes, settings.maxBodyBytes ?? defaults.maxBodyBytes);
-    const validators = role === 'sitemap' ? undefined : (await history.pages.summary(url))?.headers;
+    const validators = validatorsOf({ role }, await history.pages.summary(url), history.clock.now());
     return requester.request(host, { url, settings, validators, firstBytes }, async (result) => {
       const holds = result instanceof Fault ? result.code !== 'dead-host' : result.body.length < firstBytes;
-      return holds ? { result, time: history.db.timestamp() } : undefined;
+      return holds ? { result, time: history.clock.now() } : undefined;
     });
   }
 }

@@ -1,4 +1,5 @@
 import type { PageSummary, Pages } from '@webtable/history';
+import { isToCome } from '../clock.ts';
 import type { Schedule } from '../sites/settings.ts';
 
 /** Versions that are no change are looked through only this far for the last that was one. */
@@ -16,6 +17,7 @@ export async function isDue(
   now: number,
 ): Promise<boolean> {
   if (adaptiveMs === undefined || summary?.lastSeen === undefined || summary.failures > 0) return true;
+  if (isToCome(summary.lastSeen, now)) return true;
   let changedAt = summary.lastSeen;
   for await (const { time, change } of pages.versions(url, { limit: VERSIONS_READ })) {
     changedAt = time;

@@ -19,7 +19,8 @@ export async function offerKnownPages(
     // A page last visited under another limit on depth may lie beyond this one.
     if (versions === 0 || (maxDepth !== undefined && lastVisit < depthSince) || queued) continue;
     if (scope === 'any' && ((await history.sites.ownerOf(key))?.seed ?? seed) !== seed) continue;
-    const asset = isAsset(await history.pages.requireVersion(url));
+    const version = await history.pages.version(url);
+    const asset = version !== undefined && isAsset(version);
     if (asset && assets === false) continue;
     // The way to it is unknown, so if it is barren it counts as the end of a long line of such pages.
     offers.push(

@@ -26,6 +26,7 @@ import { type Fetched, mayBeGate } from './cookie-gates.ts';
 import { isDue } from './due.ts';
 import { type Found, leadsOf, listedIn, namedSitemaps } from './leads.ts';
 import { withStoredLeads } from './stored-leads.ts';
+import { validatorsOf } from './validators.ts';
 
 /** One URL's way from the queue to the history: the last checks, the request, the record, and where it leads. */
 export class Visit {
@@ -37,6 +38,8 @@ export class Visit {
   #sitemaps: readonly string[] = [];
   #ticket: Ticket | undefined;
   #recorded = false;
+  /** Set once a 304 has vouched for a body that is lost, so that it is asked for whole. */
+  #bodyLost = false;
 
   constructor(context: Context, host: Host, item: Queued) {
     this.#context = context;
@@ -75,7 +78,7 @@ export class Visit {
     if (this.#ticket?.isSpent()) return role === 'sitemap' ? {} : this.#skip('max-pages');
     const fault = await this.#forbidden();
     if (fault) return this.#refuse(fault);
-    if (role !== 'seed' && !(await isDue(history.pages, url, this.#summary, settings, history.db.timestamp()))) {
+    if (role !== 'seed' && !(await isDue(history.pages, url, this.#summary, settings, history.clock.now()))) {
       this.#skip('not-due');
       return this.#fromStore();
     }
@@ -112,7 +115,7 @@ export class Visit {
     const reason = code === 'private-address' ? code : code === 'robots' || code === 'status' ? 'robots' : 'dead-host';
     if (this.#item.role === 'sitemap') return {};
     if (this.#item.role !== 'seed' && !this.#summary?.versions) return this.#skip(reason);
-    const recorded = await this.#record(fault, this.#context.history.db.timestamp());
+    const recorded = await this.#record(fault, this.#context.history.clock.now());
     if (reason === 'dead-host') return this.#after(recorded);
     this.#seedFailed(message);
     return this.#skip(reason);
@@ -127,12 +130,9 @@ export class Visit {
 
   async #fetch(gatesLeft: number): Promise<Step> {
     const { gates, history, requester } = this.#context;
-    const { url, role } = this.#item;
-    const request = {
-      url,
-      settings: this.#site.settings,
-      validators: role === 'sitemap' ? undefined : this.#summary?.headers,
-    };
+    const again = this.#bodyLost;
+    const validators = again ? undefined : validatorsOf(this.#item, this.#summary, history.clock.now());
+    const request = { url: this.#item.url, settings: this.#site.settings, validators };
     // A redirect that may be a gate is held, since it can be followed only once its request has left its slot.
     const use = async ({ result, time }: Fetched): Promise<Step | { held: Answer; time: number }> =>
       gatesLeft > 0 && !(result instanceof Fault) && mayBeGate(result)
@@ -141,7 +141,8 @@ export class Visit {
     const early = await gates.takeEarly(this.#item);
     const step = await (early
       ? use(early)
-      : requester.request(this.#host, request, (result) => use({ result, time: history.db.timestamp() })));
+      : requester.request(this.#host, request, (result) => use({ result, time: history.clock.now() })));
+    if (this.#bodyLost && !again) return this.#fetch(gatesLeft);
     if (!('held' in step)) return step;
     if (await gates.opens(this.#host, this.#item, step.held)) return this.#fetch(gatesLeft - 1);
     return this.#received({ result: step.held, time: step.time });
@@ -161,7 +162,12 @@ export class Visit {
         : undefined;
     // A feed is a page that people watch, unless it was named as a sitemap.
     if (sitemap && (role === 'sitemap' || !sitemap.isFeed)) return this.#listed(sitemap);
-    if (role !== 'sitemap') return this.#after(await this.#record(result, time), headers);
+    if (role !== 'sitemap') {
+      const recorded = await this.#record(result, time);
+      if (!recorded.bodyLost || this.#bodyLost) return this.#after(recorded, headers);
+      this.#bodyLost = true;
+      return {};
+    }
     const target = status >= 300 && status < 400 && redirectTarget(header(headers, 'location'), url, this.#site.rules);
     if (target) return this.#listed({ isIndex: true, urls: [target] });
     return this.#badSitemap(
