@@ -1,8 +1,8 @@
 import { exists, type OpenOptions, open, showLocation } from '@webtable/engine';
-import { History } from '@webtable/history';
+import { History, limits } from '@webtable/history';
 import { tell } from './terminal/output.ts';
 
-async function withHistory<T>(
+export async function withHistory<T>(
   location: string,
   options: OpenOptions,
   work: (history: History) => Promise<T>,
@@ -15,14 +15,23 @@ async function withHistory<T>(
   }
 }
 
+/** Says first if visits are dated in the future, since they then pass for the newest. */
+function mindingClock<T>(work: (history: History) => Promise<T>): (history: History) => Promise<T> {
+  return async (history) => {
+    const jump = await history.clock.check();
+    if (jump) tell(jump.message);
+    return work(history);
+  };
+}
+
 /** Takes no lock, and never creates a database. */
 export function reading<T>(location: string, work: (history: History) => Promise<T>): Promise<T> {
-  return withHistory(location, { readOnly: true }, work);
+  return withHistory(location, { readOnly: true }, mindingClock(work));
 }
 
 /** Holds the lock while it works, and never creates a database. */
 export function editing<T>(location: string, work: (history: History) => Promise<T>): Promise<T> {
-  return withHistory(location, { create: false }, work);
+  return withHistory(location, { create: false, ...limits.engine }, mindingClock(work));
 }
 
 /** Creates the database if there is none, and says where. */

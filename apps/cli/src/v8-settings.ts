@@ -4,8 +4,6 @@ const LARGE_HEAP_BYTES = 80 * 1024 * 1024;
 
 /** Fits V8 to a command that may run for a moment or for days. The libraries leave this to the program that uses them. */
 export function tuneV8(): void {
-  // Optimising the HTTP parser, which is WebAssembly, takes 35 MB and more time than it gives back.
-  setFlagsFromString('--no-wasm-tier-up --no-wasm-dynamic-tiering');
   // The optimising compiler takes a fifth of a crawl's processor time, and less when it inlines less.
   setFlagsFromString('--max-inlined-bytecode-size-cumulative=200');
   // With memory to spare, V8 lets the heap grow to four times what is alive before it collects again.

@@ -3,6 +3,7 @@ import type { Command } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { addCommand, type CommonOptions, endTime, startTime } from '../command.ts';
 import { reading } from '../database.ts';
+import { onFailure } from '../terminal/failure.ts';
 import { counted, emit, tell } from '../terminal/output.ts';
 import { stopSignal } from '../terminal/signals.ts';
 
@@ -26,7 +27,7 @@ async function run(file: string, under: string | undefined, { db, json, since, u
     const summary = await reading(db, async (history) => {
       if (under !== undefined && (await history.pages.visited(under, { limit: 1 }).toArray()).length === 0)
         throw notFound(`Nothing is stored under ${under}.`);
-      const options = { under, since, until, software: `Webtable/${manifest.version}`, signal };
+      const options = { under, since, until, software: `Webtable/${manifest.version}`, signal, onFailure };
       return exportWarc(history, file === '-' ? process.stdout : file, options);
     });
     if (file === '-') tell(describe(summary, 'standard output'));

@@ -12,6 +12,7 @@ import {
 import type { Command } from 'commander';
 import { addCommand, type CommonOptions, wholeNumber } from '../command.ts';
 import { writing } from '../database.ts';
+import { onFailure } from '../terminal/failure.ts';
 import { counted, print, tell } from '../terminal/output.ts';
 import { stopSignal } from '../terminal/signals.ts';
 import { StatusLine } from '../terminal/status-line.ts';
@@ -22,12 +23,13 @@ interface ImportFlags extends CommonOptions {
 }
 
 async function report(summary: ImportSummary, json: boolean | undefined): Promise<void> {
-  const { captures, repeated, failed, skipped, damaged, problems, notes } = summary;
+  const { captures, repeated, restored, failed, skipped, damaged, problems, notes } = summary;
   for (const { message } of [...problems, ...notes]) tell(message);
   if (damaged > problems.length) tell(`There is damage in ${counted(damaged - problems.length, 'more place')}.`);
   if (json) return print(JSON.stringify(summary));
   const known = repeated > 0 ? `, ${repeated.toLocaleString('en')} of them stored already` : '';
   await print(`Imported ${counted(captures, 'capture')}${known}.`);
+  if (restored) await print(`Restored the lost body of ${counted(restored, 'version')}.`);
   if (failed > 0) await print(`That includes ${counted(failed, 'failed visit')}, such as a 500, with no body to read.`);
   for (const [reason, count] of Object.entries(skipped))
     await print(`Skipped ${counted(count, 'record')} ${SKIP_REASONS[reason as SkipReason]}.`);
@@ -53,7 +55,7 @@ async function run(files: string[], { db, json, maxSize, index }: ImportFlags): 
     return `${counted(captures, 'capture')}; ${file ? `reading ${file}` : 'finishing'}`;
   });
   try {
-    const options = { maxBodyBytes: maxSize, index, signal, onProgress };
+    const options = { maxBodyBytes: maxSize, index, signal, onProgress, onFailure, onWarning: tell };
     const summary = await writing(db, (history) => importArchives(history, sources, options)).finally(() =>
       status.end(),
     );

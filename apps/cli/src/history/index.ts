@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { addChangesCommand } from './changes.ts';
+import { addClockCommand } from './clock.ts';
 import { addReindexCommand } from './reindex.ts';
 import { addRetentionCommand } from './retention.ts';
 import { addRulesCommand } from './rules.ts';
@@ -11,4 +12,5 @@ export function addHistoryCommands(program: Command): void {
   addRulesCommand(program);
   addRetentionCommand(program);
   addReindexCommand(program);
+  addClockCommand(program);
 }

@@ -2,6 +2,7 @@ import { checkSelector, onlySite, type Rules, sitesMeant } from '@webtable/histo
 import type { Command } from 'commander';
 import { addCommand, type CommonOptions, repeated } from '../command.ts';
 import { editing, reading } from '../database.ts';
+import { onFailure } from '../terminal/failure.ts';
 import { emit, tell } from '../terminal/output.ts';
 
 const LISTS = { ignore: 'ignore', only: 'only', dropParam: 'dropParams', keepParam: 'keepParams' } as const;
@@ -28,8 +29,9 @@ function rules(typed: string, flags: RuleFlags): Promise<void> {
       const isNew = !(await history.sites.get(site.seed));
       await history.sites.save([site]);
       if (isNew) tell(`Stored ${site.seed} as a site, with no schedule.`);
-      await history.settle();
+      await history.settle({ onFailure, onWarning: tell });
     }
+    for (const note of await history.sites.overlaps([site])) tell(note);
     await emit(flags.json, { seed: site.seed, ...site.rules }, `${site.seed} has ${describe(site.rules)}`);
   });
 }

@@ -4,6 +4,12 @@ import { CommanderError } from 'commander';
 import { tell } from './output.ts';
 import { redact } from './secrets.ts';
 
+/** Names a page on which the work failed. The command goes on with the others, and exits with 1. */
+export function onFailure({ message }: { message: string }): void {
+  tell(message);
+  process.exitCode = 1;
+}
+
 /** Says what went wrong in one line, and returns the exit code: 2 for bad usage, and otherwise 1. */
 export function report(error: unknown): number {
   // Commander has printed its own message, or the help.

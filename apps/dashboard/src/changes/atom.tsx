@@ -9,7 +9,7 @@ import { originOf } from '../shell/origin.ts';
 import { readParams, refuseOthers, time } from '../shell/params.ts';
 import { changeDiffHref } from './entries.tsx';
 import { chosen, filters } from './filters.ts';
-import { isGroup, LAST_SEEN, PARTS, titleOf } from './wording.ts';
+import { isGroup, LAST_SEEN, noteOn, titleOf } from './wording.ts';
 
 const ENTRIES = 50;
 /** XML 1.0 has no way to write these. */
@@ -28,7 +28,7 @@ function Content({ entry: { kind, count, pages, difference }, origin }: { entry:
   const [{ lastSeen }] = pages;
   return (
     <>
-      {difference && PARTS[difference.part] && <p>{PARTS[difference.part]}</p>}
+      {difference && noteOn(difference) && <p>{noteOn(difference)}</p>}
       {difference?.passages.map((passage) => (
         <blockquote>
           <Runs runs={passage} />

@@ -3,12 +3,13 @@ import { ChangeBadge, formatCount, Link, PageLink, plural, shortUrl, Time } from
 import { Runs } from '../diff/word-diff.tsx';
 import { diffHref, href, pageHref, replayHref } from '../shell/links.ts';
 import { useView } from '../shell/view.ts';
-import { headline, isGroup, LAST_SEEN, PARTS } from './wording.ts';
+import { headline, isGroup, LAST_SEEN, noteOn } from './wording.ts';
 
-function Excerpt({ difference: { part, passages } }: { difference: Difference }) {
+function Excerpt({ difference }: { difference: Difference }) {
+  const [{ passages }, note] = [difference, noteOn(difference)];
   return (
     <>
-      {PARTS[part] && <p class="muted">{PARTS[part]}</p>}
+      {note && <p class="muted">{note}</p>}
       {passages.length > 0 && (
         <div class="passages">
           {passages.map((passage) => (

@@ -39,7 +39,7 @@ export const LAST_SEEN: Readonly<Record<FeedEntry['kind'], string>> = {
   unreachable: 'Last seen',
 };
 
-export const PARTS: Readonly<Record<Difference['part'], string | undefined>> = {
+const PARTS: Readonly<Record<Difference['part'], string | undefined>> = {
   text: undefined,
   title: 'The title changed.',
   links: 'The text is the same, and its links changed.',
@@ -47,3 +47,7 @@ export const PARTS: Readonly<Record<Difference['part'], string | undefined>> = {
   bytes: 'The file changed.',
   unknown: 'The version before this one is no longer kept.',
 };
+
+/** What an edit's passages do not show. */
+export const noteOn = ({ part, lost }: Difference): string | undefined =>
+  lost ? 'The body of this version or the one before is lost, so the edit cannot be shown.' : PARTS[part];

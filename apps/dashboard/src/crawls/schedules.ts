@@ -8,10 +8,14 @@ export async function runSchedules(source: Source, signal: AbortSignal): Promise
   const { runner } = source;
   // A crawl that was stopped or skipped is still owed, but is not tried again before its time comes round.
   const restsUntil = new Map<string, number>();
+  let lastLook = 0;
   while (!signal.aborted) {
     let waitMs: number = limits.schedulePollMs;
     try {
       const now = Date.now() * 1000;
+      // A clock that is set back must not lengthen a rest.
+      if (now < lastLook) restsUntil.clear();
+      lastLook = now;
       const sites = (await (await source.history())?.sites.list<StoredSettings>()) ?? [];
       const times = sites.map((site) => ({
         site,

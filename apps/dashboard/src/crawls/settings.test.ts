@@ -49,3 +49,19 @@ test.each([
   ]);
   expect((await json('/api/crawls')).sites).toEqual([]);
 });
+
+test('the limit on changes comes first, and removes nothing until its cost has been accepted', async () => {
+  const { app, history, html, json } = await newDashboard();
+  for (const n of [1, 2, 3]) await history.record(response('/terms', day(n), `<p>Terms ${n}`));
+  await history.db.close();
+  const form = load(await html('/crawls/site?seed=site.test'));
+  expect(form('section:contains(Retention) input').attr('name')).toBe('maxChanges');
+  const save = (more) =>
+    app.request('/api/crawls/site', {
+      method: 'POST',
+      body: new URLSearchParams({ seed: HOME, maxChanges: '2', ...more }),
+    });
+  expect((await (await save()).json()).error).toContain('1 version of 1 page for good, with 1 change');
+  expect((await save({ remove: 'yes' })).status).toBe(202);
+  await vi.waitFor(async () => expect((await json('/api/pages')).items).toMatchObject([{ versions: 2 }]), 30_000);
+});

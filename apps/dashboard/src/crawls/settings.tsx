@@ -20,6 +20,7 @@ const SEED = { seed: required(address) };
 const FIELDS = {
   every: age,
   adaptive: age,
+  maxChanges: count(1),
   maxAge: age,
   maxVersions: count(1),
   ignore: selectors,
@@ -36,6 +37,7 @@ function typedOf({ seed, everyMs, adaptiveMs, rules, retention }: ShownSite): Ty
     ignore: rules.ignore?.join('\n'),
     only: rules.only?.join('\n'),
     dropParams: rules.dropParams?.join('\n'),
+    maxChanges: retention?.maxChanges?.toString(),
     maxAge: typedAge(retention?.maxAgeMs),
     maxVersions: retention?.maxVersions?.toString(),
   };
@@ -95,13 +97,26 @@ function SettingsForm({ typed }: { typed: Typed }) {
         <div class="crawl-form">
           <div class="fields">
             <Field
+              name="maxChanges"
+              label="Changes of each page"
+              typed={typed}
+              placeholder="All"
+              hint="The last ones stay, and versions that are no change go."
+            />
+            <Field
               name="maxAge"
               label="Keep the last"
               typed={typed}
               placeholder="Everything"
               hint="Such as 90d or 2y."
             />
-            <Field name="maxVersions" label="Versions of each page" typed={typed} placeholder="All" />
+            <Field
+              name="maxVersions"
+              label="Versions of each page"
+              typed={typed}
+              placeholder="All"
+              hint="Ignored noise counts too, and can push out real changes."
+            />
           </div>
           <label class="toolbar">
             <input type="checkbox" name="remove" value="yes" /> Remove for good the versions that are past new limits
@@ -120,7 +135,7 @@ function SettingsForm({ typed }: { typed: Typed }) {
   );
 }
 
-function Settings({ site, stored }: { site: ShownSite; stored: boolean }) {
+function Settings({ site, stored, notes }: { site: ShownSite; stored: boolean; notes: readonly string[] }) {
   return (
     <div class="stack">
       <Heading
@@ -143,6 +158,9 @@ function Settings({ site, stored }: { site: ShownSite; stored: boolean }) {
           a schedule.
         </Notice>
       )}
+      {notes.map((note) => (
+        <Notice tone="warn">{note}</Notice>
+      ))}
       <SettingsForm typed={typedOf(site)} />
     </div>
   );
@@ -172,13 +190,18 @@ export const settings = screen({
   section: 'Crawls',
   params: SEED,
   async load({ history, params }) {
-    const sites = (await sitesMeant<StoredSettings>(history, params.seed)).map(shownSite);
-    return { sites, stored: Boolean(sites[0] && (await history.sites.get(sites[0].seed))) };
+    const sites = await sitesMeant<StoredSettings>(history, params.seed);
+    const stored = Boolean(sites[0] && (await history.sites.get(sites[0].seed)));
+    return { sites: sites.map(shownSite), stored, notes: await history.sites.overlaps(sites) };
   },
   title: (_, { seed }) => `Settings of ${shortUrl(seed)}`,
-  render: ({ sites, stored }, { seed }) =>
-    sites.length > 1 ? <Choice sites={sites} host={seed} /> : <Settings site={onlySite(sites, seed)} stored={stored} />,
-  json: ({ sites, stored }, { seed }) => ({ ...onlySite(sites, seed), stored }),
+  render: ({ sites, stored, notes }, { seed }) =>
+    sites.length > 1 ? (
+      <Choice sites={sites} host={seed} />
+    ) : (
+      <Settings site={onlySite(sites, seed)} stored={stored} notes={notes} />
+    ),
+  json: ({ sites, stored, notes }, { seed }) => ({ ...onlySite(sites, seed), stored, notes }),
 });
 
 /** A field that is not sent stays as it is, and an empty one is cleared. */
@@ -187,21 +210,21 @@ async function edited(history: History, sent: Typed): Promise<StoredSite> {
   const old = onlySite(await sitesMeant<StoredSettings>(history, seed), seed);
   const typed = { ...typedOf(shownSite(old)), ...sent };
   const read = readParams(FIELDS, typed);
-  const { ignore, only, dropParams, maxAge: maxAgeMs, maxVersions } = read;
+  const { ignore, only, dropParams, maxAge: maxAgeMs, maxVersions, maxChanges } = read;
   const site = {
     ...old,
     rules: { ...old.rules, ignore, only, dropParams },
-    retention: maxAgeMs || maxVersions ? { maxAgeMs, maxVersions } : undefined,
+    retention: maxAgeMs || maxVersions || maxChanges ? { maxAgeMs, maxVersions, maxChanges } : undefined,
     settings: { ...old.settings, everyMs: read.every, adaptiveMs: read.adaptive },
   };
   blaming(sent.adaptive ? 'adaptive' : 'every', () => checkSettings(site.settings));
-  const relimited =
-    site.retention && (maxAgeMs !== old.retention?.maxAgeMs || maxVersions !== old.retention?.maxVersions);
-  const { versions, pages } =
-    relimited && !read.remove ? await history.retain(site, { dryRun: true }) : { versions: 0, pages: 0 };
-  if (versions > 0)
+  const relimited = (['maxAgeMs', 'maxVersions', 'maxChanges'] as const).some(
+    (limit) => site.retention?.[limit] !== old.retention?.[limit],
+  );
+  const cost = relimited && !read.remove ? await history.retain(site, { dryRun: true }) : undefined;
+  if (cost && cost.versions > 0)
     throw invalid(
-      `These limits would remove ${plural(versions, 'version')} of ${plural(pages, 'page')} for good. To go ahead, tick "Remove" and save again.`,
+      `These limits would remove ${plural(cost.versions, 'version')} of ${plural(cost.pages, 'page')} for good, with ${plural(cost.changes, 'change')} among them. To go ahead, tick "Remove" and save again.`,
     );
   return site;
 }

@@ -70,13 +70,18 @@ function Stepper({ version, around: { older, newer } }: { version: Version; arou
   );
 }
 
-function Warnings({ version, around: { state, twins } }: { version: Version | undefined; around: Surroundings }) {
+function Warnings({ version, around: { state, lost, twins } }: { version: Version | undefined; around: Surroundings }) {
   const failed = state && version && !isGone(Number(state.outcome)) && !(Number(state.outcome) < 400);
   return (
     <>
       {version?.location && (
         <Notice tone="moved">
           This version redirects to <Link to={pageHref(version.location)}>{version.location}</Link>.
+        </Notice>
+      )}
+      {lost && (
+        <Notice tone="bad">
+          This version’s body is lost. A crawl or an import that meets the same bytes stores it again.
         </Notice>
       )}
       {failed && (

@@ -21,6 +21,8 @@ export interface Surroundings {
   readonly newer: Version | undefined;
   readonly state: PageState | undefined;
   readonly timeline: TimelineMarks | undefined;
+  /** Whether the version's body is no longer stored. */
+  readonly lost: boolean;
   readonly twins: readonly string[];
   readonly backlinks: number;
   readonly links: number;
@@ -49,6 +51,7 @@ export async function loadSubject({
     newer,
     state: await reports.state(url, at),
     timeline: await reports.timeline(url),
+    lost: version !== undefined && (await pages.isLost(url, version)),
     twins: await pages.twins(url),
     backlinks: (await links.to(url, { at, limit: limits.countedItems + 1 }).toArray()).length,
     links: version ? (await links.outlinks(url, version.time)).links.length : 0,

@@ -5,8 +5,13 @@ import { screen } from '../shell/screen.tsx';
 import { PageFrame, titleOf } from './frame.tsx';
 import { loadSubject, pageParams } from './subject.ts';
 
-function Finding({ visit: { headers = [], message, newVersion } }: { visit: TimedVisit & { newVersion: boolean } }) {
-  const found = message ?? (newVersion ? 'A new version' : 'The same version');
+function Finding({
+  visit: { headers = [], message, newVersion, dropped },
+}: {
+  visit: TimedVisit & { newVersion: boolean };
+}) {
+  const same = dropped ? 'No change, in a version that is no longer kept' : 'The same version';
+  const found = message ?? (newVersion ? 'A new version' : same);
   if (headers.length === 0) return <>{found}</>;
   return (
     <details>

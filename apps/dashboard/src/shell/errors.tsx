@@ -1,4 +1,5 @@
 import { type ErrorCode, WebtableError } from '@webtable/engine';
+import { isLostBody } from '@webtable/history';
 import { HTTPException } from 'hono/http-exception';
 import type { ContentfulStatusCode } from 'hono/utils/http-status';
 import { Empty, Link } from '../components/index.ts';
@@ -30,7 +31,12 @@ function SignIn({ message }: { message: string }) {
 }
 
 /** JSON under `/api/`, a page for a browser, and otherwise one line of text. */
-async function answer(c: RequestContext, status: ContentfulStatusCode, message: string): Promise<Response> {
+async function answer(
+  c: RequestContext,
+  status: ContentfulStatusCode,
+  message: string,
+  named?: string,
+): Promise<Response> {
   if (c.req.path.startsWith('/api/')) return c.json({ error: message }, status);
   // The layout shows when crawls ran, which is not for those who are refused.
   const refused = status === 401 || status === 403 || status === 421;
@@ -38,7 +44,7 @@ async function answer(c: RequestContext, status: ContentfulStatusCode, message: 
     return c.text(`${message}\n`, status);
   c.status(status);
   if (refused) return renderBare(c, 'Enter the token', <SignIn message={message} />);
-  const title = TITLES[status] ?? 'Something went wrong';
+  const title = named ?? TITLES[status] ?? 'Something went wrong';
   const body = (
     <Empty title={title} main>
       <p>{message}</p>
@@ -49,7 +55,7 @@ async function answer(c: RequestContext, status: ContentfulStatusCode, message: 
       </p>
     </Empty>
   );
-  return status < 500 ? renderPage(c, { title }, body) : renderBare(c, title, body);
+  return status < 500 || named ? renderPage(c, { title }, body) : renderBare(c, title, body);
 }
 
 export function answerUnknownRoute(c: RequestContext): Promise<Response> {
@@ -58,6 +64,7 @@ export function answerUnknownRoute(c: RequestContext): Promise<Response> {
 
 export function answerError(error: Error, c: RequestContext): Promise<Response> {
   if (error instanceof HTTPException) return answer(c, error.status, error.message);
+  if (isLostBody(error)) return answer(c, 500, error.message, 'This version’s body is lost');
   if (error instanceof WebtableError) return answer(c, STATUSES[error.code] ?? 500, error.message);
   console.error(error);
   return answer(c, 500, 'The dashboard failed on this request. The terminal that runs it has the details.');

@@ -1,7 +1,7 @@
 import { parseTime } from '@webtable/history';
 import { raw } from 'hono/html';
 import type { Child } from 'hono/jsx';
-import { AsOfField, Icon, Link, Logo } from '../components/index.ts';
+import { AsOfField, Icon, Link, Logo, Notice } from '../components/index.ts';
 import { AsOf, stopsOf } from './as-of.tsx';
 import { ASSET_PATHS } from './assets.ts';
 import type { RequestContext } from './env.ts';
@@ -92,6 +92,7 @@ function Masthead({ section }: { section: Section | undefined }) {
 export async function renderPage(c: RequestContext, options: PageOptions, body: Child): Promise<Response> {
   const view = viewOf(c);
   const stops = await stopsOf(await c.var.source.reports());
+  const jump = await (await c.var.source.history())?.clock.check();
   return c.html(
     <ViewContext.Provider value={view}>
       <Document {...options}>
@@ -102,7 +103,14 @@ export async function renderPage(c: RequestContext, options: PageOptions, body: 
           <Masthead section={options.section} />
           <AsOf stops={stops} />
         </header>
-        <main id="main">{body}</main>
+        <main id="main">
+          {jump && (
+            <div class="clock-notice">
+              <Notice tone="warn">{jump.message}</Notice>
+            </div>
+          )}
+          {body}
+        </main>
       </Document>
     </ViewContext.Provider>,
   );
