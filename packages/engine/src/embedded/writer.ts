@@ -70,7 +70,7 @@ export class Writer extends EmbeddedBackend implements Backend {
   }
 
   protected current(): Tablet {
-    this.#directory.verifyNowAndThen();
+    this.#directory.verifyNowAndThen(tuning.replacementCheckMs);
     return this.#tablet;
   }
 

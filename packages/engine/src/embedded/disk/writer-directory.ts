@@ -1,7 +1,6 @@
 // The lock keeps other writers out, but not a person who restores a backup. A writer that went on would append to a
 // deleted log, or overwrite the restored files. So it looks before each change, and stops for good once they are not its own.
 import { ioFailure, WebtableError } from '../../errors.ts';
-import { tuning } from '../../limits.ts';
 import { Directory, MANIFEST } from './directory.ts';
 import { headOf, readHead } from './manifest.ts';
 
@@ -38,10 +37,10 @@ export class WriterDirectory extends Directory {
     throw this.#failure;
   }
 
-  /** For reads, which are too quick to look every time. */
-  verifyNowAndThen(): void {
-    if (!this.#failure && performance.now() - this.#lookedAtMs < tuning.replacementCheckMs) return;
-    this.verify();
+  /** For calls that take less time than a look does: it looks only if it has not done so within `everyMs`. */
+  verifyNowAndThen(everyMs: number, logBytes?: number): void {
+    if (!this.#failure && performance.now() - this.#lookedAtMs < everyMs) return;
+    this.verify(logBytes);
     this.#lookedAtMs = performance.now();
   }
 
