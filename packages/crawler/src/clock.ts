@@ -1,12 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { formatTime, type History, limits as historyLimits, type Redated, type RedateOptions } from '@webtable/history';
+import { formatTime, type History, isToCome, type Redated, type RedateOptions } from '@webtable/history';
 import { limits } from './limits.ts';
 import { moveRuns } from './runs.ts';
 import type { StoredSettings } from './sites/settings.ts';
 import type { Tally } from './tally.ts';
-
-/** Whether a stored time can only have come from a clock that was ahead, or is now behind. */
-export const isToCome = (time: number, now: number): boolean => time > now + historyLimits.clockSlackMs * 1000;
 
 /**
  * The time from which this crawl's limits on age count, or undefined for the clock's. A clock that has jumped ahead would

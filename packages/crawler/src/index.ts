@@ -1,4 +1,4 @@
-export { type ClockFix, fixClock, isToCome } from './clock.ts';
+export { type ClockFix, fixClock } from './clock.ts';
 export { type CrawlOptions, crawl } from './crawl.ts';
 export { listWorkers, type WorkerReport } from './crew/roster.ts';
 export type { Counts, CrawlEvent, FaultCode, Problem, SkipReason, Summary } from './events.ts';

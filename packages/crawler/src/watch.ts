@@ -1,7 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { open, WebtableError } from '@webtable/engine';
-import { History, limits as historyLimits } from '@webtable/history';
-import { isToCome } from './clock.ts';
+import { History, limits as historyLimits, isToCome } from '@webtable/history';
 import { type CrawlOptions, crawl } from './crawl.ts';
 import type { Summary } from './events.ts';
 import { limits } from './limits.ts';

@@ -7,7 +7,7 @@ export { isOutdated, type Rules } from './analysis/rules.ts';
 export { checkSelector } from './analysis/selection.ts';
 export { redirectTarget, refreshTarget, resolveUrl, TRACKING_PARAMS, urlCleaner } from './analysis/urls.ts';
 export { isLostBody } from './bodies.ts';
-export type { Clock, ClockJump } from './clock/clock.ts';
+export { type Clock, type ClockJump, isToCome } from './clock/clock.ts';
 export type { Redated, RedateOptions } from './clock/redate.ts';
 export { parseHttpDate, servedTime } from './clock/served-time.ts';
 export { decodeChunks, decodeContent } from './content-encoding.ts';

@@ -1,7 +1,8 @@
 import type { CellsToPut, Deletion, Schema } from '@webtable/engine';
-import { invalid } from '@webtable/history';
+import { formatTime, invalid, isToCome } from '@webtable/history';
 import type { Command } from 'commander';
 import { addCommand, type CommonOptions, parsed } from '../command.ts';
+import { tell } from '../terminal/output.ts';
 import { type ColumnChoice, isGroup, readCell, readColumn } from './columns.ts';
 import { type Key, readInteger, readRowKey } from './literals.ts';
 import { EDITING, withTable } from './opening.ts';
@@ -16,7 +17,10 @@ interface DeleteOptions extends PutOptions {
 }
 
 function put(name: string, row: string, typed: string[], { db, timestamp }: PutOptions): Promise<void> {
-  return withTable(db, EDITING, name, ({ table, info }) => {
+  return withTable(db, EDITING, name, ({ db: opened, table, info }) => {
+    const [held, now] = [opened.timestamp(), opened.clockTime()];
+    if (timestamp === undefined && isToCome(held, now))
+      tell(`This is dated ${formatTime(held)}, which is after the clock's time. "webtable clock" says more.`);
     const cells = new Map<string, [Key, unknown][]>();
     for (const { family, qualifier, value } of typed.map((each) => readCell(info, each)))
       cells.set(family.name, [...(cells.get(family.name) ?? []), [qualifier, value]]);

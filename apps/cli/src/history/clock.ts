@@ -1,7 +1,8 @@
-import { formatTime, invalid, limits } from '@webtable/history';
+import type { Database } from '@webtable/engine';
+import { formatTime, History, invalid, isToCome, limits, PAGES_TABLE } from '@webtable/history';
 import type { Command } from 'commander';
 import { addCommand, type CommonOptions, startTime } from '../command.ts';
-import { withHistory } from '../database.ts';
+import { EDITING, READING, withDatabase } from '../engine/opening.ts';
 import { onFailure } from '../terminal/failure.ts';
 import { counted, emit } from '../terminal/output.ts';
 
@@ -10,22 +11,31 @@ interface ClockFlags extends CommonOptions {
   readonly at?: number;
 }
 
-function show({ db, json }: ClockFlags): Promise<void> {
-  return withHistory(db, { readOnly: true }, async ({ db, clock }) => {
-    const { isToCome } = await import('@webtable/crawler');
-    const [jump, now, held] = [await clock.check(), db.clockTime(), db.timestamp()];
+/** Undefined for a database that has only a program's own tables. */
+async function historyIn(db: Database): Promise<History | undefined> {
+  return (await db.tables()).some(({ name }) => name === PAGES_TABLE) ? History.open(db) : undefined;
+}
+
+function show({ db: location, json }: ClockFlags): Promise<void> {
+  return withDatabase(location, READING, async (db) => {
+    const [jump, now, held] = [await (await historyIn(db))?.clock.check(), db.clockTime(), db.timestamp()];
     const ahead = isToCome(held, now);
-    const sound = ahead
+    const said = ahead
       ? `The clock says ${formatTime(now)}, and the database's own timestamps are at ${formatTime(held)}. If the clock is right, "webtable clock --fix" sets them back.`
       : `The clock says ${formatTime(now)}, and nothing stored is dated after that.`;
     const facts = { now: formatTime(now), timestamp: formatTime(held), latestVisit: jump && formatTime(jump.latest) };
-    await emit(json, { ...facts, jump: jump?.kind ?? (ahead ? 'was-ahead' : null) }, jump?.message ?? sound);
+    await emit(json, { ...facts, jump: jump?.kind ?? (ahead ? 'was-ahead' : null) }, jump?.message ?? said);
     if (jump || ahead) process.exitCode = 1;
   });
 }
 
-function fix({ db, json, at }: ClockFlags): Promise<void> {
-  return withHistory(db, { create: false, ...limits.engine }, async (history) => {
+function fix({ db: location, json, at }: ClockFlags): Promise<void> {
+  return withDatabase(location, { ...EDITING, ...limits.engine }, async (db) => {
+    const history = await historyIn(db);
+    if (!history) {
+      const reset = await db.resetClock();
+      return emit(json, reset, `Moved ${counted(reset.cells, 'cell')} out of the future.`);
+    }
     const { fixClock } = await import('@webtable/crawler');
     const fixed = await fixClock(history, { at, onFailure });
     const { visits, pages, estimated, unfinished } = fixed;

@@ -1,6 +1,6 @@
 import { type Batch, WebtableError } from '@webtable/engine';
 import { rowKey } from '@webtable/engine/web';
-import { isToCome } from '../clock.ts';
+import { isToCome } from '@webtable/history';
 import { limits } from '../limits.ts';
 import type { CrawlTables } from '../tables.ts';
 

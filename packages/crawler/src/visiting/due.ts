@@ -1,5 +1,4 @@
-import type { PageSummary, Pages } from '@webtable/history';
-import { isToCome } from '../clock.ts';
+import { isToCome, type PageSummary, type Pages } from '@webtable/history';
 import type { Schedule } from '../sites/settings.ts';
 
 /** Versions that are no change are looked through only this far for the last that was one. */

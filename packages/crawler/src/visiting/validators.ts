@@ -1,5 +1,4 @@
-import type { Headers, PageSummary } from '@webtable/history';
-import { isToCome } from '../clock.ts';
+import { type Headers, isToCome, type PageSummary } from '@webtable/history';
 import type { Item } from '../frontier/item.ts';
 
 /** The stored headers that make a request conditional, if it may be. */

@@ -8,6 +8,9 @@ import { servedTime } from './served-time.ts';
 
 export const SLACK: number = limits.clockSlackMs * 1000;
 
+/** Whether a stored time can only have come from a clock that was ahead, or is now behind. */
+export const isToCome = (time: number, now: number): boolean => time > now + SLACK;
+
 /** A disagreement between the clock and the stored visits. */
 export interface ClockJump {
   /** The latest visit's time, to the minute. */
@@ -38,7 +41,7 @@ export class Clock {
   now(): number {
     const { db } = this.#tables;
     const [held, set] = [db.timestamp(), db.clockTime()];
-    return held - set > SLACK && this.#jump?.kind !== 'behind' ? set : held;
+    return isToCome(held, set) && this.#jump?.kind !== 'behind' ? set : held;
   }
 
   /** Undefined unless some visits are dated after the present. It costs one read when there are none. */
@@ -78,7 +81,7 @@ function jumpOf(now: number, latest: number, witness: { time: number; served: nu
   const minute = (time: number): string => `${formatTime(time).slice(0, 16)}Z`;
   const facts = `The clock says ${minute(now)}, and the database has visits dated up to ${minute(latest)}.`;
   const shift = witness && witness.time - witness.served;
-  if (witness && witness.served > now + SLACK)
+  if (witness && isToCome(witness.served, now))
     return {
       ...{ latest, kind: 'behind', shift },
       message: `${facts} Their servers' dates are after it too, so this machine's clock is behind. Until you set it, new visits are dated just after the latest.`,

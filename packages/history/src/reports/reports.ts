@@ -66,13 +66,17 @@ export class Reports {
     const key = hostKey(rowKey(`https://${host}/`));
     const days = await this.days(undefined, at);
     const moment = at === undefined ? at : await this.#earliestLike(at, days.at(-1));
-    const revision = JSON.stringify(sumCounts(days));
+    const revision = JSON.stringify([sumCounts(days), this.#history.db.timesReplaced()]);
     return this.#sites.get(`${key} ${moment}`, revision, waitMs, (pace) => surveySite(this.#tables, key, moment, pace));
   }
 
   async blame(url: string, version: Version, waitMs = Infinity): Promise<Standing<BlamedLine[]>> {
-    const { pages, sites } = this.#history;
-    const revision = JSON.stringify([(await pages.summary(url))?.versions, await sites.rulesFor(rowKey(url))]);
+    const { db, pages, sites } = this.#history;
+    const revision = JSON.stringify([
+      (await pages.summary(url))?.versions,
+      await sites.rulesFor(rowKey(url)),
+      db.timesReplaced(),
+    ]);
     return this.#blames.get(`${url} ${version.time}`, revision, waitMs, (pace) => blame(pages, url, version, pace));
   }
 

@@ -38,7 +38,7 @@ function unitedRules(sites: readonly Site[]): Rules {
 /** The stored sites. */
 export class Sites {
   readonly #tables: Tables;
-  #index: { readonly edits: number | undefined; readonly areas: Promise<AreaIndex<Site>> } | undefined;
+  #index: { readonly edits: string; readonly areas: Promise<AreaIndex<Site>> } | undefined;
   /** It is not asked for every page on a cluster, where that costs a round trip, or by a directory's one writer. */
   #trustedUntilMs = 0;
   #editedMs = 0;
@@ -137,7 +137,8 @@ export class Sites {
   async #areas(): Promise<AreaIndex<Site>> {
     const askedMs = performance.now();
     if (this.#index && askedMs < this.#trustedUntilMs) return this.#index.areas;
-    const edits = await this.#tables.hosts.value(ALL_HOSTS, 'count', EDITS);
+    const count = await this.#tables.hosts.value(ALL_HOSTS, 'count', EDITS);
+    const edits = `${count} ${this.#tables.db.timesReplaced()}`;
     const { shared, readOnly } = this.#tables.db;
     if (askedMs > this.#editedMs && (shared || !readOnly)) this.#trustedUntilMs = askedMs + limits.sitesTrustedMs;
     if (!this.#index || this.#index.edits !== edits) {
