@@ -10,6 +10,7 @@ export default defineConfig({
       { find: '@webtable/engine/backend', replacement: source('packages/engine/src/backend-kit.ts') },
       { find: '@webtable/engine/web', replacement: source('packages/engine/src/web/index.ts') },
       { find: '@webtable/crawler/settings', replacement: source('packages/crawler/src/settings.ts') },
+      { find: '@webtable/service/views', replacement: source('packages/service/src/views/index.ts') },
       { find: '@webtable/dashboard', replacement: source('apps/dashboard/src/index.ts') },
       { find: /^@webtable\/(\w+)$/, replacement: source('packages/$1/src/index.ts') },
     ],
