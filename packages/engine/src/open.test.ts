@@ -1,8 +1,10 @@
+import { once } from 'node:events';
 import fs from 'node:fs';
+import net from 'node:net';
 import path from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { encodeManifest, FORMAT } from './embedded/disk/manifest.ts';
-import { check, exists, open, repair } from './index.ts';
+import { check, copy, exists, open, repair } from './index.ts';
 import { contentsOf, openForTest, refused, temporaryDirectory } from './testing/databases.ts';
 
 test('a writer creates a database, with the directories above it', async () => {
@@ -18,12 +20,47 @@ test.each([{ readOnly: true }, { create: false }])('opening with %j creates noth
   expect(fs.existsSync(directory)).toBe(false);
 });
 
-test.each(['notes.txt', 'manifest'])("a directory with someone else's %s is refused and left alone", async (name) => {
-  const directory = temporaryDirectory();
-  fs.writeFileSync(path.join(directory, name), 'mine');
+test.each(['notes.txt', 'manifest', 'service'])(
+  "a directory with someone else's %s is refused and left alone",
+  async (name) => {
+    const directory = temporaryDirectory();
+    fs.writeFileSync(path.join(directory, name), 'mine');
+    await refused(open(directory), 'NOT_A_DATABASE', directory);
+    await refused(open(path.join(directory, name)), 'NOT_A_DATABASE', 'is a file');
+    expect(fs.readdirSync(directory)).toEqual([name]);
+  },
+);
+
+async function withSocket(directory = temporaryDirectory()) {
+  fs.mkdirSync(path.join(directory, 'service'), { mode: 0o700 });
+  const server = net.createServer().listen(path.join(directory, 'service', 'socket'));
+  onTestFinished(() => server.close());
+  await once(server, 'listening');
+  return directory;
+}
+
+test('a socket in service/ is no part of the database, and is left alone', async () => {
+  const directory = await withSocket();
+  expect(await exists(directory)).toBe(false);
+  const db = await openForTest(directory);
+  await (await db.keyValue('map')).set('key', 1);
+  await db.compact();
+  const [backup, repaired, copied] = [temporaryDirectory(), temporaryDirectory(), await withSocket()];
+  await db.backup(backup);
+  await db.close();
+  expect(await check(directory)).toMatchObject({ problems: [] });
+  expect(await repair(directory, repaired)).toEqual([]);
+  await copy(directory, copied);
+  for (const each of [directory, backup, repaired, copied])
+    expect(await (await (await openForTest(each)).keyValue('map')).get('key')).toBe(1);
+  expect(fs.statSync(path.join(directory, 'service', 'socket')).isSocket()).toBe(true);
+  for (const each of [backup, repaired]) expect(fs.readdirSync(each)).not.toContain('service');
+});
+
+test("a directory with someone else's files in service/ is refused", async () => {
+  const directory = await withSocket();
+  fs.writeFileSync(path.join(directory, 'service', 'main.js'), 'mine');
   await refused(open(directory), 'NOT_A_DATABASE', directory);
-  await refused(open(path.join(directory, name)), 'NOT_A_DATABASE', 'is a file');
-  expect(fs.readdirSync(directory)).toEqual([name]);
 });
 
 test('a database from a newer format is refused by name, and left alone', async () => {

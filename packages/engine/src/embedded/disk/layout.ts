@@ -2,13 +2,15 @@
 import { randomUUID } from 'node:crypto';
 import { WebtableError } from '../../errors.ts';
 import { EMPTY_CATALOG } from '../../schema/catalog.ts';
-import { type Directory, fileName, MANIFEST, MANIFEST_COPY, NEXT_MANIFEST } from './directory.ts';
+import { Directory, fileName, MANIFEST, MANIFEST_COPY, NEXT_MANIFEST } from './directory.ts';
 import { LOCK_NAME } from './lock.ts';
 import { type Manifest, notADatabase, writeManifest, writeManifestCopy } from './manifest.ts';
 
 const FIRST_LOG = fileName('log', 1);
 /** What a file system or an interrupted start may leave in a directory that is otherwise empty. */
 const HARMLESS = new Set(['.DS_Store', '.gitkeep', '.gitignore', 'lost+found', NEXT_MANIFEST]);
+/** Where the program that writes a database may listen for other processes. A killed one leaves its socket there. */
+const SOCKET_FOLDER = 'service';
 
 function isEmptyFile(directory: Directory, name: string): boolean {
   const file = directory.find(name);
@@ -17,10 +19,22 @@ function isEmptyFile(directory: Directory, name: string): boolean {
   return empty;
 }
 
+/** Whether `name` is a folder with no data in it. A socket has no size. */
+function holdsOnlySockets(directory: Directory, name: string): boolean {
+  const folder = new Directory(directory.fs, directory.pathOf(name));
+  try {
+    return folder.list().every((entry) => !folder.status(entry)?.size);
+  } catch {
+    return false;
+  }
+}
+
 function isVacant(directory: Directory, names: readonly string[]): boolean {
-  return names.every(
-    (name) => HARMLESS.has(name) || LOCK_NAME.test(name) || (name === FIRST_LOG && isEmptyFile(directory, name)),
-  );
+  return names.every((name) => {
+    if (name === FIRST_LOG) return isEmptyFile(directory, name);
+    if (name === SOCKET_FOLDER) return holdsOnlySockets(directory, name);
+    return HARMLESS.has(name) || LOCK_NAME.test(name);
+  });
 }
 
 /** True for a database, even one that has lost its manifest, and false for a directory that is missing or empty. Anything else is refused. */
