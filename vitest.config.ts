@@ -1,7 +1,29 @@
 import { fileURLToPath } from 'node:url';
-import { defineConfig } from 'vitest/config';
+import { defaultExclude, defineConfig } from 'vitest/config';
 
 const source = (path: string) => fileURLToPath(new URL(path, import.meta.url));
+
+// A test belongs to the first project whose patterns match its path. A test that lies beside its code chooses a project
+// by its name, as in `leases.cluster.test.ts`.
+const PROJECTS = [
+  {
+    name: 'cluster',
+    include: [
+      'packages/mongodb/src/**/*.test.ts',
+      'test/cluster-*.test.ts',
+      '{apps,packages,test}/**/*.cluster.test.ts',
+    ],
+    globalSetup: 'test/cluster-setup.ts',
+  },
+  { name: 'browser', include: ['test/browser/**/*.test.ts', '{apps,packages,test}/**/*.browser.test.ts'] },
+  { name: 'install', include: ['test/install*.test.ts'] },
+  // These start the built command, or other programs, as a user would.
+  {
+    name: 'command',
+    include: ['test/**/*.test.ts', 'apps/cli/src/**/*.test.ts', '{apps,packages}/**/*.command.test.ts'],
+  },
+  { name: 'unit', include: ['{apps,packages}/*/src/**/*.test.ts'] },
+];
 
 export default defineConfig({
   // Tests import the packages' sources. Those that start processes use the build, which `npm test` refreshes first.
@@ -17,8 +39,10 @@ export default defineConfig({
   },
   oxc: { jsx: { runtime: 'automatic', importSource: 'hono/jsx' } },
   test: {
-    include: ['{apps,packages}/*/src/**/*.test.ts', 'test/**/*.test.ts'],
-    globalSetup: 'test/cluster-setup.ts',
+    projects: PROJECTS.map((project, index) => ({
+      extends: true,
+      test: { ...project, exclude: [...defaultExclude, ...PROJECTS.slice(0, index).flatMap(({ include }) => include)] },
+    })),
     // Many tests wait on sockets and child processes, so none of the cores is held back.
     maxWorkers: '100%',
     testTimeout: 60_000,

@@ -1,71 +1,14 @@
 // Each way of getting Webtable, tried from a copy of the files that a commit of this tree would hold.
-import { execFile, spawn } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
-import os from 'node:os';
 import path from 'node:path';
-import { fileURLToPath, pathToFileURL } from 'node:url';
-import { promisify } from 'node:util';
-import { afterAll, beforeAll, expect, test, vi } from 'vitest';
-import { HOME, scratch, serveWeb } from '../packages/crawler/src/testing/web.ts';
-import { cluster, newLocation } from '../packages/mongodb/src/testing/cluster.ts';
+import { expect, test, vi } from 'vitest';
+import { HOME, serveWeb } from '../packages/crawler/src/testing/web.ts';
 import { jsonLines, terminal } from './command.ts';
+import { clone, env, install, pack, run, SOURCES } from './fresh-clone.ts';
 
 vi.setConfig({ testTimeout: 600_000 });
-
-const ROOT = fileURLToPath(new URL('..', import.meta.url));
-const clone = fs.mkdtempSync(path.join(os.tmpdir(), 'webtable-clone-'));
-// Without what the npm that runs these tests says of itself and of this checkout.
-const env = {
-  ...Object.fromEntries(
-    Object.entries(process.env).filter(
-      ([name]) => !/^(npm_(?!config_)|npm_config_local_prefix|NODE_ENV|GIT_(DIR|INDEX|WORK))/.test(name),
-    ),
-  ),
-  PATH: process.env.PATH.split(path.delimiter)
-    .filter((folder) => !folder.startsWith(path.join(ROOT, 'node_modules')))
-    .join(path.delimiter),
-  npm_config_audit: 'false',
-  npm_config_prefer_offline: 'true',
-};
-const run = async (cwd: string, file: string, ...args: string[]) =>
-  (await promisify(execFile)(file, args, { cwd, env })).stdout;
-
-beforeAll(async () => {
-  const files = (await run(ROOT, 'git', 'ls-files', '-z', '--cached', '--others', '--exclude-standard')).split('\0');
-  for (const file of files)
-    if (file && fs.existsSync(path.join(ROOT, file))) fs.cpSync(path.join(ROOT, file), path.join(clone, file));
-  await run(clone, 'git', 'init', '-q');
-  await run(clone, 'git', 'add', '.');
-  await run(
-    clone,
-    'git',
-    '-c',
-    'user.name=Test',
-    '-c',
-    'user.email=test@example.org',
-    '-c',
-    'commit.gpgsign=false',
-    'commit',
-    '-qm',
-    'Copy',
-  );
-});
-afterAll(() => fs.rmSync(clone, { recursive: true, force: true }));
-
-async function install(what: string) {
-  const project = scratch();
-  fs.writeFileSync(path.join(project, 'package.json'), '{}');
-  await run(project, 'npm', 'install', what);
-  return project;
-}
-
-async function pack(...args: string[]) {
-  await run(clone, process.execPath, 'scripts/ready.mjs');
-  const into = scratch();
-  await run(clone, 'npm', 'pack', '--pack-destination', into, ...args);
-  return path.join(into, fs.readdirSync(into)[0]);
-}
 
 /** Runs `npm start` until its dashboard shows the text, and returns what it said meanwhile. */
 async function start(text: string, ...args: string[]) {
@@ -97,20 +40,13 @@ test('npm start installs, builds and crawls in a fresh clone, and the second tim
   expect(await start('tidepocket.test')).not.toMatch(/Installing|Building/);
 });
 
-test.each([
-  ['a tarball', () => pack()],
-  ['a git URL', () => `git+${pathToFileURL(clone)}`],
-])('the command crawls and serves when installed from %s', async (_, source) => {
+test.each(SOURCES)('the command crawls and serves when installed from %s', async (_, source) => {
   const project = await install(await source());
   const web = await serveWeb({ '/': '<title>Installed</title>' });
   const { json, start } = terminal({ command: [path.join(project, 'node_modules/.bin/webtable')] });
   expect(await json('crawl', HOME, '--connect-to', `::127.0.0.1:${web.port}`)).toMatchObject([{ new: 1 }]);
   const { url } = await jsonLines(start('serve', '--port', '0', '--json'))();
   expect(await (await fetch(`${url}pages`)).text()).toContain('Installed');
-  if (!cluster) return;
-  const db = newLocation();
-  await json('table', 'create', 't', 'f:text', '--db', db);
-  expect(await json('table', 'list', '--db', db)).toMatchObject([{ name: 't' }]);
 });
 
 test("the engine's tarball installs and runs alone", async () => {

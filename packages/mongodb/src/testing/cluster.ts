@@ -1,4 +1,4 @@
-// The cluster that `npm test` starts for every test file, if MongoDB is installed.
+// The cluster that the `cluster` project starts for all its test files, if MongoDB is installed.
 import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
