@@ -1,6 +1,6 @@
 import { Hono } from 'hono';
+import { ASSET_PATHS, assets } from './assets.ts';
 import { routes } from './routes.ts';
-import { assets } from './shell/assets.ts';
 import type { Env } from './shell/env.ts';
 import { answerError, answerUnknownRoute } from './shell/errors.tsx';
 import { safety } from './shell/safety.ts';
@@ -22,6 +22,7 @@ export function createApp({ source, token }: AppOptions): Hono<Env> {
   const app = new Hono<Env>();
   app.use((c, next) => {
     c.set('source', source);
+    c.set('assets', ASSET_PATHS);
     return next();
   });
   app.use(...safety(token));

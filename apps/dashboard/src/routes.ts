@@ -6,13 +6,21 @@ import { crawlScreens } from './crawls/index.ts';
 import { diff } from './diff/diff.tsx';
 import { memento } from './memento/memento.ts';
 import { overview } from './overview/overview.tsx';
-import { pageScreens } from './page/index.ts';
+import { pageBacklinks, pageLinks } from './page/links.tsx';
+import { pageRow } from './page/row.tsx';
+import { pageBlame, pageSource, pageText } from './page/text.tsx';
+import { pageVersions } from './page/versions.tsx';
+import { pageVisits } from './page/visits.tsx';
 import { pages } from './pages/pages.tsx';
 import { replay } from './replay/replay.ts';
 import { search } from './search/search.tsx';
 import type { Routes } from './shell/env.ts';
 import { go } from './shell/go.ts';
-import { siteScreens } from './site/index.ts';
+import { siteBroken, siteRedirects, siteRemoved } from './site/faults.tsx';
+import { siteRanks } from './site/ranks.tsx';
+import { siteStatuses } from './site/statuses.tsx';
+import { siteSummary } from './site/summary.tsx';
+import { siteTree } from './site/tree.tsx';
 import { tableCells, tableRow, tableRows } from './table/browse.tsx';
 import { tables } from './table/tables.tsx';
 
@@ -23,9 +31,9 @@ export const routes: readonly Routes[] = [
   go,
   ...crawlScreens,
   pages,
-  ...pageScreens,
+  ...[pageVersions, pageText, pageBlame, pageSource, pageBacklinks, pageLinks, pageVisits, pageRow],
   diff,
-  ...siteScreens,
+  ...[siteSummary, siteTree, siteStatuses, siteBroken, siteRedirects, siteRemoved, siteRanks],
   tables,
   tableRows,
   tableRow,

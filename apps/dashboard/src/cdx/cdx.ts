@@ -1,10 +1,9 @@
 // The Wayback Machine's CDX query API.
 import { Hono } from 'hono';
-import { streamText } from '../memento/stream-text.ts';
 import type { Env } from '../shell/env.ts';
-import { closestFirst } from './closest.ts';
+import { streamText } from '../shell/responses.ts';
 import type { Row } from './fields.ts';
-import { countPages, linesOnPage } from './paging.ts';
+import { closestFirst, countPages, linesOnPage } from './paging.ts';
 import { type CdxQuery, readQuery, resumeKeyOf } from './query.ts';
 import { type Line, selectLines } from './select.ts';
 

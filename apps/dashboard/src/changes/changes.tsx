@@ -1,9 +1,9 @@
 import { CHANGE_KINDS, type Feed } from '@webtable/history';
 import { AsOfField, Card, Empty, Heading, Icon, Link, Notice, Pager, Tabs } from '../components/index.ts';
-import { href } from '../shell/links.ts';
+import { href } from '../components/links.ts';
+import { useHere, useView } from '../components/view.ts';
 import { integer, text } from '../shell/params.ts';
 import { screen } from '../shell/screen.tsx';
-import { useHere, useView } from '../shell/view.ts';
 import { Entries } from './entries.tsx';
 import { chosen, filters } from './filters.ts';
 

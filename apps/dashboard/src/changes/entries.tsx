@@ -1,8 +1,8 @@
 import { type DescribedChange, type Difference, type FeedEntry, formatTime } from '@webtable/history';
 import { ChangeBadge, formatCount, Link, PageLink, plural, shortUrl, Time } from '../components/index.ts';
+import { diffHref, href, pageHref, replayHref } from '../components/links.ts';
+import { useView } from '../components/view.ts';
 import { Runs } from '../diff/word-diff.tsx';
-import { diffHref, href, pageHref, replayHref } from '../shell/links.ts';
-import { useView } from '../shell/view.ts';
 import { headline, isGroup, LAST_SEEN, noteOn } from './wording.ts';
 
 function Excerpt({ difference }: { difference: Difference }) {

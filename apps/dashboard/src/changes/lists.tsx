@@ -1,9 +1,9 @@
 // Changes one page at a time: those of one entry of the feed, and all of them.
 import type { DescribedChange, FeedPages } from '@webtable/history';
 import { Card, ChangeBadge, DataTable, Empty, Heading, Link, PageLink, Pager, Time } from '../components/index.ts';
+import { useHere } from '../components/view.ts';
 import { paging, required, text } from '../shell/params.ts';
 import { screen } from '../shell/screen.tsx';
-import { useHere } from '../shell/view.ts';
 import { changeDiffHref, Outcome } from './entries.tsx';
 import { chosen, filters } from './filters.ts';
 import { headline } from './wording.ts';

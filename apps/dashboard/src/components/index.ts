@@ -1,8 +1,7 @@
 export { Badge, ChangeBadge, changeTone, OutcomeBadge, outcomeTone, StatusBadge, type Tone } from './badges.tsx';
-export { Bar } from './bar.tsx';
 export { formatBytes, formatCount, formatDate, formatMoment, plural, shortUrl, Time } from './format.tsx';
 export { Icon, Logo } from './icons.tsx';
 export { DataTable, Pager } from './lists.tsx';
 export { AsOfField, KeptFields, Link, PageLink, Tabs } from './navigation.tsx';
 export { Card, Empty, Heading, Notice, Stats } from './panels.tsx';
-export { Working } from './working.tsx';
+export { Bar, Working } from './progress.tsx';

@@ -1,6 +1,6 @@
 import type { Child } from 'hono/jsx';
-import { useHere, useView } from '../shell/view.ts';
 import { Icon } from './icons.tsx';
+import { useHere, useView } from './view.ts';
 
 export interface Column<T> {
   readonly label: string;

@@ -1,7 +1,7 @@
 import type { Child } from 'hono/jsx';
-import { pageHref } from '../shell/links.ts';
-import { useAsOf, useView } from '../shell/view.ts';
 import { shortUrl } from './format.tsx';
+import { pageHref } from './links.ts';
+import { useAsOf, useView } from './view.ts';
 
 /** A link to a path of the dashboard, which keeps the as-of time. */
 export function Link({ to, children, ...rest }: { to: string; children?: Child; [attribute: string]: unknown }) {

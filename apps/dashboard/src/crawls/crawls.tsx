@@ -15,8 +15,8 @@ import {
   shortUrl,
   Time,
 } from '../components/index.ts';
+import { href } from '../components/links.ts';
 import { limits } from '../limits.ts';
-import { href } from '../shell/links.ts';
 import { paging, text } from '../shell/params.ts';
 import { screen } from '../shell/screen.tsx';
 import { Action } from './fields.tsx';

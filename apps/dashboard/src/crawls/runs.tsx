@@ -16,7 +16,7 @@ import {
   shortUrl,
   Time,
 } from '../components/index.ts';
-import { href } from '../shell/links.ts';
+import { href } from '../components/links.ts';
 import { required, time } from '../shell/params.ts';
 import { screen } from '../shell/screen.tsx';
 

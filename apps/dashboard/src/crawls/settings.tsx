@@ -8,8 +8,8 @@ import {
 } from '@webtable/crawler';
 import { type History, invalid, onlySite, sitesMeant } from '@webtable/history';
 import { Card, DataTable, Heading, Link, Notice, plural, shortUrl } from '../components/index.ts';
+import { href, siteHref } from '../components/links.ts';
 import { limits } from '../limits.ts';
-import { href, siteHref } from '../shell/links.ts';
 import { address, blaming, oneOf, optional, readParams, required } from '../shell/params.ts';
 import { screen } from '../shell/screen.tsx';
 import { action } from './action.tsx';

@@ -1,7 +1,7 @@
 import { formatTime, type TimelineMarks, type Version, type VersionPair } from '@webtable/history';
 import { formatMoment, Icon, KeptFields } from '../components/index.ts';
+import { useHere } from '../components/view.ts';
 import { Strip } from '../page/strip.tsx';
-import { useHere } from '../shell/view.ts';
 
 export interface Choices {
   /** Newest first: the latest versions, and those around the two that are compared. */

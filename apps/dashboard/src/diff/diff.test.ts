@@ -5,7 +5,7 @@ import { limits } from '../limits.ts';
 import { day, HOME, newDashboard, response } from '../testing/dashboards.ts';
 import { recordExample } from '../testing/example.ts';
 import { diffRows } from './rows.ts';
-import { wordRuns } from './words.ts';
+import { wordRuns } from './word-diff.tsx';
 
 const line = fc.array(fc.constantFrom('a', 'b', 'c', 'd,', '語'), { maxLength: 5 }).map((words) => words.join(' '));
 const lines = fc.array(line, { maxLength: 25 });

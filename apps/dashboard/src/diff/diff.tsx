@@ -11,13 +11,13 @@ import {
   shortUrl,
   Tabs,
 } from '../components/index.ts';
+import { pageHref } from '../components/links.ts';
+import { useHere } from '../components/view.ts';
 import { Crumbs } from '../page/frame.tsx';
 import { lastTitle } from '../page/subject.ts';
-import { pageHref } from '../shell/links.ts';
 import { pageOf } from '../shell/lists.ts';
 import { address, oneOf, paging, required, time, type ValuesOf } from '../shell/params.ts';
 import { type Asked, screen } from '../shell/screen.tsx';
-import { useHere } from '../shell/view.ts';
 import { Chooser } from './chooser.tsx';
 import { compareLines } from './compare.ts';
 import { LinkEdits, Rendered, Reworded } from './modes.tsx';

@@ -1,8 +1,7 @@
 import type { LinkEdit, Version, VersionPair } from '@webtable/history';
 import { Badge, DataTable, Empty, PageLink, Time } from '../components/index.ts';
-import { replayHref } from '../shell/links.ts';
-import { Runs } from './word-diff.tsx';
-import { wordRuns } from './words.ts';
+import { replayHref } from '../components/links.ts';
+import { Runs, wordRuns } from './word-diff.tsx';
 
 const TONES = { added: 'good', removed: 'bad', changed: 'info' } as const;
 

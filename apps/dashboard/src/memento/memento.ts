@@ -12,11 +12,11 @@ import {
 } from '@webtable/history';
 import { Hono } from 'hono';
 import { archivedUrl, tailOf, webPath } from '../replay/address.ts';
+import { httpDate, link, mementoPath, TIMEMAP_TYPE, timeGateOf, timeMapOf } from '../replay/memento-links.ts';
 import type { Env, RequestContext } from '../shell/env.ts';
 import { originOf } from '../shell/origin.ts';
 import { badParameter } from '../shell/params.ts';
-import { httpDate, link, mementoPath, TIMEMAP_TYPE, timeGateOf, timeMapOf } from './links.ts';
-import { streamText } from './stream-text.ts';
+import { streamText } from '../shell/responses.ts';
 
 const LATEST: Span = { start: Number.MAX_SAFE_INTEGER, end: Number.MAX_SAFE_INTEGER };
 

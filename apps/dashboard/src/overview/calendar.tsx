@@ -1,7 +1,7 @@
 import { type Activity, formatTime, PERIODS } from '@webtable/history';
 import { Card, formatDate, Icon, plural } from '../components/index.ts';
-import { href } from '../shell/links.ts';
-import { useAsOf, useHere, useView } from '../shell/view.ts';
+import { href } from '../components/links.ts';
+import { useAsOf, useHere, useView } from '../components/view.ts';
 
 const STEP = 14;
 const [LEFT, TOP] = [34, 16];

@@ -14,11 +14,11 @@ import {
   Stats,
   Time,
 } from '../components/index.ts';
+import { href, siteHref } from '../components/links.ts';
+import { useView } from '../components/view.ts';
 import { limits } from '../limits.ts';
-import { href, siteHref } from '../shell/links.ts';
 import { integer, text } from '../shell/params.ts';
 import { screen } from '../shell/screen.tsx';
-import { useView } from '../shell/view.ts';
 import { Calendar } from './calendar.tsx';
 import { RecentChanges } from './recent.tsx';
 import { listSites, measureSpace, type SiteCounts, type Space } from './sites.ts';

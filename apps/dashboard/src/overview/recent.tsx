@@ -1,7 +1,7 @@
 import type { FeedEntry } from '@webtable/history';
 import { Badge, Card, ChangeBadge, Empty, Link, plural, shortUrl, Time } from '../components/index.ts';
+import { diffHref, href, pageHref, siteHref } from '../components/links.ts';
 import { Runs } from '../diff/word-diff.tsx';
-import { diffHref, href, pageHref, siteHref } from '../shell/links.ts';
 
 function Entry({ entry: { kind, firstCrawl, time, count, pages, difference } }: { entry: FeedEntry }) {
   const [page] = pages;

@@ -13,9 +13,9 @@ import {
   Tabs,
   Time,
 } from '../components/index.ts';
+import { diffHref, href, pageHref, replayHref, siteHref } from '../components/links.ts';
+import { useHere, useView } from '../components/view.ts';
 import { limits } from '../limits.ts';
-import { diffHref, href, pageHref, replayHref, siteHref } from '../shell/links.ts';
-import { useHere, useView } from '../shell/view.ts';
 import { Strip } from './strip.tsx';
 import type { Subject, Surroundings } from './subject.ts';
 

@@ -1,6 +1,6 @@
 import type { TimelineMark, TimelineMarks } from '@webtable/history';
 import { changeTone, formatDate, formatMoment } from '../components/index.ts';
-import { useView } from '../shell/view.ts';
+import { useView } from '../components/view.ts';
 
 const SLOTS = 90;
 const WEIGHTS: Readonly<Record<string, number>> = { visit: 0, failure: 1, version: 2, changed: 3 };

@@ -1,8 +1,8 @@
 import { type BlamedLine, visibleLines } from '@webtable/history';
 import type { Child } from 'hono/jsx';
 import { Card, Empty, formatCount, Link, Pager, Time, Working } from '../components/index.ts';
+import { diffHref, replayHref } from '../components/links.ts';
 import { limits } from '../limits.ts';
-import { diffHref, replayHref } from '../shell/links.ts';
 import { text } from '../shell/params.ts';
 import { screen } from '../shell/screen.tsx';
 import { NoVersion, PageFrame, titleOf } from './frame.tsx';

@@ -11,10 +11,10 @@ import {
   Tabs,
   Time,
 } from '../components/index.ts';
-import { diffHref, replayHref } from '../shell/links.ts';
+import { diffHref, replayHref } from '../components/links.ts';
+import { useHere, useView } from '../components/view.ts';
 import { oneOf, paging } from '../shell/params.ts';
 import { screen } from '../shell/screen.tsx';
-import { useHere, useView } from '../shell/view.ts';
 import { NoVersion, PageFrame, titleOf } from './frame.tsx';
 import { loadSubject, pageParams, type Subject } from './subject.ts';
 

@@ -13,7 +13,7 @@ import {
   StatusBadge,
   Time,
 } from '../components/index.ts';
-import { href, siteHref } from '../shell/links.ts';
+import { href, siteHref } from '../components/links.ts';
 import { address, paging } from '../shell/params.ts';
 import { screen } from '../shell/screen.tsx';
 

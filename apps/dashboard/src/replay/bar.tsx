@@ -1,8 +1,8 @@
 import { exactStamp, formatTime, hasSource, type ReplayTimeline, type StoredCapture } from '@webtable/history';
 import type { Child } from 'hono/jsx';
 import { Icon, Logo } from '../components/index.ts';
-import { diffHref, pageHref } from '../shell/links.ts';
-import { withAsOf } from '../shell/view.ts';
+import { diffHref, pageHref } from '../components/links.ts';
+import { withAsOf } from '../components/view.ts';
 import { webPath } from './address.ts';
 import { Timeline } from './timeline.tsx';
 

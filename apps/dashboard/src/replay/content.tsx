@@ -19,9 +19,9 @@ import {
   type StoredCapture,
 } from '@webtable/history';
 import { formatBytes } from '../components/index.ts';
-import { mementoHeaders, mementoPath } from '../memento/links.ts';
 import type { RequestContext } from '../shell/env.ts';
 import { linksFrom, type ReplayAddress, webPath } from './address.ts';
+import { mementoHeaders, mementoPath } from './memento-links.ts';
 import { RAW_HEADERS, REWRITTEN_HEADERS, safeType } from './policy.ts';
 import { standIn } from './stand-in.tsx';
 

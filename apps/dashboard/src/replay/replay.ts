@@ -1,13 +1,13 @@
 import { exactStamp, findCapture, findReplay, type History, parseAddress } from '@webtable/history';
 import { Hono } from 'hono';
 import { HTTPException } from 'hono/http-exception';
-import { mementoPath } from '../memento/links.ts';
+import { pageHref } from '../components/links.ts';
 import type { Env } from '../shell/env.ts';
-import { pageHref } from '../shell/links.ts';
 import { address, readParams, required, time } from '../shell/params.ts';
 import type { Source } from '../shell/source.ts';
 import { archivedUrl, type ReplayAddress, readReplayAddress, tailOf, webPath } from './address.ts';
 import { exactBytes, rewritten } from './content.tsx';
+import { mementoPath } from './memento-links.ts';
 import { replayScreen } from './screen.tsx';
 import { SCRIPT_PATH, script } from './script.ts';
 

@@ -12,12 +12,12 @@ import {
 } from '@webtable/history';
 import type { Child } from 'hono/jsx';
 import { Card, DataTable, Empty, formatDate, StatusBadge, shortUrl, Time } from '../components/index.ts';
-import { mementoHeaders } from '../memento/links.ts';
+import { href } from '../components/links.ts';
 import type { RequestContext } from '../shell/env.ts';
 import { renderBare } from '../shell/layout.tsx';
-import { href } from '../shell/links.ts';
 import { linksFrom, type ReplayAddress, webPath } from './address.ts';
 import { Bar, CaptureBar } from './bar.tsx';
+import { mementoHeaders } from './memento-links.ts';
 import { SCRIPT_PATH } from './script.ts';
 
 const DAY = 86_400_000_000;

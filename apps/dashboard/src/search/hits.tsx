@@ -1,6 +1,6 @@
 import type { Hit, Presence } from '@webtable/history';
 import { Badge, formatDate, Link, PageLink, plural, Time } from '../components/index.ts';
-import { diffHref, replayHref } from '../shell/links.ts';
+import { diffHref, replayHref } from '../components/links.ts';
 
 /** The times that the bars of all the hits on a screen span, so that they can be compared. */
 export interface Scale {

@@ -1,9 +1,9 @@
 import { queryProblem, type SearchResults } from '@webtable/history';
 import { AsOfField, Card, Empty, Heading, Icon, Notice, Pager, plural, Tabs } from '../components/index.ts';
+import { useHere, useView } from '../components/view.ts';
 import { limits } from '../limits.ts';
 import { address, badParameter, integer, oneOf, text } from '../shell/params.ts';
 import { screen } from '../shell/screen.tsx';
-import { useHere, useView } from '../shell/view.ts';
 import { HitItem, scaleOf } from './hits.tsx';
 
 const HITS = 10;

@@ -1,6 +1,6 @@
 import { type Activity, formatTime, PERIODS, type Reports, sumCounts } from '@webtable/history';
 import { formatDate, formatMoment, Icon, KeptFields, plural } from '../components/index.ts';
-import { useHere, useView } from './view.ts';
+import { useHere, useView } from '../components/view.ts';
 
 /** The days on which anything was recorded or, in a young database, the minutes. */
 export interface Stops {

@@ -1,5 +1,5 @@
 import type { RequestContext } from './env.ts';
-import { plain } from './json.ts';
+import { plain } from './responses.ts';
 
 /** Spreadsheets run a cell that starts with one of these, in their full-width forms too, and skip space before it. */
 const FORMULA = /^(?:[\t\r\n]|[\s\0-\x1f]*[=+\-@＝＋－＠])/;

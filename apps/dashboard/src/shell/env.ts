@@ -2,7 +2,11 @@ import type { Context, Hono } from 'hono';
 import type { Source } from './source.ts';
 
 export interface Env {
-  Variables: { source: Source };
+  Variables: {
+    source: Source;
+    /** Where the files that every page loads are served. */
+    assets: Readonly<Record<'stylesheet' | 'script' | 'icon', string>>;
+  };
 }
 
 export type Routes = Hono<Env>;

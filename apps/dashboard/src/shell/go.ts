@@ -1,8 +1,8 @@
 import { WebtableError } from '@webtable/engine';
 import { type History, readAddress } from '@webtable/history';
 import { Hono } from 'hono';
+import { href, type Query } from '../components/links.ts';
 import type { Env } from './env.ts';
-import { href, type Query } from './links.ts';
 import { readParams, text } from './params.ts';
 
 async function storedUrl(history: History, typed: string): Promise<string | undefined> {

@@ -2,10 +2,9 @@ import { parseTime } from '@webtable/history';
 import { raw } from 'hono/html';
 import type { Child } from 'hono/jsx';
 import { AsOfField, Icon, Link, Logo, Notice } from '../components/index.ts';
+import { type View, ViewContext } from '../components/view.ts';
 import { AsOf, stopsOf } from './as-of.tsx';
-import { ASSET_PATHS } from './assets.ts';
-import type { RequestContext } from './env.ts';
-import { type View, ViewContext } from './view.ts';
+import type { Env, RequestContext } from './env.ts';
 
 const SECTIONS = {
   Overview: '/',
@@ -36,7 +35,12 @@ function viewOf(c: RequestContext): View {
   }
 }
 
-function Document({ title, revision, children }: PageOptions & { children: Child }) {
+function Document({
+  title,
+  revision,
+  assets,
+  children,
+}: PageOptions & Pick<Env['Variables'], 'assets'> & { children: Child }) {
   return (
     <>
       {raw('<!doctype html>')}
@@ -46,9 +50,9 @@ function Document({ title, revision, children }: PageOptions & { children: Child
           <meta name="viewport" content="width=device-width, initial-scale=1" />
           <meta name="color-scheme" content="light dark" />
           <title>{`${title} · Webtable`}</title>
-          <link rel="icon" href={ASSET_PATHS.icon} type="image/svg+xml" />
-          <link rel="stylesheet" href={ASSET_PATHS.stylesheet} />
-          <script type="module" src={ASSET_PATHS.script} />
+          <link rel="icon" href={assets.icon} type="image/svg+xml" />
+          <link rel="stylesheet" href={assets.stylesheet} />
+          <script type="module" src={assets.script} />
         </head>
         <body>{children}</body>
       </html>
@@ -95,7 +99,7 @@ export async function renderPage(c: RequestContext, options: PageOptions, body: 
   const jump = await (await c.var.source.history())?.clock.check();
   return c.html(
     <ViewContext.Provider value={view}>
-      <Document {...options}>
+      <Document {...options} assets={c.var.assets}>
         <header class={view.at === undefined ? 'top' : 'top past'}>
           <a class="skip" href="#main">
             Skip to the content
@@ -119,7 +123,7 @@ export async function renderPage(c: RequestContext, options: PageOptions, body: 
 /** A page that reads nothing from the database. */
 export async function renderBare(c: RequestContext, title: string, body: Child): Promise<Response> {
   return c.html(
-    <Document title={title}>
+    <Document title={title} assets={c.var.assets}>
       <main id="main">{body}</main>
     </Document>,
   );

@@ -6,9 +6,9 @@ import { Welcome } from '../components/welcome.tsx';
 import { limits } from '../limits.ts';
 import { csvResponse } from './csv.ts';
 import type { Env, RequestContext, Routes } from './env.ts';
-import { jsonResponse } from './json.ts';
 import { renderPage, type Section } from './layout.tsx';
 import { badParameter, type Params, readParams, refuseOthers, time, type ValuesOf } from './params.ts';
+import { jsonResponse } from './responses.ts';
 import type { Source } from './source.ts';
 
 export interface Asked<P extends Params> {

@@ -11,7 +11,7 @@ import {
   Pager,
   Time,
 } from '../components/index.ts';
-import { href, pageHref } from '../shell/links.ts';
+import { href, pageHref } from '../components/links.ts';
 import { pageOf } from '../shell/lists.ts';
 import { paging } from '../shell/params.ts';
 import { type Carrier, carriersOf } from './carriers.ts';

@@ -10,12 +10,12 @@ import {
 } from '@webtable/history';
 import type { Child } from 'hono/jsx';
 import { formatCount, formatDate, Heading, Link, Notice, plural, Tabs, Working } from '../components/index.ts';
+import { href } from '../components/links.ts';
+import { useView } from '../components/view.ts';
 import { limits } from '../limits.ts';
 import type { Routes } from '../shell/env.ts';
-import { href } from '../shell/links.ts';
 import { optional, type Params, required, type ValuesOf } from '../shell/params.ts';
 import { type Asked, screen } from '../shell/screen.tsx';
-import { useView } from '../shell/view.ts';
 
 const HOST = { host: required(optional((value) => parseAddress(value).url.hostname)) } as const;
 

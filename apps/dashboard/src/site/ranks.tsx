@@ -1,7 +1,7 @@
 import { urlOf } from '@webtable/engine/web';
 import type { History, SiteReport, SiteRow } from '@webtable/history';
 import { Bar, Card, DataTable, Empty, formatCount, Link, PageLink, Pager } from '../components/index.ts';
-import { href } from '../shell/links.ts';
+import { href } from '../components/links.ts';
 import { pageOf } from '../shell/lists.ts';
 import { paging } from '../shell/params.ts';
 import { siteScreen } from './frame.tsx';

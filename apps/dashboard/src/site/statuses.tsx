@@ -14,7 +14,7 @@ import {
   PageLink,
   Pager,
 } from '../components/index.ts';
-import { href } from '../shell/links.ts';
+import { href } from '../components/links.ts';
 import { pageOf } from '../shell/lists.ts';
 import { badParameter, paging, text } from '../shell/params.ts';
 import { siteScreen } from './frame.tsx';

@@ -1,6 +1,6 @@
 import { Bar, Card, Empty, formatCount, Link, plural, Stats, shortUrl } from '../components/index.ts';
+import { href, pageHref } from '../components/links.ts';
 import { Calendar } from '../overview/calendar.tsx';
-import { href, pageHref } from '../shell/links.ts';
 import { integer } from '../shell/params.ts';
 import { siteScreen } from './frame.tsx';
 import { Picture } from './picture.tsx';

@@ -1,8 +1,8 @@
 import { rowKey } from '@webtable/engine/web';
 import { folderEntries, parseAddress, type SiteRow, type TreeEntry } from '@webtable/history';
 import { Card, Empty, formatCount, Icon, Link, OutcomeBadge, Pager } from '../components/index.ts';
+import { href, pageHref } from '../components/links.ts';
 import { limits } from '../limits.ts';
-import { href, pageHref } from '../shell/links.ts';
 import { integer, optional, text } from '../shell/params.ts';
 import { siteScreen } from './frame.tsx';
 

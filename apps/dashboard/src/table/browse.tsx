@@ -1,8 +1,8 @@
 import type { FamilyInfo, TableInfo } from '@webtable/engine';
 import { quote } from '@webtable/history';
 import { AsOfField, Card, DataTable, Empty, formatBytes, Heading, Link, Pager, Time } from '../components/index.ts';
+import { href } from '../components/links.ts';
 import { limits } from '../limits.ts';
-import { href } from '../shell/links.ts';
 import { badParameter, integer, paging, required, text } from '../shell/params.ts';
 import { screen } from '../shell/screen.tsx';
 import { RowFigure } from './figure.tsx';

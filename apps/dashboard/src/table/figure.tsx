@@ -1,5 +1,5 @@
 import { Card, Empty, formatBytes, Link, Time } from '../components/index.ts';
-import { href } from '../shell/links.ts';
+import { href } from '../components/links.ts';
 import type { ColumnSketch, FamilySketch, RowSketch } from './rows.ts';
 import { isDate } from './spelling.ts';
 

@@ -1,7 +1,7 @@
 import type { FamilyInfo, Keep, TableInfo } from '@webtable/engine';
 import { formatAge } from '@webtable/history';
 import { Card, DataTable, Empty, formatBytes, formatCount, Heading, Link, Stats } from '../components/index.ts';
-import { href } from '../shell/links.ts';
+import { href } from '../components/links.ts';
 import { screen } from '../shell/screen.tsx';
 
 function keepText(keep: Keep | undefined): string {

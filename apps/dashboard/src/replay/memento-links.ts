@@ -1,7 +1,7 @@
 import { firstCaptureTime, type Pages, type StoredCapture, stampBefore } from '@webtable/history';
-import { type Mode, webPath } from '../replay/address.ts';
 import type { RequestContext } from '../shell/env.ts';
 import { originOf } from '../shell/origin.ts';
+import { type Mode, webPath } from './address.ts';
 
 export const httpDate = (time: number): string => new Date(Math.floor(time / 1000)).toUTCString();
 

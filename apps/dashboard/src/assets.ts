@@ -1,9 +1,37 @@
 import { createHash } from 'node:crypto';
 import { Hono } from 'hono';
-import { stylesheet } from '../styles/index.ts';
-import type { Env } from './env.ts';
-import { jsonResponse } from './json.ts';
-import { script } from './script.ts';
+import { changesStyles } from './changes/styles.ts';
+import { crawlStyles } from './crawls/styles.ts';
+import { diffStyles } from './diff/styles.ts';
+import { overviewStyles } from './overview/styles.ts';
+import { pageStyles } from './page/styles.ts';
+import { replayStyles } from './replay/styles.ts';
+import { searchStyles } from './search/styles.ts';
+import type { Env } from './shell/env.ts';
+import { jsonResponse } from './shell/responses.ts';
+import { script } from './shell/script.ts';
+import { siteStyles } from './site/styles.ts';
+import { base } from './styles/base.ts';
+import { components } from './styles/components.ts';
+import { header } from './styles/header.ts';
+import { tableStyles } from './table/styles.ts';
+
+/** The one stylesheet. A screen keeps its part beside its code, and takes its colours from the variables in `base`. */
+const stylesheet = [
+  // A later part wins over an earlier one.
+  base,
+  header,
+  components,
+  overviewStyles,
+  crawlStyles,
+  pageStyles,
+  diffStyles,
+  siteStyles,
+  tableStyles,
+  replayStyles,
+  changesStyles,
+  searchStyles,
+].join('');
 
 const ICON = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 32 32"><rect width="32" height="32" rx="7" fill="#0c2a30"/>
 <g stroke="#0c2a30" stroke-width="1.5"><rect x="12" y="6" width="15" height="11" rx="2" fill="#f0b13c"/>
