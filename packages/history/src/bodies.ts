@@ -1,9 +1,10 @@
 // A body is stored only when its bytes differ from the version before, so a version whose cell has been lost would read
 // as an older one. Its digest tells the two apart.
+
+import { bodyDigest } from '@webtable/content';
+import { formatTime } from '@webtable/content/input';
 import { WebtableError } from '@webtable/engine';
 import { urlOf } from '@webtable/engine/web';
-import { bodyDigest } from './digests.ts';
-import { formatTime } from './input/time.ts';
 import type { Version } from './model.ts';
 import type { Readers } from './tables.ts';
 

@@ -1,12 +1,12 @@
+import { contentLimits } from '@webtable/content';
+import { invalid, notFound, quote } from '@webtable/content/input';
 import { type Database, type Listing, WebtableError } from '@webtable/engine';
 import { rowKey } from '@webtable/engine/web';
+import type { Capture } from '@webtable/warc';
 import { Clock } from './clock/clock.ts';
 import { type Redated, type RedateOptions, redate } from './clock/redate.ts';
 import { type DiffOptions, diffText, type TextDiff } from './diff/versions.ts';
-import { invalid, notFound, quote } from './errors.ts';
 import { type Feed, type FeedOptions, type FeedPages, readFeed, readFeedPages } from './feed/feed.ts';
-import { limits } from './limits.ts';
-import type { Capture } from './model.ts';
 import {
   type Change,
   type ChangeOptions,
@@ -82,8 +82,8 @@ export class History {
   /** Stores a capture from any time, atomically. Recording it again changes nothing. */
   async record(capture: Capture, options?: RecordOptions): Promise<Recorded> {
     const key = rowKey(capture.url);
-    if (capture.url.length > limits.urlBytes)
-      throw invalid(`${quote(capture.url)} is longer than the limit of ${limits.urlBytes} bytes for a URL.`);
+    if (capture.url.length > contentLimits.urlBytes)
+      throw invalid(`${quote(capture.url)} is longer than the limit of ${contentLimits.urlBytes} bytes for a URL.`);
     if (!Number.isSafeInteger(capture.time))
       throw invalid(`A capture's time must be whole microseconds since 1970, not ${capture.time}.`);
     const recorded = await this.#turns.take(key, async () =>

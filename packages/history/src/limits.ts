@@ -1,26 +1,6 @@
 const MIB = 1024 * 1024;
 
 export const limits = Object.freeze({
-  /** A longer URL is neither recorded nor linked to. */
-  urlBytes: 8192,
-  /** Text and links are read from this much of a body. Beyond it, any difference counts as a change. */
-  analysedBytes: 16 * MIB,
-  /** How far into a page its `<meta charset>` may be. */
-  charsetBytes: MIB,
-  /** A PDF that is larger, or takes longer or more memory to read, has no text and changes by its bytes. */
-  pdfBytes: 64 * MIB,
-  pdfMs: 20_000,
-  pdfMemoryBytes: 384 * MIB,
-  /** Elements nested deeper are read as siblings, as browsers do. */
-  elementDepth: 512,
-  /** One page's links and resources end at whichever comes first. */
-  linksPerPage: 100_000,
-  linkBytesPerPage: 24 * MIB,
-  anchorTextChars: 500,
-  textsPerLink: 20,
-  titleChars: 1000,
-  /** A stretch with no line in common to anchor it is shown as replaced once it takes more edits than this. */
-  diffEdits: 600,
   /** How many failed visits in a row make a page blocked or unreachable. */
   failuresReported: 3,
 
@@ -29,12 +9,6 @@ export const limits = Object.freeze({
   /** A batch waits this many turns of the event loop, or until it has this many pages. */
   groupTurns: 6,
   groupPages: 16,
-  /** Analysis moves to other threads once there has been this much of it, and they end when idle for this long. */
-  threadsAfterBytes: 256 * 1024,
-  threads: 8,
-  /** Bodies that come in one turn of the event loop go to a thread together, up to this size. */
-  parcelBytes: 64 * 1024,
-  threadIdleMs: 5000,
 
   /** Work on a page's whole history is committed whenever it has this much, where a cell counts for more than its bytes. */
   pieceBytes: 2 * MIB,
@@ -60,8 +34,6 @@ export const limits = Object.freeze({
   passages: 4,
   passageRuns: 24,
   runChars: 400,
-  /** A longer stretch of replaced lines is not compared word by word for the feed. */
-  wordDiffChars: 200_000,
 
   /** A longer word is indexed and found by its start. */
   wordChars: 64,

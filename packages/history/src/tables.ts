@@ -1,7 +1,8 @@
+import type { Outlinks } from '@webtable/content';
 import { type Batch, type Database, json, type Schema, type Table, type TableReader } from '@webtable/engine';
 import { webtableSchema } from '@webtable/engine/web';
 import { FEED } from './feed/schema.ts';
-import type { Outlinks, PageSummary, StoredChange, StoredVersion, Visit } from './model.ts';
+import type { PageSummary, StoredChange, StoredVersion, Visit } from './model.ts';
 import { WriteGroups } from './recording/write-groups.ts';
 import { SEARCH } from './search/schema.ts';
 import { noteOffset, PENDING } from './settling/pending.ts';

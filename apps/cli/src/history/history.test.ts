@@ -6,8 +6,8 @@ import { fileURLToPath } from 'node:url';
 import { open } from '@webtable/engine';
 import { History } from '@webtable/history';
 import { expect, onTestFinished, test } from 'vitest';
+import { pdf } from '../../../../packages/content/src/testing/pdfs.ts';
 import { day, HOME, response } from '../../../../packages/history/src/testing/histories.ts';
-import { pdf } from '../../../../packages/history/src/testing/pdfs.ts';
 
 const COMMAND = fileURLToPath(new URL('../../dist/webtable.js', import.meta.url));
 

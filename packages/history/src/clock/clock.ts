@@ -1,10 +1,11 @@
 // Visits that are dated after the present mean that the clock is behind now, or was ahead when they were made. The dates
 // that their servers sent tell which.
-import { formatTime } from '../input/time.ts';
+
+import { servedTime } from '@webtable/content/http';
+import { formatTime } from '@webtable/content/input';
 import { limits } from '../limits.ts';
 import { PERIODS } from '../reports/tally.ts';
 import { ALL_HOSTS, type Tables } from '../tables.ts';
-import { servedTime } from './served-time.ts';
 
 export const SLACK: number = limits.clockSlackMs * 1000;
 

@@ -1,16 +1,17 @@
 // Moves visits out of the future: each is recorded again at its true time, and only then are the page's late ones removed.
 // So work that is cut off loses nothing, and goes on when it is asked for again.
+
+import { servedTime } from '@webtable/content/http';
+import { formatTime, invalid } from '@webtable/content/input';
 import { urlOf } from '@webtable/engine/web';
-import { invalid } from '../errors.ts';
+import type { Capture } from '@webtable/warc';
 import type { History } from '../history.ts';
-import { formatTime } from '../input/time.ts';
-import { type Capture, sameState } from '../model.ts';
+import { sameState } from '../model.ts';
 import type { TimedVisit } from '../queries/pages.ts';
 import type { WorkOptions } from '../settling/failures.ts';
 import type { Settler } from '../settling/settler.ts';
 import { servedHeaders } from '../warc/served-headers.ts';
 import { SLACK } from './clock.ts';
-import { servedTime } from './served-time.ts';
 
 export interface RedateOptions extends WorkOptions {
   /** When the visits that no server dated were really made. By default they move by as much as the others. */

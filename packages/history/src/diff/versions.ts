@@ -1,7 +1,7 @@
-import { isSuccess, type Version } from '../model.ts';
+import { diffLines, type Edit } from '@webtable/content/diff';
+import { isSuccess } from '@webtable/content/http';
+import type { Version } from '../model.ts';
 import type { Pages } from '../queries/pages.ts';
-import { diffLines } from './lines.ts';
-import type { Edit } from './sequences.ts';
 
 export interface VersionPair {
   /** Undefined if the page had no earlier version. */

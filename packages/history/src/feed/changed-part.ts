@@ -1,5 +1,5 @@
+import { withoutSpace } from '@webtable/content/diff';
 import { unlessLost } from '../bodies.ts';
-import { withoutSpace } from '../diff/lines.ts';
 import { visibleLines } from '../diff/versions.ts';
 import type { Version } from '../model.ts';
 import type { Pages } from '../queries/pages.ts';

@@ -1,12 +1,11 @@
 import { createHash } from 'node:crypto';
+import { analyserName } from '@webtable/content';
+import { type Passage, passagesOf, splitWords } from '@webtable/content/diff';
 import { urlOf } from '@webtable/engine/web';
-import { analyserName } from '../analysis/rules.ts';
-import { splitWords } from '../diff/sequences.ts';
 import { limits } from '../limits.ts';
 import type { Version } from '../model.ts';
 import type { Parts } from '../settling/settler.ts';
 import { type ChangedPart, changedPart } from './changed-part.ts';
-import { type Passage, passagesOf } from './passages.ts';
 
 /** A short account of one change to a page. */
 export interface Difference {

@@ -1,6 +1,6 @@
+import { invalid, notFound, quote } from '@webtable/content/input';
 import type { Page } from '@webtable/engine';
 import { rowKey, urlOf } from '@webtable/engine/web';
-import { invalid, notFound, quote } from '../errors.ts';
 import { limits } from '../limits.ts';
 import type { ChangeKind } from '../model.ts';
 import { type DescribedChange, describeChange } from '../queries/changes.ts';

@@ -1,13 +1,12 @@
 import { unescape as unescapeText } from 'node:querystring';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { diffLines, hunksOf, unifiedLines } from '@webtable/content/diff';
+import { isSuccess } from '@webtable/content/http';
+import { formatTime, invalid } from '@webtable/content/input';
 import { WebtableError } from '@webtable/engine';
-import { hunksOf, unifiedLines } from '../diff/hunks.ts';
-import { diffLines } from '../diff/lines.ts';
-import { invalid } from '../errors.ts';
 import type { History } from '../history.ts';
-import { formatTime } from '../input/time.ts';
 import { limits } from '../limits.ts';
-import { type ChangeKind, isSuccess } from '../model.ts';
+import type { ChangeKind } from '../model.ts';
 import type { Change } from '../queries/changes.ts';
 import type { Area } from '../sites/site.ts';
 import { changedPart } from './changed-part.ts';

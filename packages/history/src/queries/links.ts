@@ -1,6 +1,6 @@
+import { NO_OUTLINKS, type Outlinks } from '@webtable/content';
 import type { Listing, PagingOptions } from '@webtable/engine';
 import { type Anchor, normaliseUrl, rowKey, urlOf } from '@webtable/engine/web';
-import { NO_OUTLINKS, type Outlinks } from '../model.ts';
 import type { Tables } from '../tables.ts';
 
 /** The links from one page to another. */

@@ -1,3 +1,5 @@
+import { type Analysis, analyse } from '@webtable/content';
+import { candidates, formatTime, notFound, spellings } from '@webtable/content/input';
 import {
   type Version as Cell,
   type Listing,
@@ -7,14 +9,10 @@ import {
   WebtableError,
 } from '@webtable/engine';
 import { normaliseUrl, rowKey, urlOf } from '@webtable/engine/web';
-import { type Analysis, analyse } from '../analysis/analyse.ts';
 import { bodyWith, LostBody, readBody } from '../bodies.ts';
-import { notFound } from '../errors.ts';
-import { candidates, rangesUnder, spellings } from '../input/address.ts';
-import { formatTime } from '../input/time.ts';
 import { type PageSummary, type StoredVersion, sameState, type Version, type Visit } from '../model.ts';
 import { readAhead } from '../read-ahead.ts';
-import type { Area } from '../sites/site.ts';
+import { type Area, rangesUnder } from '../sites/site.ts';
 import type { Sites } from '../sites/sites.ts';
 import type { Tables } from '../tables.ts';
 

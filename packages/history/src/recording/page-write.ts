@@ -1,16 +1,8 @@
+import { type Link, NO_OUTLINKS, type Outlinks } from '@webtable/content';
 import { type Batch, WebtableError } from '@webtable/engine';
 import { rowKey } from '@webtable/engine/web';
 import { limits } from '../limits.ts';
-import {
-  type ChangeKind,
-  type Link,
-  NO_OUTLINKS,
-  type Outlinks,
-  type PageSummary,
-  type StoredChange,
-  type Version,
-  type Visit,
-} from '../model.ts';
+import type { ChangeKind, PageSummary, StoredChange, Version, Visit } from '../model.ts';
 import type { Counted } from '../reports/tally.ts';
 import type { PageNote } from '../settling/pending.ts';
 import { ALL_HOSTS, hostKey, type Tables } from '../tables.ts';

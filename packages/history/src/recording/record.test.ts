@@ -187,3 +187,11 @@ test('erasing a page leaves the history as if it had never been fetched', async 
   });
   await fc.assert(property, { seed: 2, numRuns: 60 });
 });
+
+test('a 206 with the whole file is the same version as a 200 with it', async () => {
+  const history = await newHistory();
+  const first = await history.record(response('/', day(1), 'ferry', 206, { 'content-range': 'bytes 0-4/5' }));
+  const second = await history.record(response('/', day(2), 'ferry'));
+  expect([first.outcome, second.outcome]).toEqual(['new', 'unchanged']);
+  expect(await history.pages.versions(HOME).toArray()).toMatchObject([{ time: day(1), status: 200, size: 5 }]);
+});

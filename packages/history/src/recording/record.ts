@@ -1,29 +1,20 @@
 import { STATUS_CODES } from 'node:http';
-import { urlOf } from '@webtable/engine/web';
-import type { Source } from '../analysis/analyse.ts';
-import { analyserName, type Rules } from '../analysis/rules.ts';
-import { summariseOnAnyThread } from '../analysis/threads.ts';
-import { redirectTarget } from '../analysis/urls.ts';
-import { hasBody } from '../bodies.ts';
-import { bodyDigest } from '../digests.ts';
 import {
-  type Capture,
-  type ChangeKind,
-  header,
-  isAnswer,
-  isGone,
-  isSuccess,
+  analyserName,
+  bodyDigest,
   NO_OUTLINKS,
   type Outlinks,
-  type PageSummary,
-  type Response,
-  type State,
-  sameState,
-  type Version,
-  type Visit,
-} from '../model.ts';
+  type Rules,
+  redirectTarget,
+  type Source,
+  summariseOnAnyThread,
+} from '@webtable/content';
+import { header, holdsWholeFile, isAnswer, isGone, isSuccess } from '@webtable/content/http';
+import { urlOf } from '@webtable/engine/web';
+import type { Capture, Response } from '@webtable/warc';
+import { hasBody } from '../bodies.ts';
+import { type ChangeKind, type PageSummary, type State, sameState, type Version, type Visit } from '../model.ts';
 import type { Tables } from '../tables.ts';
-import { holdsWholeFile } from '../whole-range.ts';
 import { outageOf, reportOutages } from './outages.ts';
 import { type Entry, PageWrite } from './page-write.ts';
 import { withVisit } from './summary.ts';

@@ -1,4 +1,5 @@
-import { header, isSuccess, type PageSummary, type Visit } from '../model.ts';
+import { header, isSuccess } from '@webtable/content/http';
+import type { PageSummary, Visit } from '../model.ts';
 
 const REVISIT_HEADERS = new Set(['etag', 'last-modified', 'refresh', 'x-robots-tag']);
 

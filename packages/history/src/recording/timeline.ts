@@ -1,18 +1,9 @@
+import { analyse, analyserName, NO_OUTLINKS, type Rules } from '@webtable/content';
+import { isGone, isSuccess } from '@webtable/content/http';
 import type { Listing } from '@webtable/engine';
 import { urlOf } from '@webtable/engine/web';
-import { analyse } from '../analysis/analyse.ts';
-import { analyserName, type Rules } from '../analysis/rules.ts';
 import { readBody } from '../bodies.ts';
-import {
-  type ChangeKind,
-  isAsset,
-  isGone,
-  isSuccess,
-  NO_OUTLINKS,
-  sameState,
-  type Version,
-  type Visit,
-} from '../model.ts';
+import { type ChangeKind, isAsset, sameState, type Version, type Visit } from '../model.ts';
 import type { Tables } from '../tables.ts';
 import type { Entry, PageWrite } from './page-write.ts';
 

@@ -1,7 +1,8 @@
 // Captures in the order of a CDX index: by host, then path, then time. Such an index takes a page under either scheme,
 // with or without "www.", for one page, and the table keeps those in rows far apart, so they are merged here.
+
+import { spellings } from '@webtable/content/input';
 import { domainRanges, hostRanges, normaliseUrl } from '@webtable/engine/web';
-import { spellings } from '../input/address.ts';
 import type { Pages } from '../queries/pages.ts';
 import { capturesOf, type StoredCapture } from './captures.ts';
 import { mergeSorted } from './merge.ts';

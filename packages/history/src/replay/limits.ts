@@ -1,10 +1,8 @@
-const MIB = 1024 * 1024;
+import { contentLimits } from '@webtable/content';
 
 export const replayLimits = Object.freeze({
-  /** A page or a stylesheet is shown up to here. Its exact bytes are served whole. */
-  rewrittenBytes: 16 * MIB,
-  /** The archive addresses in one page or stylesheet, together. References past that are dropped. */
-  addressChars: 32 * MIB,
+  rewrittenBytes: contentLimits.rewrittenBytes,
+  addressChars: contentLimits.addressChars,
   /** How many archived redirects are followed in a row. */
   redirects: 10,
   /** How long after a page one that it links to may be captured, for the two to be of one crawl. */

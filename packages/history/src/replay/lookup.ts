@@ -1,8 +1,9 @@
 // Finds what a replay shows for an address, which a page may spell otherwise than the crawl did.
+
+import { urlCleaner } from '@webtable/content';
+import { candidates, spellings } from '@webtable/content/input';
 import { rowKey } from '@webtable/engine/web';
-import { urlCleaner } from '../analysis/urls.ts';
 import type { History } from '../history.ts';
-import { candidates, spellings } from '../input/address.ts';
 import type { Pages } from '../queries/pages.ts';
 import { hostKey } from '../tables.ts';
 import { endsCrawl, type StoredCapture, type Wanted, wantedCapture } from './captures.ts';

@@ -1,5 +1,4 @@
-import { invalid, quote } from '../errors.ts';
-import { formatStamp, formatTime, parseTime } from '../input/time.ts';
+import { formatStamp, formatTime, invalid, parseTime, quote } from '@webtable/content/input';
 
 /** The first and last microsecond of a stretch of time. */
 export interface Span {

@@ -1,5 +1,6 @@
-import { withoutSpace } from '../diff/lines.ts';
-import { isSuccess, type Version } from '../model.ts';
+import { withoutSpace } from '@webtable/content/diff';
+import { isSuccess } from '@webtable/content/http';
+import type { Version } from '../model.ts';
 import type { Pages } from '../queries/pages.ts';
 import type { Pace } from './background.ts';
 

@@ -1,4 +1,5 @@
-import { isGone, isSuccess, type StoredVersion, type Visit } from '../model.ts';
+import { isGone, isSuccess } from '@webtable/content/http';
+import type { StoredVersion, Visit } from '../model.ts';
 import type { Tables } from '../tables.ts';
 
 /** What a URL's latest visit found. */

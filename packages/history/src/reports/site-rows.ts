@@ -1,5 +1,6 @@
+import { isSuccess } from '@webtable/content/http';
 import { urlOf } from '@webtable/engine/web';
-import { isAsset, isSuccess } from '../model.ts';
+import { isAsset } from '../model.ts';
 import type { Tables } from '../tables.ts';
 import type { Pace } from './background.ts';
 import { reportLimits } from './limits.ts';

@@ -1,6 +1,8 @@
 // The documents that a page should have. Each has a name, which stays the same for as long as its words and start do.
+
+import { isSuccess } from '@webtable/content/http';
 import { limits } from '../limits.ts';
-import { isAsset, isSuccess, type Version } from '../model.ts';
+import { isAsset, type Version } from '../model.ts';
 import type { Tables } from '../tables.ts';
 import { overlaps, type Span, unite } from './spans.ts';
 

@@ -1,8 +1,7 @@
+import { invalid, quote } from '@webtable/content/input';
 import { WebtableError } from '@webtable/engine';
-import { invalid, quote } from '../errors.ts';
-import { rangesUnder } from '../input/address.ts';
 import { limits } from '../limits.ts';
-import type { Area } from '../sites/site.ts';
+import { type Area, rangesUnder } from '../sites/site.ts';
 import { wordsOf } from './words.ts';
 
 /** Words that must follow one another. An empty word stands for punctuation. */

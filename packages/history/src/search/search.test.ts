@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { pdf } from '../../../content/src/testing/pdfs.ts';
 import type { History } from '../history.ts';
 import { limits } from '../limits.ts';
 import { cellsOf, day, HOME, newHistory, response } from '../testing/histories.ts';
@@ -182,4 +183,23 @@ test.each([
   [Array.from({ length: 70 }, (_, index) => index).join(' '), /at most 64 words/],
 ])('a search that cannot be run is refused with its reason (%#)', async (query, reason) => {
   await expect((await newHistory()).search(query)).rejects.toThrow(reason);
+});
+
+test('a PDF is searched and diffed by its text, and saving it again is no change', async () => {
+  const history = await newHistory();
+  const files = [
+    pdf(['Fares', 'A ticket costs five', 'pounds'], '/Title(Fare table)'),
+    pdf(['Fares', 'A ticket costs five', 'pounds'], '/Title(Fare table)/ModDate(D:2024)'),
+    pdf(['Fares', 'A ticket costs six', 'pounds'], '/Title(Fare table)'),
+  ];
+  const outcomes = [];
+  for (const [index, file] of files.entries())
+    outcomes.push((await history.record(response('fares.pdf', day(index + 1), file))).outcome);
+  await history.settle();
+  expect(outcomes).toEqual(['new', 'unchanged', 'changed']);
+  expect((await history.search('"six pounds"')).items).toMatchObject([{ title: 'Fare table' }]);
+  expect((await history.diff(`${HOME}fares.pdf`)).edits.filter(({ kind }) => kind !== 'same')).toEqual([
+    { kind: 'removed', items: ['A ticket costs five'] },
+    { kind: 'added', items: ['A ticket costs six'] },
+  ]);
 });

@@ -1,7 +1,7 @@
+import { isSuccess } from '@webtable/content/http';
+import { invalid, quote } from '@webtable/content/input';
 import type { Page, Snapshot } from '@webtable/engine';
 import { urlOf } from '@webtable/engine/web';
-import { invalid, quote } from '../errors.ts';
-import { isSuccess } from '../model.ts';
 import { areasOf, type ListOptions } from '../queries/pages.ts';
 import { hasPending } from '../settling/pending.ts';
 import { inArea } from '../sites/site.ts';

@@ -4,7 +4,7 @@ import { expect, test, vi } from 'vitest';
 import { isLostBody } from '../bodies.ts';
 import { Reports } from '../reports/reports.ts';
 import { cellsOf, day, failure, HOME, newHistory, response } from '../testing/histories.ts';
-import { exportWarc } from '../warc/export-file.ts';
+import { exportWarc } from '../warc/export.ts';
 
 const KEY = rowKey(HOME);
 const [OLD, NEW] = ['We never sell. <a href=/a>a</a>', 'We sell. <a href=/b>b</a>'];

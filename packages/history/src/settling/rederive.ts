@@ -1,10 +1,11 @@
 // Makes a page's versions, links, changes and summary again from its visits and bodies, in batches of a bounded size.
 // After each batch the page is whole, with its older versions read anew and the rest as they were.
+
+import { analyserName, kindOf, type Rules } from '@webtable/content';
+import { header, isSuccess } from '@webtable/content/http';
 import { urlOf } from '@webtable/engine/web';
-import { kindOf } from '../analysis/content-kind.ts';
-import { analyserName, type Rules } from '../analysis/rules.ts';
 import { LostBody } from '../bodies.ts';
-import { header, isSuccess, type PageSummary, type State, sameState, type Version, type Visit } from '../model.ts';
+import { type PageSummary, type State, sameState, type Version, type Visit } from '../model.ts';
 import { momentsOf } from '../recording/moments.ts';
 import { outageOf } from '../recording/outages.ts';
 import { type Entry, linkStep, PageWrite } from '../recording/page-write.ts';

@@ -1,8 +1,8 @@
 import { rowKey } from '@webtable/engine/web';
+import type { Capture } from '@webtable/warc';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import type { History } from '../history.ts';
-import type { Capture } from '../model.ts';
 import type { Site } from '../sites/site.ts';
 import { cellsOf, day, failure, HOME, newHistory, response } from '../testing/histories.ts';
 

@@ -1,9 +1,9 @@
 // Rules are kept with a site, and imported pages have none until someone asks for one.
+
+import { notFound, parseAddress } from '@webtable/content/input';
 import { WebtableError } from '@webtable/engine';
 import { hostRanges, rowKey } from '@webtable/engine/web';
-import { notFound } from '../errors.ts';
 import type { History } from '../history.ts';
-import { parseAddress } from '../input/address.ts';
 import type { Area, Site } from './site.ts';
 
 const underBothSchemes = (host: string): Area[] =>

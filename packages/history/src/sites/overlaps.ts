@@ -1,6 +1,6 @@
 // A page belongs to the sites with the narrowest area that holds it, so a site's rules and limits may miss pages that it
 // crawls. Whoever sets them is told.
-import { analyserName } from '../analysis/rules.ts';
+import { analyserName } from '@webtable/content';
 import { limits } from '../limits.ts';
 import { AreaIndex } from './area-index.ts';
 import { type Site, startOf, widthOf } from './site.ts';

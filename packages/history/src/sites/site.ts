@@ -1,4 +1,6 @@
-import type { Rules } from '../analysis/rules.ts';
+import type { Rules } from '@webtable/content';
+import { parseAddress, spellings } from '@webtable/content/input';
+import { domainRanges, normaliseUrl, rowKey } from '@webtable/engine/web';
 
 /** The row keys that start with `prefix`, or the one key that is both `from` and `to`. */
 export type Area = { readonly prefix: string } | { readonly from: string; readonly to: string };
@@ -33,4 +35,14 @@ export const widthOf = (area: Area): number => ('prefix' in area ? -area.prefix.
 
 export function inArea(area: Area, key: string): boolean {
   return 'prefix' in area ? key.startsWith(area.prefix) : key === area.from;
+}
+
+/** The rows under what was typed: a domain with its subdomains, or all that starts with a URL. */
+export function rangesUnder(typed: string): { prefix: string }[] {
+  const { url, hasScheme, hasPath } = parseAddress(typed);
+  if (hasScheme) return [{ prefix: rowKey(url) }];
+  if (!hasPath && !/:\d+$/.test(typed.trim())) return domainRanges(url.hostname);
+  return spellings(normaliseUrl(url))
+    .flat()
+    .map((each) => ({ prefix: rowKey(each) }));
 }

@@ -1,9 +1,7 @@
+import { analyserName, checkSelector, type Rules } from '@webtable/content';
+import { candidates, invalid, notFound } from '@webtable/content/input';
 import type { Batch } from '@webtable/engine';
 import { rowKey } from '@webtable/engine/web';
-import { analyserName, type Rules } from '../analysis/rules.ts';
-import { checkSelector } from '../analysis/selection.ts';
-import { invalid, notFound } from '../errors.ts';
-import { candidates } from '../input/address.ts';
 import { limits } from '../limits.ts';
 import { ALL_HOSTS, type Tables } from '../tables.ts';
 import { AreaIndex } from './area-index.ts';

@@ -2,9 +2,9 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { open } from '@webtable/engine';
+import type { Failure, Response } from '@webtable/warc';
 import { onTestFinished } from 'vitest';
 import { History } from '../history.ts';
-import type { Failure, Response } from '../model.ts';
 
 export const HOME = 'http://site.test/';
 

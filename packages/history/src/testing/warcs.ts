@@ -2,10 +2,10 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { crc32, deflateRawSync } from 'node:zlib';
+import type { ArchiveSource } from '@webtable/warc';
 import { onTestFinished } from 'vitest';
 import type { History } from '../history.ts';
 import { importArchives } from '../warc/import.ts';
-import type { ArchiveSource } from '../warc/sources.ts';
 import { HOME, newHistory } from './histories.ts';
 
 type Fields = Record<string, string | number>;

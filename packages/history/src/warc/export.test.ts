@@ -6,7 +6,7 @@ import { expect, test } from 'vitest';
 import type { History } from '../history.ts';
 import { day, failure, HOME, newHistory, response } from '../testing/histories.ts';
 import { scratchFile } from '../testing/warcs.ts';
-import { exportWarc } from './export-file.ts';
+import { exportWarc } from './export.ts';
 import { importArchives } from './import.ts';
 
 async function historyOf(...captures): Promise<History> {

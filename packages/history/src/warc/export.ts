@@ -1,24 +1,22 @@
-import { promisify } from 'node:util';
-import { gzip, gzipSync } from 'node:zlib';
+import type { Writable } from 'node:stream';
+import {
+  failureRecord,
+  gzipRecord,
+  type RecordRef,
+  responseRecord,
+  revisitRecord,
+  warcinfoRecord,
+  warcLimits,
+  writeArchive,
+} from '@webtable/warc';
 import { isLostBody } from '../bodies.ts';
 import type { History } from '../history.ts';
 import { limits } from '../limits.ts';
 import { sameState, type Version } from '../model.ts';
-import type { ListOptions, Pages, TimedVisit } from '../queries/pages.ts';
+import type { ListOptions, Pages } from '../queries/pages.ts';
 import { readAhead } from '../read-ahead.ts';
 import type { PageFailure } from '../settling/failures.ts';
-import { FAILED_VISIT_FIELDS, formatFailedVisit } from './failed-visits.ts';
-import { warcLimits } from './limits.ts';
-import { notModifiedFields } from './not-modified.ts';
-import { formatHttpHead, formatRecord, formatWarcDate, newRecordId } from './record-writer.ts';
-import { lastingHeaders, servedHeaders } from './served-headers.ts';
-import { formatWarcinfo } from './warcinfo.ts';
-
-const SAME_PAYLOAD = 'http://netpreserve.org/warc/1.1/revisit/identical-payload-digest';
-const HTTP_RESPONSE = 'application/http; msgtype=response';
-
-const compress = (bytes: Buffer): Buffer | Promise<Buffer> =>
-  bytes.length <= warcLimits.smallBytes ? gzipSync(bytes) : promisify(gzip)(bytes);
+import { servedHeaders } from './served-headers.ts';
 
 export interface ExportOptions {
   /** A domain or the start of a URL as a person types it, or ranges of rows. */
@@ -34,7 +32,16 @@ export interface ExportOptions {
   readonly onFailure?: (failure: PageFailure) => void;
 }
 
-export interface ExportedRecord {
+export interface ExportSummary {
+  /** Visits written, which are the three kinds below together. */
+  readonly captures: number;
+  readonly responses: number;
+  readonly revisits: number;
+  readonly failures: number;
+  readonly bytes: number;
+}
+
+interface ExportedRecord {
   readonly kind: 'warcinfo' | 'response' | 'revisit' | 'failure';
   readonly bytes: Buffer;
 }
@@ -48,23 +55,12 @@ async function* pageRecords(
   url: string,
   { since, until, onFailure }: ExportOptions,
 ): AsyncGenerator<ExportedRecord | undefined, undefined> {
-  const written = new Map<string, { id: string; date: string }>();
+  const written = new Map<string, RecordRef>();
   let inForce: Version | undefined;
   let lost: Version | undefined;
   for await (const visit of pages.visits(url, { since, at: until, reverse: true })) {
-    const [id, date] = [newRecordId(), formatWarcDate(visit.time)];
-    const fields = (type: string): Record<string, string> => ({
-      'WARC-Type': type,
-      'WARC-Record-ID': id,
-      'WARC-Date': date,
-      'WARC-Target-URI': url,
-      'Content-Type': HTTP_RESPONSE,
-    });
     if (!visit.state) {
-      yield {
-        kind: 'failure',
-        bytes: formatRecord({ ...fields('metadata'), ...FAILED_VISIT_FIELDS }, formatFailedVisit(visit)),
-      };
+      yield { kind: 'failure', bytes: failureRecord({ ...visit, url }) };
       continue;
     }
     if (visit.dropped) continue;
@@ -74,19 +70,12 @@ async function* pageRecords(
     if (!version || !sameState(visit.state, version)) continue;
     inForce = version;
     if (version === lost) continue;
-    const digest = { 'WARC-Payload-Digest': `sha1:${version.sha1}` };
+    const { status, sha1 } = version;
+    const head = { url, time: visit.time, status, sha1, headers: await servedHeaders(pages, url, visit, version) };
     const original = written.get(version.digest);
     const notModified = continues && visit.status === 304;
     if (original && (version.size > 0 || notModified)) {
-      const refers = {
-        'WARC-Profile': SAME_PAYLOAD,
-        'WARC-Refers-To': original.id,
-        'WARC-Refers-To-Target-URI': url,
-        'WARC-Refers-To-Date': original.date,
-        ...(notModified && notModifiedFields(lastingHeaders(visit.headers))),
-      };
-      const head = await headOf(pages, url, visit, version);
-      yield { kind: 'revisit', bytes: formatRecord({ ...fields('revisit'), ...refers, ...digest }, head) };
+      yield { kind: 'revisit', bytes: revisitRecord(head, original, notModified ? (visit.headers ?? []) : undefined) };
       continue;
     }
     if (version.size > limits.aheadBytes) yield undefined;
@@ -99,26 +88,19 @@ async function* pageRecords(
       continue;
     }
     if (written.size >= warcLimits.bodiesPerPage) written.clear();
-    written.set(version.digest, { id, date });
-    const block = [await headOf(pages, url, visit, version), body];
-    yield { kind: 'response', bytes: formatRecord({ ...fields('response'), ...digest }, ...block) };
+    const { bytes, ref } = responseRecord(head, body);
+    written.set(version.digest, ref);
+    yield { kind: 'response', bytes };
   }
 }
 
-async function headOf(pages: Pages, url: string, visit: TimedVisit, version: Version): Promise<Buffer> {
-  return formatHttpHead(version.status, await servedHeaders(pages, url, visit, version));
-}
-
 /** The records of a WARC 1.1 file that stands by itself, one for each visit, in row order and then by time. */
-export async function* warcRecords(
-  { db, pages }: History,
-  options: ExportOptions = {},
-): AsyncGenerator<ExportedRecord> {
+async function* warcRecords({ db, pages }: History, options: ExportOptions = {}): AsyncGenerator<ExportedRecord> {
   const pack = async ({ kind, bytes }: ExportedRecord): Promise<ExportedRecord> => ({
     kind,
-    bytes: options.gzip ? await compress(bytes) : bytes,
+    bytes: options.gzip ? await gzipRecord(bytes) : bytes,
   });
-  yield await pack({ kind: 'warcinfo', bytes: formatWarcinfo(options.software ?? 'Webtable') });
+  yield await pack({ kind: 'warcinfo', bytes: warcinfoRecord(options.software ?? 'Webtable') });
   const begin = async ({ url, lastVisit }: { url: string; lastVisit: number }) => {
     const rest = pageRecords(pages, url, options);
     const first: ExportedRecord[] = [];
@@ -135,4 +117,30 @@ export async function* warcRecords(
     for (const record of first) yield await pack(record);
     for await (const record of rest) if (record) yield await pack(record);
   }
+}
+
+/**
+ * Writes visits as WARC 1.1, to a stream or a file. A file whose name ends in `.gz` is compressed, and one that exists
+ * is replaced only by a complete export.
+ *
+ * @example
+ * await exportWarc(history, 'june.warc.gz', { under: 'example.org', since: parseTime('2024-06', 'start') });
+ */
+export async function exportWarc(
+  history: History,
+  target: string | Writable,
+  options: ExportOptions & { readonly signal?: AbortSignal } = {},
+): Promise<ExportSummary> {
+  const counts = { warcinfo: 0, response: 0, revisit: 0, failure: 0, bytes: 0 };
+  const { signal, gzip = typeof target === 'string' && /\.gz$/i.test(target) } = options;
+  async function* chunks(): AsyncGenerator<Buffer> {
+    for await (const { kind, bytes } of warcRecords(history, { ...options, gzip })) {
+      counts[kind]++;
+      counts.bytes += bytes.length;
+      yield bytes;
+    }
+  }
+  await writeArchive(target, chunks(), signal);
+  const { response: responses, revisit: revisits, failure: failures, bytes } = counts;
+  return { captures: responses + revisits + failures, responses, revisits, failures, bytes };
 }

@@ -1,9 +1,9 @@
 import { Readable } from 'node:stream';
 import { gzipSync } from 'node:zlib';
+import { warcLimits } from '@webtable/warc';
 import { expect, test } from 'vitest';
 import { cellsOf, day, HOME } from '../testing/histories.ts';
 import { imported, scratchFile } from '../testing/warcs.ts';
-import { warcLimits } from './limits.ts';
 
 const listed = (headers: object) => Object.entries(headers).map(([name, value]) => ({ name, value }));
 

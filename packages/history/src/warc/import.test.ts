@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { Readable } from 'node:stream';
 import { brotliCompressSync, deflateRawSync, gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
-import { archiveDigest } from '../digests.ts';
+import { archiveDigest } from '../../../content/src/digests.ts';
 import { cellsOf, day, HOME, newHistory } from '../testing/histories.ts';
 import { http, imported, scratchFile, stored, warcRecord, zip } from '../testing/warcs.ts';
 import { importArchives } from './import.ts';

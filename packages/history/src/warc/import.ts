@@ -1,18 +1,17 @@
 import { limits as engineLimits, WebtableError } from '@webtable/engine';
+import {
+  type ArchiveSource,
+  type Capture,
+  type Reading,
+  readArchive,
+  type SkipReason,
+  warcLimits,
+} from '@webtable/warc';
 import type { History } from '../history.ts';
 import { limits } from '../limits.ts';
-import type { Capture } from '../model.ts';
 import type { SettleOptions } from '../settling/settler.ts';
-import { ArchiveFile } from './archive-file.ts';
-import { damageIn } from './damage.ts';
-import { readArchive } from './formats.ts';
-import { warcLimits } from './limits.ts';
-import { OtherRecords } from './no-captures.ts';
 import { Overlap } from './overlap.ts';
-import type { Finding, Reading } from './readings.ts';
 import { Revisits } from './revisits.ts';
-import type { SkipReason } from './skips.ts';
-import { type ArchiveSource, archivesIn } from './sources.ts';
 
 export interface ImportOptions extends Pick<SettleOptions, 'onFailure' | 'onWarning'> {
   /** A body that is larger, as archived or once decoded, is skipped. */
@@ -75,12 +74,14 @@ class Import {
   }
 
   async read(source: ArchiveSource): Promise<void> {
-    try {
-      for await (const { name, input } of archivesIn(source)) await this.#readFile(name, new ArchiveFile(input));
-    } catch (error) {
-      const [name, cause] = [typeof source === 'string' ? source : source.name, damageIn(error)];
-      if (!cause) throw error;
-      this.#problem(name, `${name}: ${cause}.`);
+    const { summary } = this;
+    for await (const event of readArchive(source, { maxBodyBytes: this.#maxBodyBytes, signal: this.#options.signal })) {
+      const { file } = event;
+      if ('reading' in event) await this.#import(file, event.reading);
+      else if ('skipped' in event) this.#skip(event.skipped);
+      else if ('problem' in event) {
+        if (++summary.damaged <= warcLimits.problems) summary.problems.push({ file, message: event.problem });
+      } else if (summary.notes.length < warcLimits.problems) summary.notes.push({ file, message: event.note });
     }
   }
 
@@ -88,41 +89,6 @@ class Import {
     this.#options.onProgress?.(this.summary.captures, undefined);
     const left = await this.#revisits.settle(async (response) => void (await this.#record(response, undefined)));
     if (left > 0) this.summary.skipped.unresolved = left;
-  }
-
-  /** Ends at damage, having reported it, and says so if a sound file holds no captures. */
-  async *#findings(name: string, file: ArchiveFile): AsyncGenerator<Exclude<Finding, { other: string }>> {
-    const others = new OtherRecords();
-    let [any, anyCapture] = [false, false];
-    try {
-      for await (const finding of readArchive(file, this.#maxBodyBytes)) {
-        this.#options.signal?.throwIfAborted();
-        any = true;
-        anyCapture ||= !('other' in finding);
-        if ('other' in finding) others.add(finding.other);
-        else yield finding;
-      }
-      if (!anyCapture && this.summary.notes.length < warcLimits.problems)
-        this.summary.notes.push({ file: name, message: others.explain(name) });
-    } catch (error) {
-      const cause = damageIn(error);
-      if (!cause) throw error;
-      const where = any ? `${name}, ${file.place}` : `${name}, at its start`;
-      this.#problem(name, `${where}: ${cause}.${anyCapture ? ' What came before is imported.' : ''}`);
-    }
-  }
-
-  async #readFile(name: string, file: ArchiveFile): Promise<void> {
-    for await (const finding of this.#findings(name, file)) {
-      if ('reading' in finding) {
-        await this.#import(name, finding.reading);
-        continue;
-      }
-      const { skip, place } = finding;
-      this.#skip(skip.reason);
-      if (skip.reason === 'bad-digest')
-        this.#problem(name, `${name}, ${place}: a record is left out, because ${skip.message}.`);
-    }
   }
 
   async #import(file: string, reading: Reading): Promise<void> {
@@ -160,10 +126,6 @@ class Import {
 
   #skip(reason: SkipReason): void {
     this.summary.skipped[reason] = (this.summary.skipped[reason] ?? 0) + 1;
-  }
-
-  #problem(file: string, message: string): void {
-    if (++this.summary.damaged <= warcLimits.problems) this.summary.problems.push({ file, message });
   }
 }
 

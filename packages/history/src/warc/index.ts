@@ -1,6 +1,5 @@
+export type { ArchiveSource, ArchiveStream } from '@webtable/warc';
+export { SKIP_REASONS, type SkipReason, warcLimits } from '@webtable/warc';
 export type { ExportOptions } from './export.ts';
-export { type ExportSummary, exportWarc } from './export-file.ts';
+export { type ExportSummary, exportWarc } from './export.ts';
 export { type ImportOptions, type ImportProblem, type ImportSummary, importArchives } from './import.ts';
-export { warcLimits } from './limits.ts';
-export { SKIP_REASONS, type SkipReason } from './skips.ts';
-export type { ArchiveSource, ArchiveStream } from './sources.ts';

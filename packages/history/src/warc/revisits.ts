@@ -1,12 +1,10 @@
 import { createHash, randomUUID } from 'node:crypto';
+import { header } from '@webtable/content/http';
 import { json, type KeyValue } from '@webtable/engine';
 import { rowKey } from '@webtable/engine/web';
+import { type Response, type Revisit, warcLimits } from '@webtable/warc';
 import { unlessLost } from '../bodies.ts';
 import type { History } from '../history.ts';
-import { header, type Response } from '../model.ts';
-import { warcLimits } from './limits.ts';
-import type { Revisit } from './readings.ts';
-import type { Digest } from './stated-digests.ts';
 
 const SECOND = 1_000_000;
 
@@ -47,7 +45,7 @@ export class Revisits {
   }
 
   /** Notes the names by which revisits may refer to a stored capture. */
-  async remember({ url, time }: Place, names: readonly (Digest | string | undefined)[]): Promise<void> {
+  async remember({ url, time }: Place, names: readonly (string | undefined)[]): Promise<void> {
     await Promise.all(names.map((name) => isName(name) && this.#originals.set(name, { url, time })));
   }
 

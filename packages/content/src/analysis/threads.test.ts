@@ -1,0 +1,39 @@
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { limits } from '../limits.ts';
+import { summariseBody } from './analyse.ts';
+import { unpack } from './message-batches.ts';
+import { summariseOnAnyThread } from './threads.ts';
+
+// A machine with one core starts no thread.
+vi.mock('node:os', async (original) => ({ ...(await original()), availableParallelism: () => 3 }));
+
+/** The titles in the answers that come from other threads, from now until the test ends. */
+function titlesFromThreads() {
+  const titles = [];
+  const listen = (worker) =>
+    worker.on('message', (batch) => titles.push(...unpack(batch).map(([[, { title }]]) => title)));
+  process.on('worker', listen);
+  onTestFinished(() => process.off('worker', listen));
+  return titles;
+}
+
+const page = (number, words) => ({
+  url: `https://example.org/${number}`,
+  type: 'text/html',
+  body: Buffer.from(`<title>é ${number}</title><a href="/${number + 1}"></a><p>${`語${number} `.repeat(words)}`),
+});
+
+const plain = ({ text, ...rest }) => ({ ...rest, text: Buffer.from(text).toString() });
+
+test('pages of any size that are read at once on other threads each get their own answer', async () => {
+  const sizes = [limits.threadsAfterBytes, 0, 3, 0, 500, limits.threadBatchBytes, 1, 9000, 9000, 2];
+  const pages = sizes.map((words, number) => page(number, words));
+  const rulesOf = (number) => (number % 3 === 2 ? { only: ['a'] } : {});
+  const titles = titlesFromThreads();
+
+  const answers = await Promise.all(pages.map((each, number) => summariseOnAnyThread(each, rulesOf(number))));
+
+  expect(titles.sort()).toEqual(sizes.map((_, number) => `é ${number}`));
+  for (const [number, each] of pages.entries())
+    expect(plain(answers[number])).toEqual(plain(await summariseBody(each, rulesOf(number))));
+});

@@ -1,0 +1,96 @@
+// Spreads analysis over the cores that the main thread leaves free. Threads start only when there is work for them.
+import { availableParallelism } from 'node:os';
+import { Worker } from 'node:worker_threads';
+import { kindOf } from '../http/content-kind.ts';
+import { limits } from '../limits.ts';
+import type { Rules } from '../rules.ts';
+import { type BodySummary, type Source, summariseBody } from './analyse.ts';
+import { type MessageBatch, type Packable, pack, unpack } from './message-batches.ts';
+import type { Answer, Question } from './worker.ts';
+
+const MOST = Math.min(limits.threads, availableParallelism() - 1);
+const threads = new Set<Thread>();
+let analysedBytes = 0;
+let workerUrl: string | undefined;
+
+class Thread {
+  /** The size of the bodies that it has yet to answer for. */
+  bytes = 0;
+  readonly #worker: Worker;
+  readonly #asked = new Map<
+    number,
+    { bytes: number; resolve(summary: BodySummary): void; reject(error: Error): void }
+  >();
+  readonly #idle = setTimeout(() => this.#asked.size === 0 && this.#end(), limits.threadIdleMs).unref();
+  readonly #unsent: Packable<Question>[] = [];
+  #unsentBytes = 0;
+  #lastId = 0;
+
+  constructor(url: string) {
+    this.#worker = new Worker(new URL(url), {
+      workerData: url,
+      execArgv: [],
+      resourceLimits: { maxYoungGenerationSizeMb: 12 },
+    });
+    this.#worker.on('message', (answers: MessageBatch) => this.#answered(answers));
+    this.#worker.on('error', (error) => {
+      this.#end();
+      for (const { reject } of this.#asked.values()) reject(error);
+    });
+    threads.add(this);
+  }
+
+  ask({ url, type, body }: Source, rules: Rules): Promise<BodySummary> {
+    const id = ++this.#lastId;
+    if (this.#asked.size === 0) this.#worker.ref();
+    this.bytes += body.length;
+    this.#unsentBytes += body.length;
+    this.#unsent.push([{ id, url, type, rules }, body]);
+    if (this.#unsentBytes >= limits.threadBatchBytes) this.#send();
+    else if (this.#unsent.length === 1) setImmediate(() => this.#send());
+    return new Promise((resolve, reject) => this.#asked.set(id, { bytes: body.length, resolve, reject }));
+  }
+
+  #send(): void {
+    if (this.#unsent.length === 0) return;
+    const batch = pack(this.#unsent.splice(0));
+    this.#unsentBytes = 0;
+    this.#worker.postMessage(batch, [batch[1]]);
+  }
+
+  #answered(answers: MessageBatch): void {
+    for (const [[id, summary], text] of unpack<Answer>(answers)) {
+      const asked = this.#asked.get(id);
+      this.#asked.delete(id);
+      this.bytes -= asked?.bytes ?? 0;
+      asked?.resolve(Object.assign(summary, { text }));
+    }
+    if (this.#asked.size > 0) return;
+    this.#worker.unref();
+    this.#idle.refresh();
+  }
+
+  #end(): void {
+    threads.delete(this);
+    void this.#worker.terminate();
+  }
+}
+
+/** The text is copied out of Node's pool, all of which it would keep alive. */
+async function summariseHere(source: Source, rules: Rules): Promise<BodySummary> {
+  const summary = await summariseBody(source, rules);
+  return { ...summary, text: new Uint8Array(summary.text) };
+}
+
+export async function summariseOnAnyThread(source: Source, rules: Rules): Promise<BodySummary> {
+  const { type, body } = source;
+  // A PDF has a thread of its own, and the other kinds take less time to read than to send.
+  if (MOST < 1 || kindOf(type, body) !== 'html') return summariseHere(source, rules);
+  analysedBytes += body.length;
+  if (analysedBytes < limits.threadsAfterBytes) return summariseHere(source, rules);
+  workerUrl ??= (await import('#analysis-worker')).url;
+  let idlest: Thread | undefined;
+  for (const thread of threads) if (!idlest || thread.bytes < idlest.bytes) idlest = thread;
+  const behind = !idlest || (idlest.bytes > limits.threadsAfterBytes && threads.size < MOST);
+  return (behind ? new Thread(workerUrl) : (idlest as Thread)).ask(source, rules);
+}

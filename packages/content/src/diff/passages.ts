@@ -1,0 +1,70 @@
+import { limits } from '../limits.ts';
+import { hunksOf } from './hunks.ts';
+import { diffLines, withoutSpace } from './lines.ts';
+import { diffSequences, type Edit, splitWords } from './sequences.ts';
+
+/** Text that both sides have, or only one. */
+export interface TextRun {
+  readonly kind: Edit['kind'];
+  readonly text: string;
+}
+
+const SLIGHT = /^[^\p{L}\p{N}\n]{1,2}$/u;
+
+/** Edits of words as text. Those that only a space or a mark separates become one, which is easier to read. */
+export function runsOf(edits: readonly Edit[]): TextRun[] {
+  const runs: TextRun[] = [];
+  let [removed, added] = ['', ''];
+  const flush = (): void => {
+    if (removed) runs.push({ kind: 'removed', text: removed });
+    if (added) runs.push({ kind: 'added', text: added });
+    [removed, added] = ['', ''];
+  };
+  for (const [index, { kind, items }] of edits.entries()) {
+    const text = items.join('');
+    if (kind === 'same' && !(index > 0 && index < edits.length - 1 && SLIGHT.test(text))) {
+      flush();
+      runs.push({ kind, text });
+      continue;
+    }
+    if (kind !== 'added') removed += text;
+    if (kind !== 'removed') added += text;
+  }
+  flush();
+  return runs;
+}
+
+/** Words that went and came close together, with a few around them. */
+export type Passage = readonly TextRun[];
+
+/** In words and the spaces between them. */
+const CONTEXT = 20;
+
+/** The letters of one side of some edits. */
+const lettersWithout = (edits: readonly Edit[], other: Edit['kind']): string =>
+  withoutSpace(edits.flatMap(({ kind, items }) => (kind === other ? [] : items)).join(''));
+
+/** Where two texts differ in more than white space, in order. */
+export function* passagesOf(before: readonly string[], after: readonly string[]): Generator<Passage> {
+  for (const { edits } of hunksOf(diffLines(before, after), 0)) {
+    const side = (kind: Edit['kind']): string =>
+      edits.flatMap((edit) => (edit.kind === kind ? edit.items : [])).join('\n');
+    const [old, now] = [side('removed'), side('added')];
+    const words =
+      old.length + now.length > limits.wordDiffChars
+        ? diffSequences([old], [now])
+        : diffSequences(splitWords(old), splitWords(now));
+    for (const hunk of hunksOf(words, CONTEXT))
+      if (lettersWithout(hunk.edits, 'added') !== lettersWithout(hunk.edits, 'removed'))
+        yield runsOf(elided(hunk.edits));
+  }
+}
+
+/** With an ellipsis where the context stops short of the line. */
+function elided(edits: readonly Edit[]): Edit[] {
+  return edits.map(({ kind, items }, index) => {
+    if (kind !== 'same' || items.length < CONTEXT) return { kind, items };
+    if (index === 0) return { kind, items: ['…', items.join('').trimStart()] };
+    return { kind, items: index === edits.length - 1 ? [items.join('').trimEnd(), '…'] : items };
+  });
+}

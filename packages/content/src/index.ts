@@ -1,0 +1,13 @@
+// From a body's bytes to what it says and where it leads. Nothing here needs a database or a network.
+export { type Analysis, analyse, type BodySummary, type Source } from './analysis/analyse.ts';
+export { summariseOnAnyThread } from './analysis/threads.ts';
+export { base32, bodyDigest } from './digests.ts';
+export { parseHtml } from './html/html-parser.ts';
+export { saysNofollow } from './html/page-reader.ts';
+export { checkSelector } from './html/selection.ts';
+export { decodeText } from './http/charsets.ts';
+export { type ContentKind, essence, hasSource, kindOf } from './http/content-kind.ts';
+export { limits as contentLimits } from './limits.ts';
+export { type Link, NO_OUTLINKS, type Outlinks, type Resource } from './links/outlinks.ts';
+export { redirectTarget, refreshTarget, resolveUrl, TRACKING_PARAMS, urlCleaner } from './links/urls.ts';
+export { analyserName, isOutdated, type Rules } from './rules.ts';

@@ -1,0 +1,78 @@
+import { encodeQuery } from '../http/charsets.ts';
+import { limits } from '../limits.ts';
+import type { Link, Resource } from './outlinks.ts';
+import { resolverFor, resolveUrl } from './urls.ts';
+
+/** A link as the page spells it. */
+export interface RawLink {
+  readonly href: string;
+  readonly kind: Link['kind'];
+  readonly rel: string | undefined;
+  text: string;
+}
+
+export interface RawResource {
+  readonly href: string;
+  readonly role: Resource['role'];
+}
+
+export function tidy(text: string, maxChars = Infinity): string {
+  const tidied = text.trim().replace(/\s\s+|[^\S ]/g, ' ');
+  return tidied.length > maxChars ? tidied.slice(0, maxChars).toWellFormed() : tidied;
+}
+
+/** Turns one page's references into distinct, absolute URLs, within the limits for a page. */
+export class LinkCollector {
+  readonly #page: string;
+  readonly #absolute: (reference: string) => string | undefined;
+  readonly #clean: (url: string) => string;
+  readonly #resolved = new Map<string, string | undefined>();
+  #bytes = 0;
+
+  constructor(page: string, base: string | undefined, charset: string, clean: (url: string) => string) {
+    this.#page = page;
+    const absolute = resolverFor((base !== undefined && resolveUrl(encodeQuery(base, charset), page)) || page);
+    this.#absolute = charset === 'UTF-8' ? absolute : (reference) => absolute(encodeQuery(reference, charset));
+    this.#clean = clean;
+  }
+
+  /** Undefined for the page itself, and for what is not a web page. */
+  resolve(href: string): string | undefined {
+    const fragment = href.indexOf('#');
+    // The mark stays, so that a space before it is not taken for the end of the reference.
+    const reference = fragment < 0 ? href : href.slice(0, fragment + 1);
+    if (this.#resolved.has(reference)) return this.#resolved.get(reference);
+    if (this.#resolved.size >= limits.linksPerPage || this.#bytes >= limits.linkBytesPerPage) return undefined;
+    const absolute = this.#absolute(reference);
+    const cleaned = absolute && this.#clean(absolute);
+    const url = absolute === this.#page || cleaned === this.#page ? undefined : cleaned;
+    this.#bytes += url ? url.length + this.#page.length : 0;
+    this.#resolved.set(reference, url);
+    return url;
+  }
+
+  links(raw: readonly RawLink[]): Link[] {
+    const links = new Map<string, { to: string; texts: string[]; kind: Link['kind']; rel?: string[] }>();
+    for (const { href, kind, rel, text } of raw) {
+      const to = this.resolve(href);
+      if (!to) continue;
+      const words = rel ? [...new Set(tidy(rel, limits.anchorTextChars).toLowerCase().split(' '))] : [];
+      const link = links.get(to) ?? { to, texts: [], kind, rel: words };
+      links.set(to, link);
+      link.rel = link.rel?.filter((word) => word && words.includes(word));
+      if (!link.rel?.length) link.rel = undefined;
+      const said = link.texts.length < limits.textsPerLink && tidy(text, limits.anchorTextChars);
+      if (said && !link.texts.includes(said)) link.texts.push(said);
+    }
+    return [...links.values()];
+  }
+
+  resources(raw: readonly RawResource[]): Resource[] {
+    const resources = new Map<string, Resource>();
+    for (const { href, role } of raw) {
+      const url = href.trim() && this.resolve(href);
+      if (url && !resources.has(url)) resources.set(url, { url, role });
+    }
+    return [...resources.values()];
+  }
+}

@@ -1,0 +1,40 @@
+import type { Headers } from '@webtable/content/http';
+
+/** A response. A 304 says that the version in force was seen again. */
+export interface Response {
+  readonly url: string;
+  readonly time: number;
+  readonly status: number;
+  readonly headers: Headers;
+  /** Without transfer or content encoding. */
+  readonly body: Uint8Array;
+}
+
+/** A visit that got no usable response. */
+export interface Failure {
+  readonly url: string;
+  readonly time: number;
+  /** A word such as `timeout`, `robots` or `too-large`. */
+  readonly error: string;
+  readonly message: string;
+}
+
+export type Capture = Response | Failure;
+
+/** It matches anywhere in a name, since archives keep headers under names such as `x-archive-orig-set-cookie`. */
+const SECRET = /cookie|authorization|authentication-info|(?:^|-)(?:api-?key|token|secret|session-?id)(?:-|$)/;
+const USER_INFO = /(?<=(?:^|<|https?:)\/\/)[^/?#\s>]*@/gi;
+
+/** Without cookies, credentials, and user names and passwords in URLs. */
+export function withoutSecrets(headers: Headers): Headers {
+  return headers.filter(([name]) => !SECRET.test(name)).map(([name, value]) => [name, value.replace(USER_INFO, '')]);
+}
+
+/** These describe the body as it was sent, or the connection, and not the body as it is stored. */
+const OF_THE_TRANSFER =
+  /^(?:content-(?:length|encoding|md5|digest|range)|(?:repr-)?digest|transfer-encoding|trailer|connection|keep-alive)$/;
+
+/** The headers that are still true of a stored body, and that anyone may see. */
+export function lastingHeaders(headers: Headers | undefined): Headers {
+  return withoutSecrets(headers ?? []).filter(([name]) => !OF_THE_TRANSFER.test(name));
+}

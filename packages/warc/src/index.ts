@@ -1,0 +1,16 @@
+// WARC, WACZ, ARC and HAR files, to and from captures. Nothing here needs a database.
+export type { ArchiveStream } from './bytes/archive-file.ts';
+export { type Capture, type Failure, lastingHeaders, type Response } from './captures/capture.ts';
+export type { Reading, Revisit } from './captures/readings.ts';
+export { SKIP_REASONS, type SkipReason } from './captures/skips.ts';
+export { warcLimits } from './limits.ts';
+export { type ArchiveEvent, type ArchiveSource, type ReadOptions, readArchive } from './read.ts';
+export {
+  failureRecord,
+  type RecordRef,
+  type ResponseHead,
+  responseRecord,
+  revisitRecord,
+  warcinfoRecord,
+} from './warc/record-writer.ts';
+export { gzipRecord, writeArchive } from './write.ts';
