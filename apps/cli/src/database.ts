@@ -1,48 +1,56 @@
-import { exists, type OpenOptions, open, showLocation } from '@webtable/engine';
-import { History, limits } from '@webtable/history';
+import type { Database, Schema, Table, TableInfo } from '@webtable/engine';
+import { History } from '@webtable/history';
+import {
+  type CommandEvent,
+  type CommandName,
+  type InputOf,
+  type ResultOf,
+  type RunOptions,
+  readDatabase,
+  Service,
+} from '@webtable/service';
+import { onFailure } from './terminal/failure.ts';
 import { tell } from './terminal/output.ts';
 
-export async function withHistory<T>(
-  location: string,
-  options: OpenOptions,
-  work: (history: History) => Promise<T>,
-): Promise<T> {
-  const db = await open(location, options);
-  try {
-    return await work(await History.open(db));
-  } finally {
-    await db.close();
-  }
-}
-
 /** Says first if visits are dated in the future, since they then pass for the newest. */
-function mindingClock<T>(work: (history: History) => Promise<T>): (history: History) => Promise<T> {
-  return async (history) => {
+export function reading<T>(location: string, work: (history: History) => Promise<T>): Promise<T> {
+  return readDatabase(location, async (db) => {
+    const history = await History.open(db);
     const jump = await history.clock.check();
     if (jump) tell(jump.message);
     return work(history);
-  };
+  });
 }
 
-/** Takes no lock, and never creates a database. */
-export function reading<T>(location: string, work: (history: History) => Promise<T>): Promise<T> {
-  return withHistory(location, { readOnly: true }, mindingClock(work));
+export interface OpenTable {
+  readonly db: Database;
+  readonly table: Table<Schema, string | Uint8Array>;
+  readonly info: TableInfo;
 }
 
-/** Holds the lock while it works, and never creates a database. */
-export function editing<T>(location: string, work: (history: History) => Promise<T>): Promise<T> {
-  return withHistory(location, { create: false, ...limits.engine }, mindingClock(work));
+export function readingTable<T>(
+  location: string,
+  name: string,
+  work: (opened: OpenTable) => T | Promise<T>,
+): Promise<T> {
+  return readDatabase(location, async (db) => {
+    const table = await db.table(name);
+    return work({ db, table, info: (await db.tables()).find((each) => each.name === name) as TableInfo });
+  });
 }
 
-/** Creates the database if there is none, and says where. */
-export async function create(location: string): Promise<void> {
-  if (await exists(location)) return;
-  await (await open(location)).close();
-  tell(`Created a database in ${showLocation(location)}`);
+export function tellEvent(event: CommandEvent): void {
+  if (event.type === 'warning' || event.type === 'created') tell(event.message);
+  if (event.type === 'failure') onFailure(event);
 }
 
-/** As `editing`, but creates the database if there is none. */
-export async function writing<T>(location: string, work: (history: History) => Promise<T>): Promise<T> {
-  await create(location);
-  return editing(location, work);
+/** Runs one of the service's commands, here or in the process that is writing the database. */
+export function runCommand<Name extends CommandName>(
+  location: string,
+  name: Name,
+  input: InputOf<Name>,
+  options: RunOptions = {},
+): Promise<ResultOf<Name>> {
+  const service = new Service(location);
+  return service.run(name, input, { onEvent: tellEvent, ...options }).finally(() => service.close());
 }

@@ -1,5 +1,6 @@
 import { Hono } from 'hono';
 import { ASSET_PATHS, assets } from './assets.ts';
+import { health } from './health.ts';
 import { routes } from './routes.ts';
 import type { Env } from './shell/env.ts';
 import { answerError, answerUnknownRoute } from './shell/errors.tsx';
@@ -25,6 +26,7 @@ export function createApp({ source, token }: AppOptions): Hono<Env> {
     c.set('assets', ASSET_PATHS);
     return next();
   });
+  app.route('/', health);
   app.use(...safety(token));
   for (const each of [assets, ...routes]) app.route('/', each);
   return app.notFound(answerUnknownRoute).onError(answerError);

@@ -33,9 +33,4 @@ export const limits = Object.freeze({
   /** How much of a value is shown in a drawing or a list of rows, and in a list of cells. */
   previewChars: 120,
   cellChars: 2000,
-  /** The visits that a running crawl shows. */
-  recentVisits: 8,
-  /** How often the stored schedules are looked at, and how soon again when a crawl is due and must wait. */
-  schedulePollMs: 10_000,
-  scheduleRetryMs: 500,
 });

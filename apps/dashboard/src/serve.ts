@@ -4,8 +4,8 @@ import { type AddressInfo, isIPv6 } from 'node:net';
 import { getRequestListener } from '@hono/node-server';
 import { WebtableError } from '@webtable/engine';
 import { invalid, quote } from '@webtable/history';
+import { runSchedules, type Service } from '@webtable/service';
 import { createApp } from './app.ts';
-import { runSchedules } from './crawls/schedules.ts';
 import { limits } from './limits.ts';
 import { isLoopback } from './shell/safety.ts';
 import { Source } from './shell/source.ts';
@@ -26,6 +26,8 @@ export interface ServeOptions {
 
 export interface Serving {
   readonly url: string;
+  /** What the dashboard writes with. It shows the crawls that are run through it. */
+  readonly service: Service;
   close(): Promise<void>;
 }
 
@@ -65,17 +67,12 @@ export async function serve({ db, port, host, token, schedules = true, demo }: S
     await source.close();
     throw error instanceof WebtableError ? error : listenFailure(error as NodeJS.ErrnoException, host, port);
   }
-  if (schedules) {
-    const stop = new AbortController();
-    const running = runSchedules(source, stop.signal);
-    source.onClose(() => {
-      stop.abort();
-      return running;
-    });
-  }
+  const { runner } = source;
+  if (schedules) runner.schedules = runSchedules(runner.service, () => source.history());
   const reachable = name === '0.0.0.0' || name === '[::]' ? 'localhost' : name;
   return {
     url: `http://${reachable}:${(server.address() as AddressInfo).port}/`,
+    service: runner.service,
     async close() {
       const closed = new Promise((resolve) => server.close(resolve));
       server.closeAllConnections();

@@ -3,16 +3,15 @@ import { limits } from '@webtable/engine';
 import {
   type ArchiveSource,
   type ImportSummary,
-  importArchives,
   notFound,
   SKIP_REASONS,
   type SkipReason,
   warcLimits,
 } from '@webtable/history';
+import type { CommandEvent } from '@webtable/service';
 import type { Command } from 'commander';
 import { addCommand, type CommonOptions, wholeNumber } from '../command.ts';
-import { writing } from '../database.ts';
-import { onFailure } from '../terminal/failure.ts';
+import { runCommand, tellEvent } from '../database.ts';
 import { counted, print, tell } from '../terminal/output.ts';
 import { stopSignal } from '../terminal/signals.ts';
 import { StatusLine } from '../terminal/status-line.ts';
@@ -47,18 +46,17 @@ async function run(files: string[], { db, json, maxSize, index }: ImportFlags): 
   // Waiting for a pipe that has gone quiet would outlast the signal.
   if (files.includes('-')) signal.addEventListener('abort', () => process.stdin.destroy(signal.reason));
   let progress: [captures: number, file: string | undefined] = [0, files[0]];
-  const onProgress = (...now: typeof progress): void => {
-    progress = now;
+  const onEvent = (event: CommandEvent): void => {
+    if (event.type === 'imported') progress = [event.captures, event.file];
+    else tellEvent(event);
   };
   const status = new StatusLine(() => {
     const [captures, file] = progress;
     return `${counted(captures, 'capture')}; ${file ? `reading ${file}` : 'finishing'}`;
   });
   try {
-    const options = { maxBodyBytes: maxSize, index, signal, onProgress, onFailure, onWarning: tell };
-    const summary = await writing(db, (history) => importArchives(history, sources, options)).finally(() =>
-      status.end(),
-    );
+    const input = { sources, maxBodyBytes: maxSize, index };
+    const summary = await runCommand(db, 'import', input, { signal, onEvent }).finally(() => status.end());
     await report(summary, json);
     // A revisit that waits for its original is kept.
     const storedNothing = summary.captures === 0 && !summary.skipped.unresolved;

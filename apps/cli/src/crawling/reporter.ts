@@ -1,4 +1,5 @@
-import type { Counts, CrawlEvent, Summary } from '@webtable/crawler';
+import type { Counts, Summary } from '@webtable/crawler';
+import type { CommandEvent } from '@webtable/service';
 import { counted, emit, tell } from '../terminal/output.ts';
 import { StatusLine } from '../terminal/status-line.ts';
 
@@ -41,7 +42,7 @@ export class Reporter {
     this.#json = json;
   }
 
-  readonly onEvent = (event: CrawlEvent): void => {
+  readonly onEvent = (event: CommandEvent): void => {
     switch (event.type) {
       case 'start':
         [this.#counts, this.#phase, this.#startedMs, this.#seeds] = [
@@ -71,6 +72,7 @@ export class Reporter {
         if (event.waitMs >= 2000)
           this.#phase = `; waiting ${Math.round(event.waitMs / 1000)} s to try ${event.url} again`;
         break;
+      case 'created':
       case 'dead-host':
       case 'warning':
         this.#tell(event.message);

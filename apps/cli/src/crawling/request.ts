@@ -1,7 +1,8 @@
 import fs from 'node:fs';
-import { type CrawlOptions, checkRequest, limits, parseCookies, parseSeeds } from '@webtable/crawler';
+import { checkRequest, limits, parseCookies, parseSeeds } from '@webtable/crawler';
 import { WebtableError } from '@webtable/engine';
 import { decodeContent, invalid } from '@webtable/history';
+import type { CrawlInput } from '@webtable/service';
 import { type CrawlFlags, OFF } from './flags.ts';
 
 const FILE_FAULTS: Readonly<Record<string, string>> = {
@@ -40,7 +41,7 @@ function headersOf(lines: readonly string[] = []): Record<string, string> {
 }
 
 /** Reads the files that the flags name, and checks everything before a database is opened or created. */
-export async function requestOf(urls: readonly string[], flags: CrawlFlags): Promise<CrawlOptions> {
+export async function requestOf(urls: readonly string[], flags: CrawlFlags): Promise<CrawlInput> {
   const { scope, include, exclude, maxPages, maxDepth, perHost, concurrency, ignoreRobots, userAgent, connectTo } =
     flags;
   const list = (values: string[] | undefined): string[] | undefined => values?.filter(Boolean);
@@ -50,7 +51,7 @@ export async function requestOf(urls: readonly string[], flags: CrawlFlags): Pro
   if (misplaced) throw invalid(`${misplaced} is a file. To crawl the URLs in it, put --seeds before it.`);
   const listed: string[][] = [];
   for (const file of flags.seeds ?? []) listed.push(await readInput(file, parseSeeds));
-  const request: CrawlOptions = {
+  const request: CrawlInput = {
     seeds: [...urls, ...listed.flat()],
     settings: {
       ...{ scope, include, exclude, maxPages, maxDepth, perHost, concurrency, ignoreRobots, userAgent, connectTo },

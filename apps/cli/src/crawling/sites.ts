@@ -2,9 +2,8 @@ import { type StoredSettings, shownSite } from '@webtable/crawler/settings';
 import { formatAge, formatTime } from '@webtable/history';
 import type { Command } from 'commander';
 import { addCommand, type CommonOptions } from '../command.ts';
-import { editing, reading } from '../database.ts';
-import { onFailure } from '../terminal/failure.ts';
-import { counted, emit, tell } from '../terminal/output.ts';
+import { reading, runCommand } from '../database.ts';
+import { counted, emit } from '../terminal/output.ts';
 
 function sites({ db, json }: CommonOptions): Promise<void> {
   return reading(db, async (history) => {
@@ -27,20 +26,10 @@ function sites({ db, json }: CommonOptions): Promise<void> {
   });
 }
 
-function forgetSite(typed: string, { db, json, purge }: CommonOptions & { purge?: boolean }): Promise<void> {
-  return editing(db, async (history) => {
-    const { forget } = await import('@webtable/crawler');
-    const { areas } = await history.sites.resolve(typed);
-    const result = await forget(history, typed, { purge, onFailure });
-    const left = purge && (await history.pages.visited(areas, { limit: 1 }).toArray())[0];
-    const owner = left && (await history.sites.ownerOf(left.key));
-    if (owner) tell(`The pages of ${owner.seed} stay, since that site is still stored.`);
-    await emit(
-      json,
-      result,
-      `Forgot ${result.seed}${purge ? `, and removed ${counted(result.purged, 'page')}.` : ', and kept its pages.'}`,
-    );
-  });
+async function forgetSite(site: string, { db, json, purge }: CommonOptions & { purge?: boolean }): Promise<void> {
+  const result = await runCommand(db, 'forget', { site, purge });
+  const pages = purge ? `removed ${counted(result.purged, 'page')}` : 'kept its pages';
+  await emit(json, result, `Forgot ${result.seed}, and ${pages}.`);
 }
 
 export function addSiteCommands(program: Command): void {

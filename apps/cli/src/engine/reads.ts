@@ -2,10 +2,10 @@ import type { Range, Schema, TableInfo, TableReader, VersionOptions } from '@web
 import { invalid, notFound } from '@webtable/history';
 import type { Command } from 'commander';
 import { addCommand, type CommonOptions, parsed, wholeNumber } from '../command.ts';
+import { readingTable } from '../database.ts';
 import { print } from '../terminal/output.ts';
 import { type ColumnChoice, readColumn } from './columns.ts';
 import { type Key, keyAsJson, readQualifier, readRowKey, showKey, showValue, valueAsJson } from './literals.ts';
-import { READING, withTable } from './opening.ts';
 import { readTimestamp, timeOf } from './timestamps.ts';
 
 interface GetOptions extends CommonOptions, VersionOptions {
@@ -65,7 +65,7 @@ function withSnapshot(
   name: string,
   work: (reader: Reader, info: TableInfo) => Promise<void>,
 ): Promise<void> {
-  return withTable(location, READING, name, ({ db, table, info }) => work(db.snapshot().of(table), info));
+  return readingTable(location, name, ({ db, table, info }) => work(db.snapshot().of(table), info));
 }
 
 function get(name: string, typedRow: string, columns: string[], options: GetOptions): Promise<void> {

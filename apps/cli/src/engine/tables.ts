@@ -1,10 +1,11 @@
-import { exists, type RowKeyType, showLocation, type TableInfo, WebtableError } from '@webtable/engine';
+import type { RowKeyType, TableInfo } from '@webtable/engine';
 import { invalid, quote } from '@webtable/history';
+import { readDatabase } from '@webtable/service';
 import { type Command, Option } from 'commander';
 import { addCommand, type CommonOptions } from '../command.ts';
-import { counted, print, tell } from '../terminal/output.ts';
+import { runCommand } from '../database.ts';
+import { counted, print } from '../terminal/output.ts';
 import { FAMILY_HELP, readFamily, showComparator, showFamily } from './families.ts';
-import { READING, withDatabase } from './opening.ts';
 
 function linesOf({ name, rowKey, families, indexes }: TableInfo): string[] {
   return [
@@ -26,7 +27,7 @@ async function printTables(tables: readonly TableInfo[], json: boolean | undefin
 }
 
 function list({ db: location, json }: CommonOptions): Promise<void> {
-  return withDatabase(location, READING, async (db) => printTables(await db.tables(), json));
+  return readDatabase(location, async (db) => printTables(await db.tables(), json));
 }
 
 async function create(
@@ -38,14 +39,8 @@ async function create(
   const [repeated] =
     families.find(([family], index) => families.findIndex(([other]) => other === family) < index) ?? [];
   if (repeated !== undefined) throw invalid(`Family ${quote(repeated)} is given twice.`);
-  const existed = await exists(location);
-  await withDatabase(location, {}, async (db) => {
-    if (!existed) tell(`Created a database in ${showLocation(location)}`);
-    const named = async (): Promise<TableInfo[]> => (await db.tables()).filter((table) => table.name === name);
-    if ((await named()).length > 0) throw new WebtableError('ALREADY_EXISTS', `There is already a table "${name}".`);
-    await db.table(name, Object.fromEntries(families), { rowKey });
-    await printTables(await named(), json);
-  });
+  const input = { table: name, families: Object.fromEntries(families), rowKey };
+  await printTables([await runCommand(location, 'createTable', input)], json);
 }
 
 export function addTableCommands(parent: Command): void {

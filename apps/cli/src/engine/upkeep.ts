@@ -1,12 +1,13 @@
 import path from 'node:path';
-import { type CheckReport, check, type Database, type Loss, repair, WebtableError } from '@webtable/engine';
+import { type CheckReport, check, type Loss, repair, WebtableError } from '@webtable/engine';
 import { PAGES_TABLE } from '@webtable/history';
+import { readDatabase } from '@webtable/service';
 import type { Command } from 'commander';
 import { addCommand, type CommonOptions } from '../command.ts';
+import { runCommand } from '../database.ts';
 import { findDamagedPages, printDamagedPages, remedies } from '../history/damage.ts';
 import { counted, emit, print, tell } from '../terminal/output.ts';
 import { keyAsJson } from './literals.ts';
-import { EDITING, READING, withDatabase } from './opening.ts';
 
 function lossAsJson({ fromRow, toRow, ...loss }: Loss): object {
   return { ...loss, fromRow: fromRow && keyAsJson(fromRow), toRow: toRow && keyAsJson(toRow) };
@@ -45,26 +46,15 @@ async function verify(options: CommonOptions & { readonly repair?: string }): Pr
 }
 
 async function backup(into: string, { db: location, json }: CommonOptions): Promise<void> {
-  await withDatabase(location, READING, (db) => db.backup(into));
+  await readDatabase(location, (db) => db.backup(into));
   const directory = path.resolve(into);
   await emit(json, { directory }, `Wrote a verified backup to ${directory}`);
 }
 
-async function storedBytes(db: Database, name: string | undefined): Promise<number> {
-  const tables = (await db.tables()).filter((table) => name === undefined || table.name === name);
-  return tables.flatMap((table) => table.families).reduce((sum, family) => sum + family.storedBytes, 0);
-}
-
-function compact(name: string | undefined, { db: location, json }: CommonOptions): Promise<void> {
-  return withDatabase(location, EDITING, async (db) => {
-    // Sizes leave out what is only in the log.
-    await db.flush();
-    const bytesBefore = await storedBytes(db, name);
-    await db.compact(name);
-    const bytesAfter = await storedBytes(db, name);
-    const line = `Compacted ${counted(bytesBefore, 'byte')} of cells to ${counted(bytesAfter, 'byte')}.`;
-    await emit(json, { bytesBefore, bytesAfter }, line);
-  });
+async function compact(table: string | undefined, { db, json }: CommonOptions): Promise<void> {
+  const sizes = await runCommand(db, 'compact', { table });
+  const line = `Compacted ${counted(sizes.bytesBefore, 'byte')} of cells to ${counted(sizes.bytesAfter, 'byte')}.`;
+  await emit(json, sizes, line);
 }
 
 export function addUpkeepCommands(program: Command): void {

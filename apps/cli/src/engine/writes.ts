@@ -1,11 +1,10 @@
 import type { CellsToPut, Deletion, Schema } from '@webtable/engine';
-import { formatTime, invalid, isToCome } from '@webtable/history';
+import { invalid } from '@webtable/history';
 import type { Command } from 'commander';
 import { addCommand, type CommonOptions, parsed } from '../command.ts';
-import { tell } from '../terminal/output.ts';
+import { readingTable, runCommand } from '../database.ts';
 import { type ColumnChoice, isGroup, readCell, readColumn } from './columns.ts';
 import { type Key, readInteger, readRowKey } from './literals.ts';
-import { EDITING, withTable } from './opening.ts';
 import { readTimestamp } from './timestamps.ts';
 
 interface PutOptions extends CommonOptions {
@@ -16,16 +15,13 @@ interface DeleteOptions extends PutOptions {
   readonly prefix?: string;
 }
 
-function put(name: string, row: string, typed: string[], { db, timestamp }: PutOptions): Promise<void> {
-  return withTable(db, EDITING, name, ({ db: opened, table, info }) => {
-    const [held, now] = [opened.timestamp(), opened.clockTime()];
-    if (timestamp === undefined && isToCome(held, now))
-      tell(`This is dated ${formatTime(held)}, which is after the clock's time. "webtable clock" says more.`);
-    const cells = new Map<string, [Key, unknown][]>();
-    for (const { family, qualifier, value } of typed.map((each) => readCell(info, each)))
-      cells.set(family.name, [...(cells.get(family.name) ?? []), [qualifier, value]]);
-    return table.put(readRowKey(info.rowKey, row), Object.fromEntries(cells) as CellsToPut<Schema>, { timestamp });
-  });
+async function put(table: string, row: string, typed: string[], { db, timestamp }: PutOptions): Promise<void> {
+  const { info } = await readingTable(db, table, (opened) => opened);
+  const cells = new Map<string, [Key, unknown][]>();
+  for (const { family, qualifier, value } of typed.map((each) => readCell(info, each)))
+    cells.set(family.name, [...(cells.get(family.name) ?? []), [qualifier, value]]);
+  const mutation = { put: Object.fromEntries(cells) as CellsToPut<Schema>, timestamp };
+  await runCommand(db, 'mutateRow', { table, row: readRowKey(info.rowKey, row), mutation });
 }
 
 function deletionOf(choice: ColumnChoice, timestamp: number | undefined): Deletion<Schema> {
@@ -39,7 +35,12 @@ function deletionOf(choice: ColumnChoice, timestamp: number | undefined): Deleti
   };
 }
 
-async function remove(name: string, row: string | undefined, columns: string[], options: DeleteOptions): Promise<void> {
+async function remove(
+  table: string,
+  row: string | undefined,
+  columns: string[],
+  options: DeleteOptions,
+): Promise<void> {
   const { db, prefix, timestamp } = options;
   const typedKey = row ?? prefix;
   if (typedKey === undefined || (row !== undefined && prefix !== undefined))
@@ -47,11 +48,14 @@ async function remove(name: string, row: string | undefined, columns: string[], 
   // An unset shell variable must not empty the table.
   if (prefix === '') throw invalid(`--prefix is empty. To delete every row, write --prefix '""'.`);
   if (timestamp !== undefined && columns.length === 0) throw invalid('--timestamp needs a row and its columns.');
-  await withTable(db, EDITING, name, ({ table, info }) => {
-    const key = readRowKey(info.rowKey, typedKey);
-    if (row === undefined) return table.deleteRows({ prefix: key });
-    const deletions = columns.map((typed) => deletionOf(readColumn(info, typed), timestamp));
-    return table.mutate(key, { delete: deletions.length > 0 ? deletions : 'row' });
+  const { info } = await readingTable(db, table, (opened) => opened);
+  const key = readRowKey(info.rowKey, typedKey);
+  if (row === undefined) return runCommand(db, 'deleteRows', { table, prefix: key });
+  const deletions = columns.map((typed) => deletionOf(readColumn(info, typed), timestamp));
+  await runCommand(db, 'mutateRow', {
+    table,
+    row: key,
+    mutation: { delete: deletions.length > 0 ? deletions : 'row' },
   });
 }
 

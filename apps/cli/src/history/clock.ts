@@ -1,9 +1,8 @@
-import type { Database } from '@webtable/engine';
-import { formatTime, History, invalid, isToCome, limits, PAGES_TABLE } from '@webtable/history';
+import { formatTime, History, invalid, isToCome, PAGES_TABLE } from '@webtable/history';
+import { readDatabase } from '@webtable/service';
 import type { Command } from 'commander';
 import { addCommand, type CommonOptions, startTime } from '../command.ts';
-import { EDITING, READING, withDatabase } from '../engine/opening.ts';
-import { onFailure } from '../terminal/failure.ts';
+import { runCommand } from '../database.ts';
 import { counted, emit } from '../terminal/output.ts';
 
 interface ClockFlags extends CommonOptions {
@@ -11,14 +10,10 @@ interface ClockFlags extends CommonOptions {
   readonly at?: number;
 }
 
-/** Undefined for a database that has only a program's own tables. */
-async function historyIn(db: Database): Promise<History | undefined> {
-  return (await db.tables()).some(({ name }) => name === PAGES_TABLE) ? History.open(db) : undefined;
-}
-
 function show({ db: location, json }: ClockFlags): Promise<void> {
-  return withDatabase(location, READING, async (db) => {
-    const [jump, now, held] = [await (await historyIn(db))?.clock.check(), db.clockTime(), db.timestamp()];
+  return readDatabase(location, async (db) => {
+    const history = (await db.tables()).some(({ name }) => name === PAGES_TABLE) ? await History.open(db) : undefined;
+    const [jump, now, held] = [await history?.clock.check(), db.clockTime(), db.timestamp()];
     const ahead = isToCome(held, now);
     const said = ahead
       ? `The clock says ${formatTime(now)}, and the database's own timestamps are at ${formatTime(held)}. If the clock is right, "webtable clock --fix" sets them back.`
@@ -29,24 +24,17 @@ function show({ db: location, json }: ClockFlags): Promise<void> {
   });
 }
 
-function fix({ db: location, json, at }: ClockFlags): Promise<void> {
-  return withDatabase(location, { ...EDITING, ...limits.engine }, async (db) => {
-    const history = await historyIn(db);
-    if (!history) {
-      const reset = await db.resetClock();
-      return emit(json, reset, `Moved ${counted(reset.cells, 'cell')} out of the future.`);
-    }
-    const { fixClock } = await import('@webtable/crawler');
-    const fixed = await fixClock(history, { at, onFailure });
-    const { visits, pages, estimated, unfinished } = fixed;
-    const said = [
-      `Moved ${counted(visits, 'visit')} of ${counted(pages, 'page')} out of the future.`,
-      estimated > 0 && `No server had dated ${estimated.toLocaleString('en')} of them, so their times are estimates.`,
-      unfinished &&
-        "Some visits are still dated ahead, so the database's own timestamps are too. Run this again in five minutes.",
-    ];
-    await emit(json, fixed, said.filter(Boolean).join(' '));
-  });
+async function fix({ db, json, at }: ClockFlags): Promise<void> {
+  const fixed = await runCommand(db, 'fixClock', { at });
+  if ('cells' in fixed) return emit(json, fixed, `Moved ${counted(fixed.cells, 'cell')} out of the future.`);
+  const { visits, pages, estimated, unfinished } = fixed;
+  const said = [
+    `Moved ${counted(visits, 'visit')} of ${counted(pages, 'page')} out of the future.`,
+    estimated > 0 && `No server had dated ${estimated.toLocaleString('en')} of them, so their times are estimates.`,
+    unfinished &&
+      "Some visits are still dated ahead, so the database's own timestamps are too. Run this again in five minutes.",
+  ];
+  await emit(json, fixed, said.filter(Boolean).join(' '));
 }
 
 export function addClockCommand(program: Command): void {

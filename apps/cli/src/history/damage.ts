@@ -1,6 +1,6 @@
 import { WebtableError } from '@webtable/engine';
-import { type DamagedPage, formatTime } from '@webtable/history';
-import { withHistory } from '../database.ts';
+import { type DamagedPage, formatTime, History } from '@webtable/history';
+import { readDatabase } from '@webtable/service';
 import { counted, print } from '../terminal/output.ts';
 
 export interface PageDamage extends Omit<DamagedPage, 'lostBodies'> {
@@ -11,8 +11,9 @@ export interface PageDamage extends Omit<DamagedPage, 'lostBodies'> {
 export async function findDamagedPages(location: string): Promise<PageDamage[]> {
   const found: PageDamage[] = [];
   try {
-    await withHistory(location, { readOnly: true }, async (history) => {
-      for await (const page of history.damaged()) found.push({ ...page, lostBodies: page.lostBodies.map(formatTime) });
+    await readDatabase(location, async (db) => {
+      for await (const page of (await History.open(db)).damaged())
+        found.push({ ...page, lostBodies: page.lostBodies.map(formatTime) });
     });
   } catch (error) {
     if (!(error instanceof WebtableError && error.code === 'NOT_FOUND')) throw error;

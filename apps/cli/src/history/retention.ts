@@ -1,17 +1,7 @@
-import { WebtableError } from '@webtable/engine';
-import {
-  formatAge,
-  type History,
-  invalid,
-  parseAgeMs,
-  type Retained,
-  type Retention,
-  rangesUnder,
-} from '@webtable/history';
+import { formatAge, invalid, parseAgeMs, type Retention } from '@webtable/history';
 import { type Command, Option } from 'commander';
 import { addCommand, type CommonOptions, parsed, wholeNumber } from '../command.ts';
-import { editing, reading } from '../database.ts';
-import { onFailure } from '../terminal/failure.ts';
+import { runCommand } from '../database.ts';
 import { counted, emit, tell } from '../terminal/output.ts';
 
 interface RetentionFlags extends CommonOptions {
@@ -31,76 +21,19 @@ function describe({ maxAgeMs, maxVersions, maxChanges }: Retention = {}): string
   return limits.filter(Boolean).join(', ') || 'everything';
 }
 
-/** A limit that the flags leave out stays as it was. */
-function edited(old: Retention | undefined, flags: RetentionFlags): Retention | undefined {
-  const { maxAge, maxVersions, maxChanges, keepAll } = flags;
-  if (keepAll) return undefined;
-  if (!maxAge && !maxVersions && !maxChanges) return old;
-  return {
-    maxAgeMs: maxAge ?? old?.maxAgeMs,
-    maxVersions: maxVersions ?? old?.maxVersions,
-    maxChanges: maxChanges ?? old?.maxChanges,
-  };
-}
-
-/** Said before anything is removed, since a limit on versions counts those that no reader would notice. */
-async function tellCost(history: History, site: Retained, { maxVersions, dryRun }: RetentionFlags): Promise<void> {
-  if (!site.retention?.maxVersions) return;
-  if (site.retention.maxChanges) {
-    if (!maxVersions) tell('The limit on versions holds too. To lift it, run --keep-all first.');
-    return;
-  }
-  const { changes, displaced } = await history.retain(site, { dryRun: true, onFailure() {} });
-  const cost = `${dryRun ? 'would remove' : 'is about to remove'} ${counted(changes, 'change')} for good`;
-  const why = displaced > 0 ? `, ${displaced.toLocaleString('en')} of them to keep versions that are no change` : '';
-  if (changes > 0) tell(`The limit ${cost}${why}.`);
-  if (maxVersions || displaced > 0)
-    tell(
-      '--max-versions counts every version, so ignored noise can push out real changes. --max-changes counts only changes.',
-    );
-}
-
-/** The site with its new limits or, for imported pages, which have no site to keep limits in, just those pages. */
-async function named(history: History, typed: string, flags: RetentionFlags): Promise<Retained> {
-  const { sites, pages } = history;
-  try {
-    const old = await sites.resolve(typed);
-    const site = { ...old, retention: edited(old.retention, flags) };
-    for (const note of await sites.overlaps([site])) tell(note);
-    await tellCost(history, site, flags);
-    if (!flags.dryRun) await sites.save([site]);
-    return site;
-  } catch (error) {
-    const retention = edited(undefined, flags);
-    if (!(error instanceof WebtableError && error.code === 'NOT_FOUND' && retention)) throw error;
-    for await (const { key } of pages.visited(typed)) {
-      if (await sites.ownerOf(key)) continue;
-      tell(
-        `No stored site has the seed ${typed}, so the limits apply just this once, to pages that belong to no site.`,
-      );
-      const unowned = { areas: rangesUnder(typed), retention };
-      await tellCost(history, unowned, flags);
-      return unowned;
-    }
-    throw error;
-  }
-}
-
-function retention(typed: string | undefined, flags: RetentionFlags): Promise<void> {
-  const { db, json, dryRun = false, maxAge, maxVersions, maxChanges, keepAll } = flags;
-  if (typed === undefined && (maxAge || maxVersions || maxChanges || keepAll))
+async function retention(site: string | undefined, flags: RetentionFlags): Promise<void> {
+  const { db, json, dryRun = false, maxAge: maxAgeMs, maxVersions, maxChanges, keepAll } = flags;
+  const given = Object.entries({ maxAgeMs, maxVersions, maxChanges }).filter(([, value]) => value);
+  const limits = keepAll ? null : given.length > 0 ? Object.fromEntries(given) : undefined;
+  if (site === undefined && limits !== undefined)
     throw invalid('Name the site whose retention to set; "webtable sites" lists them.');
-  return (dryRun ? reading : editing)(db, async (history) => {
-    const sites = typed === undefined ? await history.sites.list() : [await named(history, typed, flags)];
-    if (sites.length === 0) tell('No site is stored, so everything is kept.');
-    for (const site of sites) {
-      const { seed = typed, retention } = site;
-      const removed = await history.retain(site, { dryRun, onFailure });
-      const told = `${dryRun ? 'Would remove' : 'Removed'} ${counted(removed.versions, 'version')} of ${counted(removed.pages, 'page')}.`;
-      const line = `${seed} ${dryRun ? 'would keep' : 'keeps'} ${describe(retention)}.${retention ? ` ${told}` : ''}`;
-      await emit(json, { seed, ...retention, ...removed, dryRun }, line);
-    }
-  });
+  const results = await runCommand(db, 'retention', { site, retention: limits, dryRun });
+  if (results.length === 0) tell('No site is stored, so everything is kept.');
+  for (const { seed, retention: kept, ...removed } of results) {
+    const told = `${dryRun ? 'Would remove' : 'Removed'} ${counted(removed.versions, 'version')} of ${counted(removed.pages, 'page')}.`;
+    const line = `${seed} ${dryRun ? 'would keep' : 'keeps'} ${describe(kept)}.${kept ? ` ${told}` : ''}`;
+    await emit(json, { seed, ...kept, ...removed, dryRun }, line);
+  }
 }
 
 export function addRetentionCommand(program: Command): void {

@@ -1,9 +1,8 @@
-import { checkSelector, onlySite, type Rules, sitesMeant } from '@webtable/history';
+import { checkSelector, type Rules } from '@webtable/history';
 import type { Command } from 'commander';
 import { addCommand, type CommonOptions, repeated } from '../command.ts';
-import { editing, reading } from '../database.ts';
-import { onFailure } from '../terminal/failure.ts';
-import { emit, tell } from '../terminal/output.ts';
+import { runCommand } from '../database.ts';
+import { emit } from '../terminal/output.ts';
 
 const LISTS = { ignore: 'ignore', only: 'only', dropParam: 'dropParams', keepParam: 'keepParams' } as const;
 
@@ -17,23 +16,14 @@ function describe(rules: Rules): string {
   return flags.join(' ') || 'no rules';
 }
 
-function rules(typed: string, flags: RuleFlags): Promise<void> {
+async function rules(site: string, flags: RuleFlags): Promise<void> {
   const given = Object.entries(LISTS).flatMap(([flag, list]) => {
     const values = flags[flag as Flag];
     return values ? [[list, values.filter(Boolean)] as const] : [];
   });
-  return (given.length > 0 ? editing : reading)(flags.db, async (history) => {
-    const old = onlySite(await sitesMeant(history, typed), typed);
-    const site = { ...old, rules: { ...old.rules, ...Object.fromEntries(given) } };
-    if (given.length > 0) {
-      const isNew = !(await history.sites.get(site.seed));
-      await history.sites.save([site]);
-      if (isNew) tell(`Stored ${site.seed} as a site, with no schedule.`);
-      await history.settle({ onFailure, onWarning: tell });
-    }
-    for (const note of await history.sites.overlaps([site])) tell(note);
-    await emit(flags.json, { seed: site.seed, ...site.rules }, `${site.seed} has ${describe(site.rules)}`);
-  });
+  const edit = { site, rules: given.length > 0 ? Object.fromEntries(given) : undefined };
+  const { seed, rules: stored } = await runCommand(flags.db, 'editSite', edit);
+  await emit(flags.json, { seed, ...stored }, `${seed} has ${describe(stored)}`);
 }
 
 export function addRulesCommand(program: Command): void {

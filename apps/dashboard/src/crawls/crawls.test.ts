@@ -37,19 +37,25 @@ test('pasted seeds are crawled, and the run shows its errors and skip reasons as
   expect(html).toMatch(/denied\?%3Cb%3E.*answered 403 Forbidden.*Outside the seed/);
 });
 
-test('a crawl can be watched and stopped, and no second one starts meanwhile', async () => {
-  const { seed, get, post, idle } = await dashboard({ '/': links('hangs'), '/hangs': () => {} });
+test('crawls can be watched side by side, and stopped one by one', async () => {
+  const { seed, get, post, idle } = await dashboard({ '/': links('hangs'), '/hangs': () => {}, '/b/': () => {} });
   await post('/crawls/start', { seeds: seed });
   await until(async () =>
     expect((await get('/api/crawls')).progress).toMatchObject({ counts: { fetched: 1 }, recent: [{ url: seed }] }),
   );
-  expect((await post('/api/crawls/revisit')).status).toBe(409);
+  expect((await post('/api/crawls/start', { seeds: `${seed}b/` })).status).toBe(202);
+  const { running } = await get('/api/crawls');
+  expect(running.map(({ seeds }) => seeds)).toEqual([[seed], [`${seed}b/`]]);
+  await post('/crawls/stop', { id: running[1].id });
+  await until(async () =>
+    expect((await get('/api/crawls')).running).toMatchObject([{ phase: 'crawling', seeds: [seed] }]),
+  );
   expect((await post('/api/crawls/site', { seed, every: '7d' })).status).toBe(202);
   await post('/crawls/stop');
   await idle();
   expect(await get('/api/crawls')).toMatchObject({
-    runs: [{ summary: { stopped: true } }],
-    sites: [{ everyMs: 7 * 86_400_000 }],
+    runs: [{ summary: { stopped: true } }, { summary: { stopped: true } }],
+    sites: [{ everyMs: 7 * 86_400_000 }, {}],
   });
 });
 
@@ -126,4 +132,18 @@ test('ignore rules apply to past versions, and retention removes nothing until i
 
   await crawl('/crawls/forget', { seed });
   expect([(await get('/api/crawls')).sites, (await page()).url]).toEqual([[], seed]);
+});
+
+test('the health route needs no token, and fails while a schedule cannot be run', async () => {
+  const { seed, db, url, post } = await dashboard({ '/': 'leaf' }, { token: 'secret' });
+  const health = async () => {
+    const response = await fetch(`${url}health`);
+    return [response.status, (await response.json()).status];
+  };
+  expect(await health()).toEqual([200, 'ok']);
+  await post('/api/crawls/start', { seeds: seed, every: '1s' }, { authorization: 'Bearer secret' });
+  const writer = await until(() => open(db));
+  await until(async () => expect(await health()).toEqual([503, 'failing']));
+  await writer.close();
+  await until(async () => expect(await health()).toEqual([200, 'ok']));
 });

@@ -1,5 +1,6 @@
 import { listRuns, listWorkers, nextCrawlAt, type ShownSite, type StoredSettings, shownSite } from '@webtable/crawler';
 import { formatAge } from '@webtable/history';
+import type { Progress } from '@webtable/service';
 import {
   Badge,
   Card,
@@ -20,7 +21,6 @@ import { limits } from '../limits.ts';
 import { paging, text } from '../shell/params.ts';
 import { screen } from '../shell/screen.tsx';
 import { Action } from './fields.tsx';
-import type { Progress } from './runner.ts';
 import { CountStats, formatDuration, nameOfSeeds, RunTable } from './runs.tsx';
 import { StartForm } from './start.tsx';
 import { Workers } from './workers.tsx';
@@ -29,10 +29,16 @@ type Listed = ShownSite & { readonly nextAt: number | undefined };
 
 const PHASES = { crawling: 'Crawling', indexing: 'Indexing', stopping: 'Stopping' } as const;
 
-function Running({ progress: { seeds, phase, counts, recent, startedAt } }: { progress: Progress }) {
+function Running({ progress: { id, seeds, phase, counts, recent, startedAt } }: { progress: Progress }) {
   const elapsed = Date.now() * 1000 - startedAt;
   const stop = (
-    <Action to="/crawls/stop" class="danger" disabled={phase === 'stopping'}>
+    <Action
+      to="/crawls/stop"
+      id={id}
+      label={`Stop crawling ${nameOfSeeds(seeds)}`}
+      class="danger"
+      disabled={phase === 'stopping'}
+    >
       Stop
     </Action>
   );
@@ -99,11 +105,12 @@ function Sites({
 }: {
   sites: readonly Listed[];
   total: number;
-  running: boolean;
+  /** The seeds that are being crawled. */
+  running: ReadonlySet<string>;
   find: string | undefined;
 }) {
   const all = total > 1 && (
-    <Action to="/crawls/revisit" disabled={running}>
+    <Action to="/crawls/revisit" disabled={running.size >= total}>
       Crawl all
     </Action>
   );
@@ -158,7 +165,12 @@ function Sites({
                   <Link to={settingsOf(seed)} class="button minor" aria-label={`Settings of ${shortUrl(seed)}`}>
                     Settings
                   </Link>
-                  <Action to="/crawls/revisit" seed={seed} disabled={running} label={`Crawl now: ${shortUrl(seed)}`}>
+                  <Action
+                    to="/crawls/revisit"
+                    seed={seed}
+                    disabled={running.has(seed)}
+                    label={`Crawl now: ${shortUrl(seed)}`}
+                  >
                     Crawl now
                   </Action>
                 </div>
@@ -176,7 +188,8 @@ export const crawls = screen({
   section: 'Crawls',
   params: { find: text, seeds: text, ...paging },
   async load({ source, at, params: { find = '', cursor: after, limit } }) {
-    const { progress, busy, failure, demo } = source.runner;
+    const { progress, crawls: running, busy, demo, schedules } = source.runner;
+    const failure = source.runner.failure ?? schedules?.failure;
     const history = await source.history();
     const stored = (await history?.sites.list<StoredSettings>()) ?? [];
     const sites = stored
@@ -187,6 +200,7 @@ export const crawls = screen({
       : { items: [], cursor: undefined };
     return {
       progress,
+      running,
       busy,
       failure,
       demo,
@@ -198,18 +212,17 @@ export const crawls = screen({
     };
   },
   title: () => 'Crawls',
-  render: ({ progress, busy, failure, demo, workers, sites, siteCount, runs, cursor }, { find, seeds }) => {
+  render: ({ running, busy, failure, demo, workers, sites, siteCount, runs, cursor }, { find, seeds }) => {
     const live = busy || workers.length > 0 ? 'always' : '';
     return (
       <div class="stack">
         <Heading title="Crawls" below="Each crawl of a site adds a version of whatever has changed." />
         <div id="crawl-now" class="stack" data-live={live} hidden={!live && !failure}>
           {failure && <Notice tone="bad">{failure}</Notice>}
-          {progress ? (
+          {running.map((progress) => (
             <Running progress={progress} />
-          ) : (
-            busy && <Notice tone="info">Applying the settings to what is stored…</Notice>
-          )}
+          ))}
+          {busy && running.length === 0 && <Notice tone="info">Working on what is stored…</Notice>}
           {workers.length > 0 && <Workers workers={workers} />}
         </div>
         {demo ? (
@@ -221,7 +234,7 @@ export const crawls = screen({
           <StartForm typed={{ seeds }} />
         )}
         <div id="crawl-sites" data-live={live}>
-          <Sites sites={sites} total={siteCount} running={progress !== undefined} find={find} />
+          <Sites sites={sites} total={siteCount} running={new Set(running.flatMap(({ seeds }) => seeds))} find={find} />
         </div>
         <div id="crawl-runs" data-live={live}>
           <Card title="Past crawls" flush>

@@ -59,6 +59,7 @@ export function Field({ name, label, typed, hint, placeholder, rows }: FieldProp
 export function Action(props: {
   to: string;
   seed?: string;
+  id?: number;
   disabled?: boolean;
   label?: string;
   class?: string;
@@ -67,6 +68,7 @@ export function Action(props: {
   return (
     <form method="post" action={props.to}>
       {props.seed && <input type="hidden" name="seed" value={props.seed} />}
+      {props.id && <input type="hidden" name="id" value={props.id} />}
       <button type="submit" class={props.class} disabled={props.disabled} aria-label={props.label}>
         {props.children}
       </button>

@@ -1,12 +1,6 @@
-import {
-  checkSettings,
-  forget,
-  type ShownSite,
-  type StoredSettings,
-  type StoredSite,
-  shownSite,
-} from '@webtable/crawler';
-import { type History, invalid, onlySite, sitesMeant } from '@webtable/history';
+import { checkSettings, type ShownSite, type StoredSettings, shownSite } from '@webtable/crawler';
+import { type History, invalid, onlySite, type Retention, sitesMeant } from '@webtable/history';
+import { editedSite, type SiteEdit } from '@webtable/service';
 import { Card, DataTable, Heading, Link, Notice, plural, shortUrl } from '../components/index.ts';
 import { href, siteHref } from '../components/links.ts';
 import { limits } from '../limits.ts';
@@ -205,28 +199,30 @@ export const settings = screen({
 });
 
 /** A field that is not sent stays as it is, and an empty one is cleared. */
-async function edited(history: History, sent: Typed): Promise<StoredSite> {
+async function editOf(history: History, sent: Typed): Promise<SiteEdit> {
   const { seed } = readParams(SEED, sent);
   const old = onlySite(await sitesMeant<StoredSettings>(history, seed), seed);
   const typed = { ...typedOf(shownSite(old)), ...sent };
   const read = readParams(FIELDS, typed);
   const { ignore, only, dropParams, maxAge: maxAgeMs, maxVersions, maxChanges } = read;
-  const site = {
-    ...old,
-    rules: { ...old.rules, ignore, only, dropParams },
-    retention: maxAgeMs || maxVersions || maxChanges ? { maxAgeMs, maxVersions, maxChanges } : undefined,
-    settings: { ...old.settings, everyMs: read.every, adaptiveMs: read.adaptive },
-  };
-  blaming(sent.adaptive ? 'adaptive' : 'every', () => checkSettings(site.settings));
-  const relimited = (['maxAgeMs', 'maxVersions', 'maxChanges'] as const).some(
-    (limit) => site.retention?.[limit] !== old.retention?.[limit],
+  const retention = { maxAgeMs, maxVersions, maxChanges };
+  const relimited = Object.entries(retention).some(
+    ([limit, value]) => value !== old.retention?.[limit as keyof Retention],
   );
+  const edit = {
+    site: seed,
+    rules: { ignore, only, dropParams },
+    retention: relimited ? retention : undefined,
+    schedule: { everyMs: read.every, adaptiveMs: read.adaptive },
+  };
+  const site = editedSite(old, edit);
+  blaming(sent.adaptive ? 'adaptive' : 'every', () => checkSettings(site.settings));
   const cost = relimited && !read.remove ? await history.retain(site, { dryRun: true }) : undefined;
   if (cost && cost.versions > 0)
     throw invalid(
       `These limits would remove ${plural(cost.versions, 'version')} of ${plural(cost.pages, 'page')} for good, with ${plural(cost.changes, 'change')} among them. To go ahead, tick "Remove" and save again.`,
     );
-  return site;
+  return edit;
 }
 
 export const saveSettings = action({
@@ -234,8 +230,7 @@ export const saveSettings = action({
   fields: ['seed', ...Object.keys(FIELDS)],
   again: { title: 'Settings', form: (typed) => <SettingsForm typed={typed} /> },
   async run(typed, source) {
-    await source.requireHistory();
-    await source.runner.edit(async (history) => history.sites.save([await edited(history, typed)]));
+    await source.runner.accept('editSite', await editOf(await source.requireHistory(), typed));
   },
 });
 
@@ -245,6 +240,6 @@ export const forgetSite = action({
   async run(typed, source) {
     const { seed } = readParams(SEED, typed);
     await source.requireHistory();
-    await source.runner.edit((history) => forget(history, seed));
+    await source.runner.accept('forget', { site: seed });
   },
 });

@@ -80,4 +80,9 @@ export const revisit = action({
   },
 });
 
-export const stop = action({ path: '/crawls/stop', fields: [], run: async (_, { runner }) => runner.stop() });
+/** Stops one crawl or, without an id, all of them. */
+export const stop = action({
+  path: '/crawls/stop',
+  fields: ['id'],
+  run: async (typed, { runner }) => runner.stop(readParams({ id: count(1) }, typed).id),
+});

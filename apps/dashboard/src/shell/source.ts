@@ -1,6 +1,6 @@
 import { type Database, exists, open, showLocation, WebtableError } from '@webtable/engine';
 import { History, notFound, Reports, sumCounts } from '@webtable/history';
-import { Runner } from '../crawls/runner.ts';
+import { Runner } from './runner.ts';
 
 /** What has been opened on one database. Both have caches, so they go when its directory is replaced. */
 interface Opened {

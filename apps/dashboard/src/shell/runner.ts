@@ -1,0 +1,82 @@
+import { checkRequest } from '@webtable/crawler';
+import type { History } from '@webtable/history';
+import {
+  type CommandName,
+  type CrawlInput,
+  type InputOf,
+  type Progress,
+  type Schedules,
+  Service,
+} from '@webtable/service';
+
+/** Runs the service's commands for requests, which are answered as soon as the work has been accepted. */
+export class Runner {
+  readonly service: Service;
+  /** Set for a database of made-up sites that will be thrown away. */
+  readonly demo: boolean;
+  schedules: Schedules | undefined;
+  /** Why the latest work that went on after its request ended badly, if it did. */
+  failure: string | undefined;
+
+  constructor(location: string, demo = false) {
+    this.service = new Service(location);
+    this.demo = demo;
+  }
+
+  /** Whether anything is being written by or for this process. */
+  get busy(): boolean {
+    return this.service.jobs.length > 0;
+  }
+
+  /** The crawls under way, oldest first. */
+  get crawls(): Progress[] {
+    return this.service.jobs.flatMap(({ progress }) => progress ?? []);
+  }
+
+  /** The first of `crawls`. */
+  get progress(): Progress | undefined {
+    return this.crawls[0];
+  }
+
+  /** Resolves once the crawl has begun, or waits its turn behind one of the same seeds. */
+  async start(request: CrawlInput): Promise<void> {
+    checkRequest(request);
+    await this.accept('crawl', request);
+  }
+
+  /** Stops the crawl with this id, or all of them. */
+  stop(id?: number): void {
+    for (const job of this.service.jobs) if (id === undefined ? job.isCrawl : job.progress?.id === id) job.stop();
+  }
+
+  /** Resolves once a crawl has begun or settings are saved, and throws any error up to then. A later one is kept in `failure`. */
+  accept<Name extends CommandName>(name: Name, input: InputOf<Name>): Promise<void> {
+    return new Promise((resolve, reject) => {
+      let accepted = false;
+      this.service
+        .run(name, input, {
+          onEvent: (event) => {
+            if (event.type === 'failure') this.failure = event.message;
+            const waits = name === 'crawl' && event.type === 'warning';
+            if (accepted || !(event.type === 'start' || event.type === 'saved' || waits)) return;
+            [accepted, this.failure] = [true, undefined];
+            resolve();
+          },
+        })
+        .catch((error: Error) => {
+          if (accepted) this.failure = error.message;
+          else reject(error);
+        });
+    });
+  }
+
+  /** @deprecated Use `accept('editSite', …)`, which also works while another process writes. */
+  async edit(change: (history: History) => Promise<unknown>): Promise<void> {
+    await this.service.withHistory(change);
+    await this.service.run('updateDerived', {});
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([this.schedules?.stop(), this.service.close()]);
+  }
+}

@@ -1,0 +1,80 @@
+import fs from 'node:fs/promises';
+import type { Counts, CrawlEvent, CrawlOptions, SkipReason, StoredSettings, Summary } from '@webtable/crawler';
+import { type Command, type Context, HAND_BACK } from './command.ts';
+
+export type CrawlInput = Omit<CrawlOptions, 'signal' | 'onEvent'>;
+
+const SUMMED = ['fetched', 'new', 'changed', 'unchanged', 'gone', 'failed', 'bytes'] as const;
+const LISTED = ['failedSeeds', 'seedErrors', 'tooLarge', 'deadHosts'] as const;
+
+function addCounts<T extends Partial<Counts>>(earlier: Partial<Counts>, now: T): T {
+  return { ...now, ...Object.fromEntries(SUMMED.map((name) => [name, (earlier[name] ?? 0) + (now[name] ?? 0)])) };
+}
+
+/** What two attempts at one crawl did together. */
+function addSummaries<T extends Partial<Summary>>(earlier: Partial<Summary>, now: T): T {
+  const skipped = { ...now.skipped };
+  for (const [reason, count] of Object.entries(earlier.skipped ?? {}) as [SkipReason, number][])
+    skipped[reason] = (skipped[reason] ?? 0) + count;
+  const lists = LISTED.map((name) => {
+    const items = [...(earlier[name] ?? []), ...(now[name] ?? [])];
+    return [name, [...new Map(items.map((item) => [JSON.stringify(item), item])).values()]];
+  });
+  return { ...addCounts(earlier, now), ...Object.fromEntries(lists), skipped, resumed: earlier.resumed ?? now.resumed };
+}
+
+/** Tells of one crawl, however many processes have had a part in it. */
+async function runCrawl(context: Context<Partial<Summary>>, input: CrawlInput): Promise<Summary> {
+  const { signal, emit, earlier, checkpoint } = context;
+  const soFar = { skipped: {} as Partial<Record<SkipReason, number>>, resumed: false };
+  const onEvent = (event: CrawlEvent): void => {
+    if (event.type === 'start') soFar.resumed = event.resumed;
+    if (event.type === 'skip') soFar.skipped[event.reason] = (soFar.skipped[event.reason] ?? 0) + 1;
+    if (event.type === 'start' || event.type === 'visit') {
+      const state = { ...soFar, ...(event.type === 'visit' && event.counts) };
+      checkpoint(earlier ? addSummaries(earlier, state) : state);
+    }
+    if (event.type === 'visit' && earlier) emit({ ...event, counts: addCounts(earlier, event.counts) });
+    else if (event.type !== 'end') emit(event);
+  };
+  const { crawl } = await import('@webtable/crawler');
+  const own = await crawl(await context.history(), { ...input, signal, onEvent });
+  const summary = earlier ? addSummaries(earlier, own) : own;
+  if (own.stopped && signal.reason === HAND_BACK) {
+    checkpoint(summary);
+    throw HAND_BACK;
+  }
+  emit({ type: 'end', summary });
+  return summary;
+}
+
+/** The proxy and the certificate authorities of the process that asks, in place of those of the one that crawls. */
+async function withOwnNetwork<T extends CrawlInput>(input: T): Promise<T> {
+  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => /_proxy$/i.test(name)));
+  const file = process.env.NODE_EXTRA_CA_CERTS;
+  // Node has warned of a file that it could not read.
+  const extraCa = file ? await fs.readFile(file, 'utf8').catch(() => undefined) : undefined;
+  return { ...input, network: { env, extraCa, ...input.network } };
+}
+
+export const crawl: Command<CrawlInput, Summary, Partial<Summary>> = {
+  access: ({ seeds }) => (seeds?.length ? 'create' : 'write'),
+  portable: withOwnNetwork,
+  run: runCrawl,
+};
+
+/** Crawls those of some stored sites that are still due and not under way, if any are. */
+export const crawlDue: Command<CrawlInput & { sites: readonly string[] }, Summary | undefined, Partial<Summary>> = {
+  portable: withOwnNetwork,
+  async run(context, input) {
+    const [{ nextCrawlAt }, history] = [await import('@webtable/crawler'), await context.history()];
+    const due: string[] = [];
+    for (const seed of input.sites) {
+      const site = await history.sites.get<StoredSettings>(seed);
+      if (site && (nextCrawlAt(site) ?? Infinity) <= Date.now() * 1000) due.push(seed);
+    }
+    const underWay = context.seedsUnderWay();
+    const sites = due.filter((seed) => !underWay.has(seed));
+    return sites.length > 0 ? runCrawl(context, { ...input, sites }) : undefined;
+  },
+};

@@ -1,0 +1,40 @@
+import { type RowKeyType, type RowMutation, type Schema, type TableInfo, WebtableError } from '@webtable/engine';
+import { formatTime, isToCome } from '@webtable/history';
+import type { Command } from './command.ts';
+
+export interface NewTable {
+  readonly table: string;
+  readonly families: Schema;
+  readonly rowKey?: RowKeyType;
+}
+
+export const createTable: Command<NewTable, TableInfo, true> = {
+  access: () => 'create',
+
+  async run({ db, earlier, checkpoint }, { table, families, rowKey }) {
+    const stored = async (): Promise<TableInfo | undefined> => (await db.tables()).find(({ name }) => name === table);
+    if (!earlier && (await stored())) throw new WebtableError('ALREADY_EXISTS', `There is already a table "${table}".`);
+    checkpoint(true);
+    await db.table(table, families, { rowKey });
+    return (await stored()) as TableInfo;
+  },
+};
+
+type Key = string | Uint8Array;
+
+export const mutateRow: Command<{ table: string; row: Key; mutation: RowMutation<Schema> }, void, number> = {
+  async run({ db, earlier, checkpoint, emit }, { table, row, mutation }) {
+    // A second attempt writes the same cells, and so adds no version.
+    const timestamp = mutation.timestamp ?? earlier ?? db.timestamp();
+    checkpoint(timestamp);
+    if (mutation.put && mutation.timestamp === undefined && isToCome(timestamp, db.clockTime())) {
+      const message = `This is dated ${formatTime(timestamp)}, which is after the clock's time. "webtable clock" says more.`;
+      emit({ type: 'warning', message });
+    }
+    await (await db.table(table)).mutate(row, { ...mutation, timestamp });
+  },
+};
+
+export const deleteRows: Command<{ table: string; prefix: Key }, void> = {
+  run: async ({ db }, { table, prefix }) => (await db.table(table)).deleteRows({ prefix }),
+};

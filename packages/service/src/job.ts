@@ -1,0 +1,61 @@
+import type { Counts, CrawlEvent } from '@webtable/crawler';
+import type { CommandEvent } from './commands/command.ts';
+import type { CommandName } from './commands/index.ts';
+import { limits } from './limits.ts';
+
+type Visited = Omit<Extract<CrawlEvent, { type: 'visit' }>, 'type' | 'counts'>;
+
+/** How far a crawl has come. */
+export interface Progress {
+  readonly id: number;
+  readonly startedAt: number;
+  seeds: readonly string[];
+  phase: 'crawling' | 'indexing' | 'stopping';
+  counts: Counts | undefined;
+  /** Newest first. */
+  recent: readonly Visited[];
+}
+
+let lastId = 0;
+
+/** A command that is under way: one that this process asked for, or one that it runs for another. */
+export class Job {
+  readonly id: number = ++lastId;
+  readonly name: CommandName;
+  /** Whether it was handed over by another process. */
+  readonly isGuest: boolean;
+  /** Set once a crawl has begun. */
+  progress: Progress | undefined;
+  readonly #stopper = new AbortController();
+
+  constructor(name: CommandName, isGuest: boolean) {
+    this.name = name;
+    this.isGuest = isGuest;
+  }
+
+  get isCrawl(): boolean {
+    return this.name === 'crawl' || this.name === 'crawlDue';
+  }
+
+  get signal(): AbortSignal {
+    return this.#stopper.signal;
+  }
+
+  stop(reason?: unknown): void {
+    if (this.progress) this.progress.phase = 'stopping';
+    this.#stopper.abort(reason);
+  }
+
+  follow(event: CommandEvent): void {
+    if (event.type === 'start') {
+      const [{ id }, { seeds }, phase] = [this, event, this.signal.aborted ? 'stopping' : 'crawling'] as const;
+      this.progress ??= { id, startedAt: Date.now() * 1000, seeds, phase, counts: undefined, recent: [] };
+    }
+    const { progress } = this;
+    if (event.type === 'indexing' && progress?.phase === 'crawling') progress.phase = 'indexing';
+    if (event.type !== 'visit' || !progress) return;
+    const { type: _, counts, ...visit } = event;
+    progress.counts = counts;
+    progress.recent = [visit, ...progress.recent.slice(0, limits.recentVisits - 1)];
+  }
+}

@@ -1,0 +1,24 @@
+const MIB = 1024 * 1024;
+
+export const limits = Object.freeze({
+  /** How long a writer that has no socket is given to open one, or to leave, and how often it is looked for. */
+  lockWaitMs: 3000,
+  lockLookMs: 50,
+  /** A holder that has not taken up a command by then is named to the user. */
+  answerMs: 5000,
+  /** One message on the socket. */
+  messageBytes: 256 * MIB,
+  /** Progress is left out while this much waits for a process that is not reading. */
+  unreadBytes: MIB,
+
+  /** The visits that a running crawl shows. */
+  recentVisits: 8,
+
+  /** The longest and shortest waits between two looks at the schedules. */
+  scheduleLookMs: 10_000,
+  scheduleGapMs: 100,
+  /** How soon a crawl that met another program's lock is tried again. */
+  lockedRetryMs: 2000,
+  /** Of the crawls that fall due together, those beyond this number are made into one. */
+  crawlsStartedTogether: 32,
+});

@@ -1,0 +1,100 @@
+import { setMaxListeners } from 'node:events';
+import type { StoredSettings } from '@webtable/crawler';
+import type { History } from '@webtable/history';
+import type { CrawlInput } from '../commands/crawl.ts';
+import type { Job } from '../job.ts';
+import { limits } from '../limits.ts';
+import { isLocked, type RunOptions, type Service } from '../service.ts';
+import { type Repeated, Scheduler } from './scheduler.ts';
+
+interface ScheduledSite extends Repeated {
+  /** Equal for the sites that are one crawl: those that were named together, and are crawled as often. */
+  readonly crawl: string;
+}
+
+export interface Schedules {
+  /** Why a scheduled crawl could not be made the last time that it was due, or the sites could not be read. */
+  readonly failure: string | undefined;
+  /** Stops the crawls that it began, and resolves when they have ended. */
+  stop(): Promise<void>;
+}
+
+function crawlsOf(due: ScheduledSite[]): ScheduledSite[][] {
+  const byCrawl = new Map<string, ScheduledSite[]>();
+  for (const site of due) byCrawl.get(site.crawl)?.push(site) ?? byCrawl.set(site.crawl, [site]);
+  const crawls = [...byCrawl.values()];
+  const rest = crawls.splice(limits.crawlsStartedTogether).flat();
+  return rest.length > 0 ? [...crawls, rest] : crawls;
+}
+
+/**
+ * Crawls each stored site when its schedule says, until it is stopped. `reader` gives a history to read the sites from, or
+ * undefined while there is none.
+ */
+export function runSchedules(service: Service, reader: () => Promise<History | undefined>): Schedules {
+  const stopper = new AbortController();
+  const { signal } = stopper;
+  setMaxListeners(0, signal);
+  const scheduler = new Scheduler<ScheduledSite>({
+    async list() {
+      const sites = (await (await reader())?.sites.list<StoredSettings>()) ?? [];
+      const { nextCrawlAt } = await import('@webtable/crawler');
+      return sites.flatMap((site) => {
+        const [{ seed: key, settings }, dueAt = 0] = [site, nextCrawlAt(site)];
+        const { everyMs, group = key } = settings;
+        return everyMs ? [{ key, everyMs, dueAtMs: Math.ceil(dueAt / 1000), crawl: `${group} ${everyMs}` }] : [];
+      });
+    },
+    batches: crawlsOf,
+    run: (sites) => service.run('crawlDue', { sites: sites.map(({ key }) => key) }, { signal }),
+  });
+  const onChange = ({ progress }: Job): void => {
+    // Otherwise a crawl that the user has stopped would still be due, and begin again at once.
+    if (progress) for (const seed of progress.seeds) scheduler.noteBegun(seed, progress.startedAt / 1000);
+    scheduler.wake();
+  };
+  service.on('change', onChange);
+  const running = scheduler.run(signal);
+  return {
+    get failure() {
+      return scheduler.failure;
+    },
+    stop() {
+      service.off('change', onChange);
+      stopper.abort();
+      return running;
+    },
+  };
+}
+
+/**
+ * Crawls now, and again each `everyMs` from start to start, until the signal stops it or a crawl throws. If a program
+ * that takes no commands is writing when one is due, that crawl waits; only the first fails for it.
+ */
+export async function repeatCrawl(
+  service: Service,
+  everyMs: number,
+  first: CrawlInput,
+  options: RunOptions,
+): Promise<void> {
+  const failed = new AbortController();
+  let [input, crawled, warned] = [first, false, false];
+  const run = async (): Promise<void> => {
+    try {
+      await service.run('crawl', input, options);
+      [crawled, warned] = [true, false];
+      // Rules and schedule are stored by now, and may since be changed in the dashboard.
+      if (first.seeds?.length) input = { ...first, rules: undefined, schedule: undefined };
+    } catch (error) {
+      const message = 'Another process is writing the database, so this crawl waits for it.';
+      if (!crawled || !isLocked(error)) failed.abort(error);
+      else if (!warned) options.onEvent?.({ type: 'warning', message });
+      warned = true;
+      throw error;
+    }
+  };
+  const list = async (): Promise<Repeated[]> => [{ key: '', everyMs, dueAtMs: 0 }];
+  const scheduler = new Scheduler({ list, batches: (due) => due.map((each) => [each]), run });
+  await scheduler.run(AbortSignal.any([failed.signal, options.signal ?? failed.signal]));
+  failed.signal.throwIfAborted();
+}

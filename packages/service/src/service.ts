@@ -1,0 +1,177 @@
+// A directory takes one writer at a time. The process that has its lock, the holder, runs the commands of all the others,
+// and each of them runs its own again if the holder leaves before it is done.
+import { EventEmitter } from 'node:events';
+import type { Socket } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { exists, open, showLocation, WebtableError } from '@webtable/engine';
+import { History } from '@webtable/history';
+import { type CommandEvent, HAND_BACK } from './commands/command.ts';
+import { type CommandName, commandNamed, type InputOf, type ResultOf } from './commands/index.ts';
+import { type Held, Holder } from './holder.ts';
+import { Job } from './job.ts';
+import { limits } from './limits.ts';
+import { readDatabase } from './read.ts';
+import { connect, newPath, removePath } from './socket/folder.ts';
+import { answer, type Caller, handOver } from './socket/hand-over.ts';
+
+export interface RunOptions {
+  /** A crawl that is stopped resolves with `stopped` set. Other commands throw the signal's reason, or finish. */
+  readonly signal?: AbortSignal;
+  readonly onEvent?: (event: CommandEvent) => void;
+}
+
+export const isLocked = (error: unknown): boolean => error instanceof WebtableError && error.code === 'LOCKED';
+
+const IS_URL = /^\s*[a-z][a-z\d+.-]+:\/\//i;
+
+/**
+ * Writes to one database, whichever process has it open. Any number of commands may run at once. It emits `change` with
+ * the job when a crawl has begun and when a command has ended.
+ *
+ * @example
+ * const service = new Service('webtable-data');
+ * const { changed } = await service.run('crawl', { seeds: ['https://example.org/'] });
+ * await service.close();
+ */
+export class Service extends EventEmitter<{ change: [Job] }> {
+  readonly #location: string;
+  readonly #hasSocket: boolean;
+  readonly #holder: Holder;
+  /** Each with a promise of its end. */
+  readonly #jobs = new Map<Job, Promise<unknown>>();
+  readonly #guests = new Set<Socket>();
+  #closed = false;
+
+  constructor(location: string) {
+    super();
+    this.#location = location;
+    this.#hasSocket = !IS_URL.test(location);
+    this.#holder = new Holder(location, this.#hasSocket ? (socket) => this.#serve(socket) : undefined);
+  }
+
+  /** Oldest first. */
+  get jobs(): Job[] {
+    return [...this.#jobs.keys()];
+  }
+
+  /** Throws `LOCKED` only if the database is being written by a program that takes no commands from this user. */
+  async run<Name extends CommandName>(
+    name: Name,
+    input: InputOf<Name>,
+    { signal, onEvent }: RunOptions = {},
+  ): Promise<ResultOf<Name>> {
+    if (this.#closed) throw new WebtableError('CLOSED', 'The service is closed.');
+    const job = new Job(name, false);
+    return this.#track(job, signal, onEvent, (emit) => this.#attempts(job, input, emit)) as ResultOf<Name>;
+  }
+
+  /** For work that is no command, and so cannot be handed over. Throws `LOCKED` if another process is writing. */
+  withHistory<T>(work: (history: History) => Promise<T>): Promise<T> {
+    return this.#holder.use(async (held) => work(await held.history()));
+  }
+
+  /** Stops this process's commands, and hands the others back to theirs. */
+  async close(): Promise<void> {
+    this.#closed = true;
+    for (const job of this.jobs) job.stop(job.isGuest ? HAND_BACK : undefined);
+    await Promise.allSettled(this.#jobs.values());
+    await this.#holder.released();
+    // What has been written to them is still delivered.
+    for (const socket of this.#guests) socket.end().unref();
+  }
+
+  #track(
+    job: Job,
+    signal: AbortSignal | undefined,
+    onEvent: RunOptions['onEvent'],
+    work: (emit: Caller['emit']) => Promise<unknown>,
+  ): Promise<unknown> {
+    const stop = (): void => job.stop(signal?.reason);
+    if (signal?.aborted) stop();
+    signal?.addEventListener('abort', stop);
+    const done = work((event) => {
+      job.follow(event);
+      onEvent?.(event);
+      if (event.type === 'start') this.emit('change', job);
+    }).finally(() => {
+      signal?.removeEventListener('abort', stop);
+      this.#jobs.delete(job);
+      this.emit('change', job);
+    });
+    this.#jobs.set(job, done);
+    return done;
+  }
+
+  async #attempts(job: Job, given: unknown, onEvent: Caller['emit']): Promise<unknown> {
+    const { name, signal } = job;
+    const command = commandNamed(name);
+    const files: string[] = [];
+    const newFile = async (): Promise<string> => files[files.push(newPath(this.#location, 'input')) - 1] as string;
+    let [input, earlier, begun]: [unknown, unknown, boolean] = [given, undefined, false];
+    const caller = (): Caller => ({
+      signal,
+      earlier,
+      checkpoint: (state) => {
+        earlier = state;
+      },
+      emit(event) {
+        if (event.type !== 'start' || !begun) onEvent(event);
+        begun ||= event.type === 'start';
+      },
+    });
+    const access = command.access?.(input) ?? 'write';
+    if (access === 'read')
+      return readDatabase(this.#location, (db) =>
+        this.#execute(job, input, { db, history: () => History.open(db) }, caller()),
+      );
+    try {
+      for (let lockedSinceMs: number | undefined; ; await sleep(limits.lockLookMs)) {
+        try {
+          if (access === 'create') await this.#create(onEvent);
+          const holder = this.#hasSocket && !this.#holder.isInUse ? await connect(this.#location) : undefined;
+          if (!holder) return await this.#holder.use((held) => this.#execute(job, input, held, caller()));
+          // If the holder refuses the command, there is nothing to wait for.
+          lockedSinceMs = -Infinity;
+          try {
+            input = (await command.portable?.(input, earlier, newFile)) ?? input;
+            return await handOver(holder, { name, input }, caller());
+          } finally {
+            holder.socket.destroy();
+          }
+        } catch (error) {
+          if (error === HAND_BACK) {
+            lockedSinceMs = undefined;
+            continue;
+          }
+          lockedSinceMs ??= performance.now();
+          if (!isLocked(error) || performance.now() - lockedSinceMs > limits.lockWaitMs) throw error;
+        }
+      }
+    } finally {
+      for (const file of files) removePath(file);
+    }
+  }
+
+  async #create(emit: Caller['emit']): Promise<void> {
+    if (await exists(this.#location)) return;
+    await (await open(this.#location)).close();
+    emit({ type: 'created', message: `Created a database in ${showLocation(this.#location)}` });
+  }
+
+  #execute(job: Job, input: unknown, { db, history, socketFailure }: Held, caller: Caller): Promise<unknown> {
+    if (socketFailure) caller.emit({ type: 'warning', message: socketFailure });
+    const seedsUnderWay = () => new Set(this.jobs.flatMap((other) => (other !== job && other.progress?.seeds) || []));
+    return commandNamed(job.name).run({ ...caller, db, history, seedsUnderWay }, input);
+  }
+
+  #serve(socket: Socket): void {
+    this.#guests.add(socket.once('close', () => this.#guests.delete(socket)));
+    void answer(socket, async ({ name, input }, caller) => {
+      if (this.#closed || !this.#holder.isInUse) throw HAND_BACK;
+      const job = new Job(name, true);
+      return this.#track(job, caller.signal, caller.emit, (emit) =>
+        this.#holder.use((held) => this.#execute(job, input, held, { ...caller, signal: job.signal, emit })),
+      );
+    });
+  }
+}
