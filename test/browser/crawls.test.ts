@@ -3,7 +3,7 @@ import { open } from '@webtable/engine';
 import { History } from '@webtable/history';
 import { expect, onTestFinished } from 'vitest';
 import { newDirectory } from '../../apps/dashboard/src/testing/dashboards.ts';
-import { openRoster } from '../../packages/crawler/src/crew/roster.ts';
+import { openWorkerRegistry } from '../../packages/crawler/src/cluster/worker-registry.ts';
 import { links, serveWeb } from '../../packages/crawler/src/testing/web.ts';
 import { faultsOf, newPage, test } from './harness.ts';
 
@@ -84,7 +84,7 @@ test('the workers of a shared crawl are listed, and one that has not reported is
   const db = await open(directory);
   onTestFinished(() => db.close());
   await History.open(db);
-  const { workers } = await openRoster(db);
+  const { workers } = await openWorkerRegistry(db);
   for (const [startedAt, leaseMs] of [600_000, 1].entries()) {
     const counts = { fetched: 123_456, queued: 7, failed: 0 };
     const name = `worker-${startedAt}`;

@@ -1,8 +1,8 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { fixClock } from './clock.ts';
 import { listRuns } from './runs.ts';
+import { nextCrawlAt } from './sites/settings.ts';
 import { HOME, world } from './testing/web.ts';
-import { nextCrawlAt } from './watch.ts';
 
 const HOUR_MS = 3_600_000;
 const DECADE_MS = 3650 * 24 * HOUR_MS;

@@ -1,23 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { formatTime, type History, isToCome, type Redated, type RedateOptions } from '@webtable/history';
+import { type History, isToCome, type Redated, type RedateOptions } from '@webtable/history';
 import { limits } from './limits.ts';
 import { moveRuns } from './runs.ts';
+import { updateSites } from './sites/edit.ts';
 import type { StoredSettings } from './sites/settings.ts';
-import type { Tally } from './tally.ts';
-
-/**
- * The time from which this crawl's limits on age count, or undefined for the clock's. A clock that has jumped ahead would
- * remove the whole past, so it is believed only as far as the servers bear it out.
- */
-export function trustedTime(tally: Tally): number | undefined {
-  const [{ servedAt }, now] = [tally, Date.now() * 1000];
-  if (tally.counts().fetched === 0) return -Infinity;
-  if (servedAt === undefined || now - servedAt < limits.clockAheadMs * 1000) return undefined;
-  tally.warn(
-    `The clock says ${formatTime(now)}, and no server said later than ${formatTime(servedAt)}. If the clock is wrong, set it, and "webtable clock --fix" will date these visits again.`,
-  );
-  return servedAt;
-}
 
 export interface ClockFix extends Redated {
   /** Set if the database's own timestamps are still ahead, because some visits have yet to fall into the past. */
@@ -43,12 +29,14 @@ export async function fixClock(history: History, options: RedateOptions = {}): P
     ({ addedAt, settings: { crawledAt = 0, depthSince = 0 } }) =>
       isToCome(Math.max(addedAt, crawledAt, depthSince), now),
   );
-  await sites.save(
-    wrong.map(({ addedAt, settings: { crawledAt, depthSince, ...settings }, ...site }) => ({
+  await updateSites(
+    history,
+    wrong.map(({ seed }) => seed),
+    ({ addedAt, settings: { crawledAt, depthSince, ...settings }, ...site }) => ({
       ...site,
       addedAt: moved(addedAt),
       settings: { ...settings, crawledAt: crawledAt && moved(crawledAt), depthSince: depthSince && moved(depthSince) },
-    })),
+    }),
   );
 
   if (!isToCome(db.timestamp(), now)) return { ...redated, unfinished: false };

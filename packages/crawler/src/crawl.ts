@@ -1,48 +1,156 @@
 import { WebtableError } from '@webtable/engine';
 import type { History } from '@webtable/history';
-import { LeaseLost } from './crew/membership.ts';
+import { LeaseLost } from './cluster/heartbeat.ts';
+import { type Assignment, CrawlRun } from './crawl-run.ts';
 import type { CrawlEvent, Summary } from './events.ts';
+import type { NetworkOptions } from './fetch/http/connections.ts';
 import { Job } from './frontier/job.ts';
+import { type CrawlTables, openCrawlTables } from './frontier/tables.ts';
 import { defaults, limits } from './limits.ts';
-import type { NetworkOptions } from './network/connections.ts';
+import { type RunningCrawl, RunningCrawls } from './running.ts';
 import { saveRun } from './runs.ts';
-import { type Assignment, Shift } from './shift.ts';
-import { nameOf, plan, type Request } from './sites/plan.ts';
-import { openCrawlTables } from './tables.ts';
+import { editSites } from './sites/edit.ts';
+import { nameOf, type Plan, plan, type Request } from './sites/plan.ts';
 import { Tally } from './tally.ts';
 
+/** All but `signal`, `onEvent` and `network.resolve` is plain data, as events are, and can be sent to another process. */
 export interface CrawlOptions extends Request {
   /** Stops the crawl. It then resolves with `stopped` set, and the same call goes on from there. */
   readonly signal?: AbortSignal;
   readonly onEvent?: (event: CrawlEvent) => void;
   readonly network?: NetworkOptions;
   /**
-   * How long this worker may be silent before others take over its hosts. On a cluster it is 20 s by default. On an
-   * embedded database, giving it lets several calls crawl at once.
+   * How long this worker may be silent before others take over its hosts. On a cluster it is 20 s by default. Calls for
+   * the same seeds that all give it share one crawl as its workers, even in one process and on an embedded database.
    */
   readonly leaseMs?: number;
 }
 
 const STOPPED = new Error('The crawl was stopped.');
+const RESTARTED = new Error('The crawl starts again from what is stored.');
 
 const isOutage = (error: unknown): error is WebtableError =>
   error instanceof WebtableError && (error.code === 'UNAVAILABLE' || error.code === 'OUTCOME_UNKNOWN');
 
 /**
- * Works until the crawl ends, and resolves to whether it did. A worker that has lost its hosts, or its cluster for a
- * while, starts anew from what is stored.
+ * Crawls into a history. If the same seeds' last crawl was cut off or is under way in another process, it goes on with
+ * that one, and otherwise it revisits every known page in scope. A failed URL or seed is in the summary; it throws only
+ * for bad options or a failed write.
+ *
+ * Any number of calls may run at once on one `History`. They take turns at each host, at the pace of the strictest that
+ * is there. A call for the same seeds as one under way sends a warning, and waits for it.
+ *
+ * @example
+ * const history = await History.open(await open('webtable-data'));
+ * const { fetched, changed } = await crawl(history, { seeds: ['https://example.org/'], settings: { maxDepth: 2 } });
+ */
+export async function crawl(history: History, options: CrawlOptions = {}): Promise<Summary> {
+  const running = RunningCrawls.of(history);
+  const tally = new Tally(options.onEvent);
+  const jump = await history.clock.check();
+  const { planned, call } = await begin(history, options, tally);
+  let summary = tally.summary({ seeds: planned.sites.length + planned.refused.length, resumed: false, stopped: true });
+  if (call) {
+    try {
+      summary = await crawlSites(history, options, { ...planned, call, tally }, jump?.message);
+    } finally {
+      running.remove(call);
+    }
+  }
+  tally.emit({ type: 'end', summary });
+  return summary;
+}
+
+/** Waits until no crawl of the same seeds is under way here, and stores the sites. There is no call if it is stopped first. */
+async function begin(
+  history: History,
+  options: CrawlOptions,
+  tally: Tally,
+): Promise<{ planned: Plan; call?: RunningCrawl }> {
+  const running = RunningCrawls.of(history);
+  const isWorker = options.leaseMs !== undefined;
+  for (let warned = false; ; warned = true) {
+    // The sites may have changed during a wait, so each try plans afresh.
+    const { planned, call, other } = await editSites(history, async () => {
+      const planned = await plan(history, options);
+      const seeds = planned.sites.map(({ seed }) => seed).sort();
+      const other = running.blocking(seeds, isWorker);
+      if (other) return { planned, other };
+      if (planned.unsaved.length > 0) await history.sites.save(planned.unsaved);
+      return { planned, call: running.add({ name: nameOf(planned.sites), seeds, isWorker }, history.clock.now()) };
+    });
+    if (!other) return { planned, call };
+    if (!warned) tally.warn('A crawl of the same seeds is under way, so this one waits for it to end.');
+    await running.ended(other, options.signal);
+    if (options.signal?.aborted) return { planned };
+  }
+}
+
+/** Takes up the crawl's job, works on it, and keeps a record of the run. */
+async function crawlSites(
+  history: History,
+  options: CrawlOptions,
+  begun: Plan & Pick<Assignment, 'call' | 'tally'>,
+  clockWarning: string | undefined,
+): Promise<Summary> {
+  const { db } = history;
+  const { sites, call, tally } = begun;
+  const running = RunningCrawls.of(history);
+  const seeds = sites.map(({ seed }) => seed);
+  const refused = begun.refused.map(({ seed }) => seed);
+  const tables = await openCrawlTables(db);
+  const run = { startedAt: call.startedAt, seeds: [...seeds, ...refused] };
+  await dropStaleJobs(tables, running, run.startedAt);
+  const job = await Job.open(tables, call.name, run.startedAt);
+  await saveRun(db, run);
+  tally.emit({ type: 'start', seeds, resumed: job.resumed });
+  if (clockWarning) tally.warn(clockWarning);
+  if (options.seeds?.length) for (const note of await history.sites.overlaps(sites)) tally.warn(note);
+  for (const seed of refused)
+    tally.seedFailed(seed, 'It was skipped, because it was crawled with credentials and none were given.');
+
+  const { shared } = db;
+  const { signal, network, leaseMs = shared ? defaults.leaseMs : undefined } = options;
+  const spareSlots = shared ? limits.unrecordedAnswers : 0;
+  const ended = await work({ ...begun, history, running, tables, job, network, leaseMs, spareSlots }, signal);
+  for (const seed of call.forgotten) tally.warn(`${seed} was forgotten during this crawl, which then left it out.`);
+  // The job has dropped that site's URLs, so a later crawl of the same seeds cannot go on with it.
+  if (call.forgotten.size > 0) await job.end();
+
+  const summary = tally.summary({ seeds: run.seeds.length, resumed: job.resumed, stopped: !ended });
+  await saveRun(db, { ...run, endedAt: history.clock.now(), summary, errors: tally.errors, warnings: tally.warnings });
+  return summary;
+}
+
+/** It reads the whole frontier, deleted rows included, so it is not done for every crawl. */
+async function dropStaleJobs(tables: CrawlTables, running: RunningCrawls, now: number): Promise<void> {
+  if (Math.abs(now - running.sweptAt) < limits.jobSweepMs * 1000) return;
+  running.sweptAt = now;
+  for await (const job of Job.unfinished(tables))
+    if (job.isStale(now) && !running.names().has(job.name)) await job.end();
+}
+
+/**
+ * Works until the crawl ends, and resolves to whether it did. It starts again from what is stored if one of its sites is
+ * forgotten, or if it loses its hosts, or its cluster for a while.
  */
 async function work(assignment: Assignment, signal: AbortSignal | undefined): Promise<boolean> {
-  const { tally } = assignment;
+  const { call, job, tally } = assignment;
   let outages = { count: 0, fetched: 0 };
-  while (!signal?.aborted) {
+  for (let resumed = job.resumed; !signal?.aborted; resumed = true) {
+    if (call.forgotten.size > 0 && call.forgotten.size === call.seeds.length) return true;
     const controller = new AbortController();
     const stop = (): void => controller.abort(STOPPED);
     signal?.addEventListener('abort', stop);
-    await new Shift(assignment, controller).run();
+    const done = new CrawlRun(assignment, controller, resumed).run();
+    call.restart = () => {
+      controller.abort(RESTARTED);
+      return done;
+    };
+    await done;
     signal?.removeEventListener('abort', stop);
     const { aborted, reason } = controller.signal;
-    if (!aborted) return true;
+    if (!aborted || (reason === RESTARTED && !(await job.state()))) return true;
     if (reason instanceof LeaseLost)
       tally.warn('This worker was out of touch for too long to keep its hosts, and joins the crawl again.');
     else if (isOutage(reason)) {
@@ -50,42 +158,7 @@ async function work(assignment: Assignment, signal: AbortSignal | undefined): Pr
       outages = { count: fetched > outages.fetched ? 1 : outages.count + 1, fetched };
       if (outages.count > limits.outagesInARow) throw reason;
       tally.warn(`${reason.message} This worker joins the crawl again.`);
-    } else if (reason !== STOPPED) throw reason;
+    } else if (reason !== STOPPED && reason !== RESTARTED) throw reason;
   }
   return false;
-}
-
-/**
- * Crawls into a history. If the same seeds' last crawl was cut off or is under way elsewhere, it goes on with that one,
- * and otherwise it revisits every known page in scope. A failed URL or seed is in the summary; it throws only for bad
- * options or a failed write.
- *
- * @example
- * const history = await History.open(await open('webtable-data'));
- * const { fetched, changed } = await crawl(history, { seeds: ['https://example.org/'], settings: { maxDepth: 2 } });
- */
-export async function crawl(history: History, options: CrawlOptions = {}): Promise<Summary> {
-  const { db } = history;
-  const { signal, network, leaseMs = db.shared ? defaults.leaseMs : undefined } = options;
-  const jump = await history.clock.check();
-  const planned = await plan(history, options);
-  const seeds = planned.sites.map(({ seed }) => seed);
-  const refused = planned.refused.map(({ seed }) => seed);
-  const tables = await openCrawlTables(db);
-  const tally = new Tally(options.onEvent);
-  const run = { startedAt: history.clock.now(), seeds: [...seeds, ...refused] };
-  const job = await Job.open(tables, nameOf(planned.sites), run.startedAt);
-  await saveRun(db, run);
-  tally.emit({ type: 'start', seeds, resumed: job.resumed });
-  if (jump) tally.warn(jump.message);
-  if (options.seeds?.length) for (const note of await history.sites.overlaps(planned.sites)) tally.warn(note);
-  for (const seed of refused)
-    tally.seedFailed(seed, 'It was skipped, because it was crawled with credentials and none were given.');
-
-  const ended = await work({ ...planned, history, tables, job, tally, network, leaseMs }, signal);
-
-  const summary = tally.summary({ seeds: run.seeds.length, resumed: job.resumed, stopped: !ended });
-  await saveRun(db, { ...run, endedAt: history.clock.now(), summary, errors: tally.errors, warnings: tally.warnings });
-  tally.emit({ type: 'end', summary });
-  return summary;
 }

@@ -24,6 +24,8 @@ export const limits = Object.freeze({
   /** How long one of a host's addresses is tried before the next. Node's 250 ms gives up on a far host that is well. */
   addressAttemptMs: 1500,
   nameServerMs: 2 * SECOND,
+  /** How many sets of certificate authorities are kept parsed. */
+  tlsContexts: 8,
   /** Connections that wait for another request. Servers commonly close theirs after five seconds. */
   idleConnections: 128,
   idleConnectionMs: 4 * SECOND,
@@ -68,16 +70,18 @@ export const limits = Object.freeze({
   queueWindow: 64,
   seenCacheBytes: 16 * MIB,
   offersPerBatch: 500,
-  hostsPerLook: 5000,
+  hostsPerPoll: 5000,
   /** A crawl that was cut off longer ago than this starts afresh. */
   resumeMs: 30 * DAY,
+  /** How often the crawls of other seeds that were left for that long are looked for, and dropped. */
+  jobSweepMs: DAY,
 
   /** How often a worker starts again for want of its cluster, with no page fetched in between, before it fails. */
   outagesInARow: 5,
   /** How often a worker looks for hosts and for URLs that others have found, and how many leases it tries at once. */
-  crewLookMs: 300,
+  clusterPollMs: 300,
   /** While it has URLs waiting and no host changes hands, it looks this often. */
-  busyLookMs: 1500,
+  busyPollMs: 1500,
   /** How many answers may wait for a cluster to record them, beyond the crawl's concurrency. */
   unrecordedAnswers: 64,
   claimsAtOnce: 16,
@@ -86,18 +90,18 @@ export const limits = Object.freeze({
   /** How long the wait that a host is owed is kept for its next holder. */
   paceKeptMs: 30 * DAY,
 
-  /** A page with fewer new three-word phrases than this is barren. */
-  fertilePhrases: 4,
-  /** Any URL at the end of this many barren pages in a row is suspect. */
-  barrenLine: 24,
-  /** How many suspect pages may prove barren, under one top folder and in one domain. */
-  barrenPerSection: 400,
-  barrenPerDomain: 2000,
-  /** Pages that differ only by numbers may be a catalogue, so short of `barrenLine` they get far more room. */
-  numberedLine: 4,
+  /** A page with fewer new three-word phrases than this has no new content. */
+  newPhrases: 4,
+  /** Any URL at the end of this many pages in a row with no new content is suspect. */
+  suspectChain: 24,
+  /** How many suspect pages may prove to have no new content, under one top folder and in one domain. */
+  suspectsPerSection: 400,
+  suspectsPerDomain: 2000,
+  /** Pages that differ only by numbers may be a catalogue, so short of `suspectChain` they get far more room. */
+  numberedChain: 4,
   numberedPerSection: 200_000,
   /** Among so many of them, one is followed to the bottom of its tree. A tree estimated to be larger has none. */
-  pagesPerScout: 200,
+  pagesPerProbe: 200,
   endlessTree: 100_000_000,
   segmentRepeats: 4,
   pathSegments: 40,
@@ -106,8 +110,6 @@ export const limits = Object.freeze({
   clockAheadMs: 24 * 3600 * SECOND,
   /** How old the latest visit must be before the database's own timestamps are set back. */
   clockResetMarginMs: 3 * SECOND,
-  watchPollMs: 30 * SECOND,
-  lockRetryMs: SECOND,
   runsKept: 500,
   /** How many seeds, failed visits and oversized URLs a run's record names. */
   namedPerRun: 200,

@@ -1,4 +1,12 @@
-import { type Database, json, type Page, type PagingOptions, type Schema, WebtableError } from '@webtable/engine';
+import {
+  type Database,
+  json,
+  type Page,
+  type PagingOptions,
+  type Schema,
+  type Table,
+  WebtableError,
+} from '@webtable/engine';
 import type { Problem, Summary } from './events.ts';
 import { limits } from './limits.ts';
 
@@ -30,13 +38,23 @@ export async function saveRun(db: Database, { seeds, summary, ...run }: Run): Pr
   };
   const table = await db.table(TABLE, RUNS);
   await table.put('', { run: [[run.startedAt, { ...run, seeds: first(seeds), summary: cut }]] });
-  const starts = summary
-    ? await table
-        .columns('', 'run')
-        .map(({ qualifier }) => qualifier)
-        .toArray()
-    : [];
-  for (const qualifier of starts.slice(limits.runsKept)) await table.delete('', { family: 'run', qualifier });
+  if (!summary) return;
+  const starts = await keptStarts(db, table);
+  starts.add(run.startedAt);
+  if (starts.size <= limits.runsKept) return;
+  const oldest = [...starts].sort((a, b) => b - a).slice(limits.runsKept);
+  for (const start of oldest) starts.delete(start);
+  await table.mutate('', { delete: oldest.map((qualifier) => ({ family: 'run', qualifier })) });
+}
+
+/** The starts of a database's runs are read once, since to read them after every crawl would cost more than a small crawl. */
+const startsOf = new WeakMap<Database, Set<number>>();
+
+async function keptStarts(db: Database, table: Table<typeof RUNS>): Promise<Set<number>> {
+  const stored = startsOf.has(db) ? [] : await table.columns('', 'run').toArray();
+  const starts = startsOf.get(db) ?? new Set(stored.map(({ qualifier }) => qualifier));
+  startsOf.set(db, starts);
+  return starts;
 }
 
 /** Gives each run the times that `moved` makes of its own. */
@@ -55,6 +73,7 @@ export async function moveRuns(db: Database, moved: (time: number) => number): P
       put: { run: [[startedAt, { ...run, startedAt, endedAt }]] },
     });
   }
+  startsOf.delete(db);
 }
 
 /** The latest crawls, newest first. With `from`, they start at the one that began then. */

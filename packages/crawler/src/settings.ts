@@ -1,8 +1,10 @@
 // `@webtable/crawler/settings`: what it takes to describe a crawl, without loading the HTTP client that makes one.
-export { defaults, limits } from './limits.ts';
-export { parseRoute } from './network/connect-to.ts';
+export { limits } from './deprecated.ts';
+export { parseRoute } from './fetch/http/connect-to.ts';
+export { defaults } from './limits.ts';
 export {
   checkSettings,
+  nextCrawlAt,
   SCOPES,
   type Schedule,
   type Scope,

@@ -16,6 +16,8 @@ export class Tally {
   readonly #seedErrors = new Map<string, string>();
   readonly #tooLarge: string[] = [];
   readonly #deadHosts: string[] = [];
+  /** By seed, whether any of a site's URLs has been visited. A site is absent until one is visited or postponed. */
+  readonly #reached = new Map<string, boolean>();
   #bytes = 0;
   #postponed = 0;
 
@@ -23,10 +25,14 @@ export class Tally {
     this.emit = emit;
   }
 
-  visited({ url, outcome, visit: { status, size = 0, error, message, headers }, restored }: Recorded): void {
+  visited(
+    seed: string,
+    { url, outcome, visit: { status, size = 0, error, message, headers }, restored }: Recorded,
+  ): void {
     const served = servedTime(headers);
     if (served !== undefined) this.servedAt = Math.max(served, this.servedAt ?? served);
     if (restored) this.warn(`The body of ${url} was lost, and is stored again.`);
+    this.#reached.set(seed, true);
     this.#outcomes[outcome]++;
     this.#bytes += size;
     if (error === 'too-large') this.#tooLarge.push(url);
@@ -70,10 +76,16 @@ export class Tally {
   }
 
   /** A fault of this machine kept the crawl from a URL. Many may share one cause, which is told once. */
-  postponed(cause?: string): void {
+  postponed(seed: string, cause?: string): void {
+    if (!this.#reached.has(seed)) this.#reached.set(seed, false);
     this.#postponed++;
     const warning = cause && `Some URLs are left for the next crawl. ${cause}`;
     if (warning && this.warnings.length < limits.namedPerRun && !this.warnings.includes(warning)) this.warn(warning);
+  }
+
+  /** Whether faults of this machine kept the crawl from every URL of a site that it tried. */
+  postponedAllOf(seed: string): boolean {
+    return this.#reached.get(seed) === false;
   }
 
   #remember(warning: string): void {

@@ -1,16 +1,18 @@
 import { rowKey } from '@webtable/engine/web';
 import { type Area, AreaIndex, anyGlob, urlCleaner } from '@webtable/history';
-import { isDocument } from '../discovery/documents.ts';
-import { repeatsItself } from '../discovery/traps.ts';
 import type { SkipReason } from '../events.ts';
 import { limits } from '../limits.ts';
 import { newAreas } from '../sites/scope.ts';
 import type { StoredSite } from '../sites/settings.ts';
+import { isDocument } from '../traps/documents.ts';
+import { repeatsItself } from '../traps/traps.ts';
 import type { Item, Offer } from './item.ts';
 
 /** A site in a crawl. Its areas grow as its seed redirects. */
-export interface Member extends StoredSite {
+export interface CrawledSite extends StoredSite {
   areas: readonly Area[];
+  /** Its URLs that are still in the queue are dropped. */
+  readonly forgotten: boolean;
   readonly included: (url: string) => boolean;
   readonly excluded: (url: string) => boolean;
   readonly clean: (url: string) => string;
@@ -18,33 +20,38 @@ export interface Member extends StoredSite {
 
 /** The one gate that each URL passes, or is refused at by name. */
 export class Admission {
-  readonly #members = new Map<string, Member>();
-  readonly #owners = new AreaIndex<Member | 'locked'>();
+  /** All but those that were forgotten. */
+  readonly sites: CrawledSite[] = [];
+  readonly #bySeed = new Map<string, CrawledSite>();
+  readonly #owners = new AreaIndex<CrawledSite | 'locked'>();
 
   /** `locked` sites need credentials that are absent, so their pages are kept from wider sites too. */
-  constructor(sites: readonly StoredSite[], locked: readonly StoredSite[]) {
+  constructor(sites: readonly StoredSite[], locked: readonly StoredSite[], forgotten: ReadonlySet<string>) {
     for (const site of sites) {
       const { include = [], exclude = [] } = site.settings;
-      const member = {
+      const crawled = {
         ...site,
+        forgotten: forgotten.has(site.seed),
         included: include.length > 0 ? anyGlob(include) : () => true,
         excluded: anyGlob(exclude),
         clean: urlCleaner(site.rules),
       };
-      this.#members.set(site.seed, member);
-      for (const area of site.areas) this.#owners.add(area, member);
+      this.#bySeed.set(site.seed, crawled);
+      if (crawled.forgotten) continue;
+      this.sites.push(crawled);
+      for (const area of site.areas) this.#owners.add(area, crawled);
     }
     for (const { areas } of locked) for (const area of areas) this.#owners.add(area, 'locked');
   }
 
-  siteOf({ site }: Pick<Item, 'site'>): Member {
-    return this.#members.get(site) as Member;
+  siteOf({ site }: Pick<Item, 'site'>): CrawledSite {
+    return this.#bySeed.get(site) as CrawledSite;
   }
 
   /** Returns whether the site is in this crawl, and any of the areas was new to it. */
   widen(seed: string, areas: readonly Area[]): boolean {
-    const site = this.#members.get(seed);
-    if (!site) return false;
+    const site = this.#bySeed.get(seed);
+    if (!site || site.forgotten) return false;
     const added = newAreas(site.areas, areas);
     site.areas = [...site.areas, ...added];
     for (const area of added) this.#owners.add(area, site);
@@ -75,14 +82,14 @@ export class Admission {
     return { item: site === from ? item : { ...item, site: site.seed }, key, refused };
   }
 
-  #owner(key: string, from: Member): Member | 'locked' | undefined {
+  #owner(key: string, from: CrawledSite): CrawledSite | 'locked' | undefined {
     const owners = this.#owners.find(key);
     return owners.includes(from) ? from : (owners[0] ?? (from.settings.scope === 'any' ? from : undefined));
   }
 
   #refusal(
     { url, role, depth, hops = 0 }: Item,
-    { settings, included, excluded }: Member,
+    { settings, included, excluded }: CrawledSite,
     inScope: boolean,
   ): SkipReason | undefined {
     const isPage = role === 'page' || role === 'listed';

@@ -5,7 +5,7 @@ import type { HostQueue } from './host-queue.ts';
 import type { Queued } from './item.ts';
 
 export interface Work {
-  /** Makes the pace-keeper for a host, from the first of its URLs. */
+  /** Called with the first of a host's URLs. */
   readonly hostFor: (item: Queued) => Host;
   readonly visit: (host: Host, item: Queued) => Promise<void>;
 }
@@ -40,7 +40,10 @@ export class Dispatcher {
     this.#lanes.set(queue, lanes);
     while (queue.hasWork && lanes.count < (lanes.host?.lanes ?? 1) && !this.#controller.signal.aborted) {
       if (lanes.count === 0 && this.#slots.activeHosts >= limits.activeHosts) return void this.#parked.add(queue);
-      if (lanes.count++ === 0) this.#slots.activeHosts++;
+      if (lanes.count++ === 0) {
+        this.#slots.activeHosts++;
+        lanes.host?.arrive();
+      }
       this.#parked.delete(queue);
       void this.#run(queue, lanes);
     }
@@ -53,7 +56,7 @@ export class Dispatcher {
   /** For how long the host has had no work and could have been sent a request. It is negative until then. */
   restedMs(queue: HostQueue): number {
     const { host, idleSinceMs = 0 } = this.#lanes.get(queue) ?? {};
-    return this.isBusy(queue) || (host && host.waitMs() > 0) ? -1 : performance.now() - idleSinceMs;
+    return this.isBusy(queue) || host?.isRested === false ? -1 : performance.now() - idleSinceMs;
   }
 
   forget(queue: HostQueue): void {
@@ -84,6 +87,7 @@ export class Dispatcher {
       this.#controller.abort(error);
     }
     if (--lanes.count > 0) return;
+    lanes.host?.leave();
     lanes.idleSinceMs = performance.now();
     this.#slots.activeHosts--;
     for (const next of this.#parked) {

@@ -6,12 +6,12 @@ import { rowKey } from '@webtable/engine/web';
 import { BoundedCache } from '../bounded-cache.ts';
 import type { SkipReason } from '../events.ts';
 import { limits } from '../limits.ts';
-import type { CrawlTables } from '../tables.ts';
 import type { Tally } from '../tally.ts';
 import { GroupCommit } from './group-commit.ts';
 import { HostQueue } from './host-queue.ts';
 import type { Item, Offer, Queued, Seen } from './item.ts';
 import type { Job } from './job.ts';
+import type { CrawlTables } from './tables.ts';
 
 export interface Step {
   /** What a visit led to, given the least depth at which its URL has been found. */
@@ -25,8 +25,10 @@ export interface FrontierOptions {
   readonly tracksDepth: boolean;
   /** Holds only the hosts that it is told to adopt, in place of every host. */
   readonly shared: boolean;
+  /** Whether URLs may be stored from before. */
+  readonly resumed: boolean;
   /** Throws if this process has lost its hosts. */
-  readonly fence: () => void;
+  readonly checkLease: () => void;
 }
 
 const weightOf = (key: string): number => 200 + 2 * key.length;
@@ -45,7 +47,7 @@ export class Frontier {
   readonly #writes: GroupCommit;
   readonly #seen = new BoundedCache<Seen>(limits.seenCacheBytes);
   /** Numbers each adoption of a host that is held now. */
-  readonly #tenures = new Map<string, number>();
+  readonly #adoptionOf = new Map<string, number>();
   #adoptions = 0;
   /** Refusals are kept only to count each URL once, so one that returns after very long is counted again. */
   readonly #refused = new BoundedCache<SkipReason | 'accepted'>(limits.seenCacheBytes);
@@ -57,14 +59,14 @@ export class Frontier {
     this.#job = job;
     this.#tally = tally;
     this.#options = options;
-    this.#writes = new GroupCommit(tables.db, options.fence);
+    this.#writes = new GroupCommit(tables.db, options.checkLease);
   }
 
   /** A page of the hosts that have cells in any of these families, whoever holds them. */
   hostsWith(families: readonly ('queue' | 'inbox')[], cursor?: string): Promise<Page<string>> {
     const { prefix } = this.#job;
     return this.#tables.frontier
-      .keys({ prefix, families, cursor, limit: limits.hostsPerLook })
+      .keys({ prefix, families, cursor, limit: limits.hostsPerPoll })
       .map((row) => row.slice(prefix.length))
       .page();
   }
@@ -72,16 +74,26 @@ export class Frontier {
   /** Takes up a host with whatever is in its queue. */
   async adopt(host: string): Promise<void> {
     const queue = new HostQueue(this.#tables.frontier, this.#job.prefix + host, host);
-    this.#tally.queued += await queue.load();
+    await queue.load();
+    this.#tally.queued += queue.waiting;
     this.queues.set(host, queue);
-    if (this.#options.shared && this.#options.tracksDepth) this.#tenures.set(host, ++this.#adoptions);
+    if (this.#options.shared && this.#options.tracksDepth) this.#adoptionOf.set(host, ++this.#adoptions);
     this.onWork(queue);
+  }
+
+  async adoptAll(): Promise<void> {
+    let cursor: string | undefined;
+    do {
+      const page = await this.hostsWith(['queue'], cursor);
+      for (const host of page.items) await this.adopt(host);
+      cursor = page.cursor;
+    } while (cursor !== undefined);
   }
 
   /** Lets go of a host none of whose URLs is being visited. */
   async drop(queue: HostQueue): Promise<void> {
     this.queues.delete(queue.host);
-    this.#tenures.delete(queue.host);
+    this.#adoptionOf.delete(queue.host);
     await this.#writes.commit();
     this.#tally.queued -= queue.waiting;
   }
@@ -90,14 +102,14 @@ export class Frontier {
   async collect(host: string): Promise<void> {
     const { frontier } = this.#tables;
     const row = this.#job.prefix + host;
-    const letters = await frontier.columns(row, 'inbox', { limit: 10 * limits.offersPerBatch }).toArray();
-    await this.#add(letters.map(({ qualifier: [, key], value }) => ({ item: value, key })));
-    for (const { qualifier } of letters) this.#writes.batch.delete(frontier, row, { family: 'inbox', qualifier });
+    const entries = await frontier.columns(row, 'inbox', { limit: 10 * limits.offersPerBatch }).toArray();
+    await this.#add(entries.map(({ qualifier: [, key], value }) => ({ item: value, key })));
+    for (const { qualifier } of entries) this.#writes.batch.delete(frontier, row, { family: 'inbox', qualifier });
     await this.#writes.commit();
   }
 
   /** Whether offering this URL again is sure to change nothing, so that it need not even be admitted. */
-  isSettled(url: string): boolean {
+  isQueued(url: string): boolean {
     return !this.#options.tracksDepth && this.#seen.get(url) !== undefined;
   }
 
@@ -159,7 +171,7 @@ export class Frontier {
   }
 
   #remembersAll(): boolean {
-    return !this.#options.shared && !this.#job.resumed && !this.#seen.hasForgotten;
+    return !this.#options.shared && !this.#options.resumed && !this.#seen.hasForgotten;
   }
 
   /** `recalled` says that if it has been queued, it is in memory. */
@@ -216,9 +228,9 @@ export class Frontier {
     return this.#remembersAll() ? undefined : this.#tables.frontier.value(this.#job.prefix + key, 'seen', '');
   }
 
-  /** Where a URL is remembered. Other holders change its depth and finish it, so each tenure of its host starts afresh. */
+  /** Where a URL is remembered. Other holders change its depth and finish it, so each adoption of its host starts afresh. */
   #slot({ url }: Item): string {
-    return this.#tenures.size === 0 ? url : `${this.#tenures.get(hostOf(url))} ${url}`;
+    return this.#adoptionOf.size === 0 ? url : `${this.#adoptionOf.get(hostOf(url))} ${url}`;
   }
 
   async #recall(key: string, slot: string): Promise<void> {

@@ -9,14 +9,14 @@ interface Group {
 /** Gathers writes into one batch while the batch before it is being committed. Once one fails, all later ones do. */
 export class GroupCommit {
   readonly #db: Database;
-  readonly #fence: () => void;
+  readonly #checkLease: () => void;
   #open: Group;
   #last: Promise<void> = Promise.resolve();
 
-  /** `fence` throws if this process may no longer write. */
-  constructor(db: Database, fence: () => void) {
+  /** `checkLease` throws if this process may no longer write. */
+  constructor(db: Database, checkLease: () => void) {
     this.#db = db;
-    this.#fence = fence;
+    this.#checkLease = checkLease;
     this.#open = { batch: db.batch(), afterwards: [] };
   }
 
@@ -36,7 +36,7 @@ export class GroupCommit {
     if (group.batch.bytes === 0) return this.#last;
     group.committed ??= this.#last = this.#last.then(async () => {
       this.#open = { batch: this.#db.batch(), afterwards: [] };
-      this.#fence();
+      this.#checkLease();
       await group.batch.commit();
       for (const action of group.afterwards) action();
     });

@@ -1,9 +1,9 @@
 import { limits } from '../limits.ts';
-import { Permits } from '../politeness/permits.ts';
-import type { CrawlTables } from '../tables.ts';
+import { Permits } from '../permits.ts';
 import type { Item, Queued } from './item.ts';
+import type { CrawlTables } from './tables.ts';
 
-/** One host's waiting URLs, scouts first and then the oldest. Only the next few are in memory. */
+/** One host's waiting URLs, probes first and then the oldest. Only the next few are in memory. */
 export class HostQueue {
   readonly host: string;
   readonly row: string;
@@ -13,7 +13,7 @@ export class HostQueue {
   closing = false;
   readonly #table: CrawlTables['frontier'];
   readonly #reading = new Permits(1);
-  readonly #scouts: Queued[] = [];
+  readonly #probes: Queued[] = [];
   #window: Queued[] = [];
   #taken = -1;
   #last = -1;
@@ -29,13 +29,12 @@ export class HostQueue {
   }
 
   /** Counts those that are stored already. */
-  async load(): Promise<number> {
+  async load(): Promise<void> {
     for await (const { qualifier } of this.#table.columns(this.row, 'queue')) {
       this.waiting++;
       this.#last = Math.max(this.#last, Math.abs(qualifier));
       this.#taken = Math.min(this.#taken, qualifier - 1);
     }
-    return this.waiting;
   }
 
   /** Numbers follow the clock, so that a late write by the host's last holder replaces no URL of this one's. */
@@ -48,13 +47,13 @@ export class HostQueue {
   /** Call it once a URL is stored under its number. */
   stored(item: Item, number: number): void {
     this.waiting++;
-    if (item.scout) this.#scouts.push({ ...item, host: this.host, number });
+    if (item.scout) this.#probes.push({ ...item, host: this.host, number });
   }
 
   /** Call it only while it `hasWork`. It gives nothing if such a late write has removed what was counted. */
   take(): Promise<Queued | undefined> {
     this.waiting--;
-    if (this.#scouts.length > 0) return Promise.resolve(this.#scouts.shift());
+    if (this.#probes.length > 0) return Promise.resolve(this.#probes.shift());
     if (this.#window.length > 0) return Promise.resolve(this.#next());
     return this.#reading.holding(async () => {
       if (this.#window.length === 0) {

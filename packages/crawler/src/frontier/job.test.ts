@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { openCrawlTables } from '../tables.ts';
 import { world } from '../testing/web.ts';
 import { Job } from './job.ts';
+import { openCrawlTables } from './tables.ts';
 
 test('a worker that wakes after its crawl has ended can neither end the next one nor count in it', async () => {
   const { db } = (await world({})).history;

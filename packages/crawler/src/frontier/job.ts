@@ -2,7 +2,7 @@ import { type Batch, WebtableError } from '@webtable/engine';
 import { rowKey } from '@webtable/engine/web';
 import { isToCome } from '@webtable/history';
 import { limits } from '../limits.ts';
-import type { CrawlTables } from '../tables.ts';
+import type { CrawlTables } from './tables.ts';
 
 const BEGAN = 'began';
 /** Counts the times that a seed's redirect has widened a site, so that other workers know to read the sites again. */
@@ -28,11 +28,9 @@ export class Job {
     this.prefix = `${name} ${began} `;
   }
 
-  /** Takes up the unfinished crawl of this name, or begins one. Those left for too long, or dated ahead, are dropped first. */
+  /** Takes up the unfinished crawl of this name, or begins one. A stale one is dropped first. */
   static async open(tables: CrawlTables, name: string, now: number): Promise<Job> {
     const { frontier } = tables;
-    for await (const job of Job.#unfinished(tables))
-      if (job.began < now - limits.resumeMs * 1000 || isToCome(job.began, now)) await job.end();
     for (;;) {
       const when = { family: 'state', qualifier: BEGAN } as const;
       const resumed = await frontier.checkAndMutate(`${name} `, {
@@ -40,21 +38,27 @@ export class Job {
         otherwise: { delete: 'row', put: { state: { [BEGAN]: now } } },
       });
       const began = resumed ? await frontier.value(`${name} `, 'state', BEGAN) : now;
-      if (began !== undefined) return new Job(tables, name, began, resumed);
+      if (began === undefined) continue;
+      const job = new Job(tables, name, began, resumed);
+      if (!job.isStale(now)) return job;
+      await job.end();
     }
   }
 
-  /** Drops each unfinished crawl that has queued a URL. */
-  static async dropWith(tables: CrawlTables, url: string): Promise<void> {
-    for await (const job of Job.#unfinished(tables))
-      if (await tables.frontier.value(job.prefix + rowKey(url), 'seen', '')) await job.end();
-  }
-
-  static async *#unfinished(tables: CrawlTables): AsyncGenerator<Job> {
+  static async *unfinished(tables: CrawlTables): AsyncGenerator<Job> {
     for await (const row of tables.frontier.scan({ families: ['state'] })) {
       const began = row.value('state', BEGAN);
       if (began !== undefined) yield new Job(tables, row.key.slice(0, -1), began, true);
     }
+  }
+
+  /** Whether it was left for too long to go on with, or is dated ahead. */
+  isStale(now: number): boolean {
+    return this.began < now - limits.resumeMs * 1000 || isToCome(this.began, now);
+  }
+
+  async hasQueued(url: string): Promise<boolean> {
+    return (await this.#tables.frontier.value(this.prefix + rowKey(url), 'seen', '')) !== undefined;
   }
 
   /** Its counters by name, or undefined once it has ended. */

@@ -5,7 +5,7 @@ export type Limit = Pick<StoredSettings, 'group' | 'maxPages'>;
 export const counterOf = ({ group = '' }: Limit): string => `pages ${group}`;
 
 /** One URL's claim on its limit on pages. */
-export interface Ticket {
+export interface PageClaim {
   /** Whether an earlier visit, which was cut off, has taken its page already. */
   readonly inherited?: boolean;
   /** Whether `take` is sure to fail. */
@@ -18,7 +18,7 @@ export interface Ticket {
 
 /** What each group of seeds has used of its limit on pages. */
 export interface PageBudget {
-  ticket(limit: Limit, url: string): Ticket | Promise<Ticket>;
+  claim(limit: Limit, url: string): PageClaim | Promise<PageClaim>;
 }
 
 /** Alone, a crawl stores a page's share in the batch that ends its visit, so the count survives a crash exactly. */
@@ -29,7 +29,7 @@ export class OwnBudget implements PageBudget {
     this.#used = new Map(state);
   }
 
-  ticket(limit: Limit): Ticket {
+  claim(limit: Limit): PageClaim {
     const name = counterOf(limit);
     const add = (pages: number): unknown => this.#used.set(name, (this.#used.get(name) ?? 0) + pages);
     const isSpent = (): boolean => (this.#used.get(name) ?? 0) >= (limit.maxPages ?? Infinity);

@@ -1,20 +1,28 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import type { Fault } from '../fetch/faults.ts';
 import { limits } from '../limits.ts';
-import type { Fault } from '../network/faults.ts';
-import type { Manners } from './manners.ts';
-import { Permits } from './permits.ts';
+import { Permits } from '../permits.ts';
+import type { HostPace, HostPaces, Politeness } from './pace.ts';
 import type { Slots } from './slots.ts';
 
 /** What a crawl has learnt of a host's health. */
-export interface Standing {
+export interface HostHealth {
   readonly dead?: string;
   readonly failures: number;
   readonly slowdownMs: number;
 }
 
-/** When one host may be sent its next request. */
-export class Host {
+/** The right to make one request. */
+export interface Turn {
+  /** Lets the host be sent another request. The crawl's slot is kept only if there is no spare room for the answer. */
+  answered(): void;
+  /** Gives back all that is still held. */
+  release(): void;
+}
+
+/** A host as one crawl sees it. Its health is that crawl's own, and its pace is shared with the others. */
+export class Host implements Politeness {
   readonly name: string;
+  readonly perHost: number;
   /** How many of its URLs may be under way, counting those whose answers are being recorded. */
   readonly lanes: number;
   /** Called when it is given up, told to back off, or given another delay by its robots.txt. */
@@ -25,57 +33,78 @@ export class Host {
   dead: string | undefined;
   /** How many URLs in a row this machine has failed to ask it for. */
   localFaults = 0;
-  /** Why this machine has stopped trying, if it has. It is no part of the host's standing. */
+  /** Why this machine has stopped trying, if it has. It is no part of the host's health. */
   outOfReach: Fault | undefined;
   readonly #delayMs: number;
+  readonly #paces: HostPaces;
   readonly #slots: Slots;
   readonly #signal: AbortSignal;
   readonly #gate = new Permits(1);
-  readonly #requests: Permits;
+  readonly #stopWaiting = (): void => this.#pace.cancel(this);
+  #pace!: HostPace;
   #crawlDelayMs = 0;
-  #startedAt = -Infinity;
-  #pausedUntil = 0;
-  #slowdownMs = 0;
 
-  constructor(name: string, { delayMs, perHost }: Manners, slots: Slots, signal: AbortSignal) {
+  /** The crawl is at the host from now until `leave`. */
+  constructor(name: string, { delayMs, perHost }: Politeness, paces: HostPaces, slots: Slots, signal: AbortSignal) {
     this.name = name;
+    this.perHost = perHost;
     // URLs that wait for a slot gain nothing, and the host cannot pass to another worker until they are done.
     this.lanes = delayMs > 0 ? perHost : Math.min(perHost, slots.total) * limits.lanesPerRequest;
-    this.#requests = new Permits(perHost);
     this.#delayMs = delayMs;
+    this.#paces = paces;
     this.#slots = slots;
     this.#signal = signal;
+    this.arrive();
   }
 
-  /**
-   * Runs a request once the host's delay has passed and the crawl has a slot for it. Once `answered` is called the
-   * host may be sent another request, and the slot is held only if there is no spare room for the answer.
-   */
-  async turn<T>(request: (answered: () => void) => Promise<T>): Promise<T> {
-    await this.#requests.take();
+  get delayMs(): number {
+    return Math.max(this.#delayMs, this.#crawlDelayMs);
+  }
+
+  get health(): HostHealth {
+    return { dead: this.dead, failures: this.failures, slowdownMs: this.#pace.slowdownMs };
+  }
+
+  /** From now on, this crawl's politeness holds for every crawl at the host. */
+  arrive(): void {
+    this.#pace = this.#paces.join(this.name, this, this.#pace);
+    this.#signal.addEventListener('abort', this.#stopWaiting);
+  }
+
+  leave(): void {
+    this.#paces.leave(this.name, this);
+    this.#signal.removeEventListener('abort', this.#stopWaiting);
+  }
+
+  /** Waits for this crawl's turn at the host and for a slot. There is no turn at a host that is given up or out of reach. */
+  async takeTurn(): Promise<Turn | undefined> {
+    if (!(await this.#gate.holding(() => this.#waitForTurn()))) return undefined;
     let open = true;
-    let leave: (() => void) | undefined;
-    const answered = (): void => {
-      if (!open) return;
-      open = false;
-      this.#requests.give();
-      leave &&= this.#slots.giveEarly(this);
+    let giveSlot = (): void => this.#slots.give(this);
+    return {
+      answered: () => {
+        open = false;
+        this.#pace.finish();
+        giveSlot = this.#slots.giveEarly(this);
+      },
+      release: () => {
+        if (open) this.#pace.finish();
+        giveSlot();
+      },
     };
-    try {
-      await this.#gate.holding(() => this.#takeSlot());
-      leave = () => this.#slots.give(this);
-      return await request(answered);
-    } finally {
-      answered();
-      leave?.();
-    }
   }
 
   /** After a 429 or a 503: no request for a while, and a slower pace from then on. */
   backOff(waitMs: number): void {
-    this.#pausedUntil = Math.max(this.#pausedUntil, performance.now() + waitMs);
-    this.#slowdownMs = Math.min(limits.slowdownMs, Math.max(50, 1.5 * this.#slowdownMs));
+    this.#pace.slowDown();
+    this.#pace.pause(waitMs);
     this.onChange();
+  }
+
+  /** After any other response. */
+  recover(): void {
+    this.failures = 0;
+    this.#pace.speedUp();
   }
 
   /** Sets what its robots.txt asks for. */
@@ -87,46 +116,47 @@ export class Host {
 
   giveUp(why: string): void {
     this.dead = why;
+    this.#stopWaiting();
     this.onChange();
   }
 
-  get standing(): Standing {
-    return { dead: this.dead, failures: this.failures, slowdownMs: this.#slowdownMs };
-  }
-
   /** Goes on from where another worker left it, with no request for `waitMs`. */
-  inherit({ dead, failures, slowdownMs }: Standing, waitMs: number): void {
+  inherit({ dead, failures, slowdownMs }: HostHealth, waitMs: number): void {
     this.dead = dead;
     this.failures = failures;
-    this.#slowdownMs = slowdownMs;
-    this.#pausedUntil = performance.now() + waitMs;
+    this.#pace.slowdownMs = Math.max(this.#pace.slowdownMs, slowdownMs);
+    if (waitMs > 0) this.#pace.pause(waitMs);
   }
 
   /** The least time from the start of one request to the next. */
   gapMs(): number {
-    return Math.max(this.#delayMs, this.#crawlDelayMs) + this.#slowdownMs;
+    return this.#pace.gapMs(this.delayMs);
   }
 
-  /** After any other response. */
-  recover(): void {
-    this.failures = 0;
-    this.#slowdownMs = Math.floor(0.8 * this.#slowdownMs);
-  }
-
-  /** Until its next request may start. */
+  /** How long it is until its next request may start. */
   waitMs(): number {
-    if (this.dead || this.outOfReach) return 0;
-    return Math.max(this.#startedAt + this.gapMs(), this.#pausedUntil) - performance.now();
+    return this.#pace.waitMs(this.delayMs);
   }
 
-  async #takeSlot(): Promise<void> {
-    for (;;) {
-      while (this.waitMs() > 0) await sleep(Math.ceil(this.waitMs()), undefined, { signal: this.#signal });
+  /** Whether a crawl that has left the host may let go of it: its wait is over, or another crawl here will keep it. */
+  get isRested(): boolean {
+    return this.#isAbandoned || this.#pace.crawls.size > 0 || this.waitMs() <= 0;
+  }
+
+  get #isAbandoned(): boolean {
+    return this.dead !== undefined || this.outOfReach !== undefined;
+  }
+
+  /** The turn is taken last, so that a crawl that is short of slots keeps no other crawl from the host. */
+  async #waitForTurn(): Promise<boolean> {
+    const wanted = (): boolean => !this.#signal.aborted && !this.#isAbandoned;
+    while (wanted()) {
+      await this.#pace.ready(this);
       await this.#slots.take(this);
-      // Another request may have been told to back off meanwhile.
-      if (this.waitMs() <= 0) break;
+      if (wanted() && (await this.#pace.start(this))) return true;
       this.#slots.give(this);
     }
-    this.#startedAt = performance.now();
+    this.#signal.throwIfAborted();
+    return false;
   }
 }

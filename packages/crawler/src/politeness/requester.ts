@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { formatAge, type Headers, header, parseHttpDate } from '@webtable/history';
+import { Fault } from '../fetch/faults.ts';
+import type { Answer, Fetcher, FetchRequest } from '../fetch/http/http-fetcher.ts';
 import { limits } from '../limits.ts';
-import { Fault } from '../network/faults.ts';
-import type { Answer, Fetch, Fetcher } from '../network/fetcher.ts';
 import type { Tally } from '../tally.ts';
 import type { Host } from './host.ts';
 
@@ -45,18 +45,18 @@ export class Requester {
   readonly #fetcher: Fetcher;
   readonly #tally: Tally;
   readonly #signal: AbortSignal;
-  readonly #fence: () => void;
+  readonly #checkLease: () => void;
 
-  /** `fence` throws if this process has lost its hosts. */
-  constructor(fetcher: Fetcher, tally: Tally, signal: AbortSignal, fence: () => void) {
-    this.#fence = fence;
+  /** `checkLease` throws if this process has lost its hosts. */
+  constructor(fetcher: Fetcher, tally: Tally, signal: AbortSignal, checkLease: () => void) {
+    this.#checkLease = checkLease;
     this.#fetcher = fetcher;
     this.#tally = tally;
     this.#signal = signal;
   }
 
   /** Calls `use` once, with the last attempt's result, and while the request still holds its slot. */
-  async request<T>(host: Host, request: Fetch, use: (result: Result) => Promise<T>): Promise<T> {
+  async request<T>(host: Host, request: FetchRequest, use: (result: Result) => Promise<T>): Promise<T> {
     for (let attempt = 1; ; attempt++) {
       const step = await this.#attempt(host, request, async (result, answered) => {
         const waitMs = this.#waitAfter(host, request.url, result, attempt);
@@ -83,13 +83,19 @@ export class Requester {
     }
   }
 
-  #attempt<T>(host: Host, request: Fetch, use: (result: Result, answered: () => void) => Promise<T>): Promise<T> {
-    return host.turn((answered) => {
-      this.#fence();
-      if (host.dead) return use(new Fault('dead-host', host.dead), answered);
-      if (host.outOfReach) return use(host.outOfReach, answered);
-      return this.#fetcher.fetch(request, (result) => use(result, answered));
-    });
+  async #attempt<T>(
+    host: Host,
+    request: FetchRequest,
+    use: (result: Result, answered: () => void) => Promise<T>,
+  ): Promise<T> {
+    const turn = await host.takeTurn();
+    try {
+      this.#checkLease();
+      if (!turn) return await use(host.dead ? new Fault('dead-host', host.dead) : (host.outOfReach as Fault), () => {});
+      return await this.#fetcher.fetch(request, (result) => use(result, turn.answered));
+    } finally {
+      turn?.release();
+    }
   }
 
   /** Sets the host's pace by a result, and returns how long to wait before another attempt, if there is to be one. */
@@ -109,7 +115,7 @@ export class Requester {
   }
 
   /** Tells a host that is down from one with a run of broken pages. */
-  #answers(host: Host, { url, settings }: Fetch): Promise<boolean> {
+  #answers(host: Host, { url, settings }: FetchRequest): Promise<boolean> {
     const probe = { url: new URL('/robots.txt', url).href, settings, firstBytes: 1 };
     return this.#attempt(host, probe, async (result) => !HOST_TROUBLE.has(kindOf(result)));
   }

@@ -1,9 +1,9 @@
 import { header, isSuccess, redirectTarget } from '@webtable/history';
 import { BoundedCache } from '../bounded-cache.ts';
+import { agentNames } from '../fetch/agent.ts';
+import { Fault } from '../fetch/faults.ts';
+import type { Answer } from '../fetch/http/http-fetcher.ts';
 import { limits } from '../limits.ts';
-import { agentNames } from '../network/agent.ts';
-import { Fault } from '../network/faults.ts';
-import type { Answer } from '../network/fetcher.ts';
 import type { Host } from '../politeness/host.ts';
 import type { Requester } from '../politeness/requester.ts';
 import type { StoredSettings } from '../sites/settings.ts';

@@ -1,10 +1,10 @@
-// Turns what a caller asked for into the sites to crawl. Nothing is stored until all of it has been checked.
+// Turns what a caller asked for into the sites to crawl. It checks all of it, and stores nothing.
 import { createHash } from 'node:crypto';
 import { normaliseUrl } from '@webtable/engine/web';
 import { checkSelector, type History, invalid, notFound, parseAddress, type Rules } from '@webtable/history';
+import { isFor } from '../fetch/cookie-file.ts';
+import { Credentials, type Login, splitHeaders } from '../fetch/credentials.ts';
 import { limits } from '../limits.ts';
-import { isFor } from '../network/cookie-file.ts';
-import { Credentials, type Login, splitHeaders } from '../network/credentials.ts';
 import { areasOf } from './scope.ts';
 import {
   checkSettings,
@@ -35,6 +35,8 @@ export interface Request extends Login {
 
 export interface Plan {
   readonly sites: readonly StoredSite[];
+  /** Those of `sites` that the request adds or changes, for the caller to store. */
+  readonly unsaved: readonly StoredSite[];
   /** The stored sites that need credentials and have none. */
   readonly locked: readonly StoredSite[];
   /** Those of `locked` that were asked for. */
@@ -141,23 +143,13 @@ export async function plan(history: History, request: Request): Promise<Plan> {
   const stored = await history.sites.list<StoredSettings>();
   const credentials = new Credentials(loginUrls(request, stored), request);
   const named = Boolean(request.seeds?.length);
-  const asked = named
-    ? namedSites(request, new Map(stored.map((site) => [site.seed, site])), credentials, history.clock.now())
-    : storedSites(request, stored);
+  const bySeed = new Map(stored.map((site) => [site.seed, site]));
+  const asked = named ? namedSites(request, bySeed, credentials, history.clock.now()) : storedSites(request, stored);
   const locked = stored.filter(({ seed, settings }) => settings.needsCredentials && !credentials.has(seed));
   const lockedSeeds = new Set(locked.map(({ seed }) => seed));
   const sites = asked.filter(({ seed }) => !lockedSeeds.has(seed));
   for (const { settings } of sites) checkSettings(settings);
-  if (named) await history.sites.save(sites);
-  return { sites, locked, refused: asked.filter(({ seed }) => lockedSeeds.has(seed)), credentials };
-}
-
-/** Changes what is stored of some sites, whatever this crawl holds over it. Those forgotten meanwhile stay so. */
-export async function amend(
-  history: History,
-  seeds: readonly string[],
-  change: (site: StoredSite) => StoredSite,
-): Promise<void> {
-  const sites = await Promise.all(seeds.map((seed) => history.sites.get<StoredSettings>(seed)));
-  await history.sites.save(sites.flatMap((site) => (site ? [change(site)] : [])));
+  const changed = (site: StoredSite): boolean => JSON.stringify(site) !== JSON.stringify(bySeed.get(site.seed));
+  const unsaved = named ? sites.filter(changed) : [];
+  return { sites, unsaved, locked, refused: asked.filter(({ seed }) => lockedSeeds.has(seed)), credentials };
 }

@@ -1,6 +1,6 @@
-import { invalid, quote, type Site } from '@webtable/history';
+import { invalid, isToCome, quote, type Site } from '@webtable/history';
+import { parseRoute } from '../fetch/http/connect-to.ts';
 import { limits } from '../limits.ts';
-import { parseRoute } from '../network/connect-to.ts';
 
 export const SCOPES = ['page', 'prefix', 'host', 'domain', 'any'] as const;
 export type Scope = (typeof SCOPES)[number];
@@ -73,6 +73,15 @@ export interface ShownSite
 export function shownSite({ seed, addedAt, rules, retention, settings }: StoredSite): ShownSite {
   const { group: _, depthSince: __, webhook, scope = 'prefix', ...rest } = settings;
   return { seed, addedAt, scope, ...rest, webhook: webhook && new URL(webhook).origin, rules, retention };
+}
+
+/**
+ * When a site is next due, in microseconds since 1970, or undefined if it has no schedule. One whose last crawl is dated
+ * after the present is due at once, since nothing says how long ago that was.
+ */
+export function nextCrawlAt({ settings: { everyMs, crawledAt } }: StoredSite): number | undefined {
+  if (everyMs === undefined) return undefined;
+  return crawledAt === undefined || isToCome(crawledAt, Date.now() * 1000) ? 0 : crawledAt + everyMs * 1000;
 }
 
 const RANGES = {

@@ -1,8 +1,8 @@
 import { open } from '@webtable/engine';
 import { expect, test, vi } from 'vitest';
+import { watch } from '../deprecated.ts';
+import { forget } from '../forget.ts';
 import { HOME, links, scratch, serveWeb, world } from '../testing/web.ts';
-import { watch } from '../watch.ts';
-import { forget } from './forget.ts';
 
 test('a crawl with no seeds revisits each stored site with its own settings', async () => {
   const web = await world({ '*': links('/a', '/b') });

@@ -1,0 +1,118 @@
+import { decodeChunks, type Headers, header } from '@webtable/history';
+import { defaults, limits } from '../../limits.ts';
+import { Permits } from '../../permits.ts';
+import type { StoredSettings } from '../../sites/settings.ts';
+import { DEFAULT_AGENT } from '../agent.ts';
+import type { Credentials } from '../credentials.ts';
+import { Fault, faultOf } from '../faults.ts';
+import type { Connections } from './connections.ts';
+import { Deadline } from './deadline.ts';
+import type { Exchange } from './exchange.ts';
+
+export interface FetchRequest {
+  readonly url: string;
+  readonly settings: StoredSettings;
+  /** The stored headers of the version in force, to ask whether it still is. */
+  readonly validators?: Headers;
+  /** Keeps this much of the body and drops the rest, in place of the size limit. */
+  readonly firstBytes?: number;
+}
+
+export interface Answer {
+  readonly status: number;
+  readonly headers: Headers;
+  readonly body: Buffer;
+  /** The `Cookie` header of the request. */
+  readonly sentCookie: string | undefined;
+}
+
+/** A stored header may have come from an archive, and hold what no request can. */
+function sendable(headers: Headers | undefined, name: string): string | undefined {
+  return /^[ -~\x80-\xff]{1,1000}$/.exec(header(headers, name) ?? '')?.[0];
+}
+
+/** Every coding of the body, in the order applied. A list may be spread over several lines. */
+function encodingOf(headers: Headers): string {
+  const listed = (wanted: string): string[] => headers.filter(([name]) => name === wanted).map(([, value]) => value);
+  return [...listed('content-encoding'), ...listed('transfer-encoding').filter((value) => value !== 'chunked')].join();
+}
+
+/** Makes single requests, within bounds of time and memory. It follows no redirect. */
+export class Fetcher {
+  readonly #connections: Connections;
+  readonly #credentials: Credentials;
+  readonly #signal: AbortSignal;
+  readonly #largeBodies = new Permits(limits.largeBodies);
+
+  constructor(connections: Connections, credentials: Credentials, signal: AbortSignal) {
+    this.#connections = connections;
+    this.#credentials = credentials;
+    this.#signal = signal;
+  }
+
+  /** The body counts against the bound on memory until `use` is done. Rejects only if the crawl is stopped, or `use` does. */
+  async fetch<T>(request: FetchRequest, use: (result: Answer | Fault) => Promise<T>): Promise<T> {
+    const url = new URL(request.url);
+    const { timeoutMs = defaults.timeoutMs, connectTo } = request.settings;
+    let exchange: Exchange | undefined;
+    let deadline: Deadline | undefined;
+    let large = false;
+    let answered = false;
+    let result: Answer | Fault;
+    try {
+      const sent = this.#headersFor(url, request);
+      exchange = await this.#connections.send(
+        { method: 'GET', url, headers: sent },
+        { timeoutMs, signal: this.#signal },
+        connectTo,
+      );
+      deadline = new Deadline(timeoutMs, this.#signal, exchange);
+      const { status, headers } = await exchange.head;
+      this.#credentials.remember(url, headers);
+      answered = true;
+      const maxBytes = request.firstBytes ?? request.settings.maxBodyBytes ?? defaults.maxBodyBytes;
+      const tooLarge = (): Fault => new Fault('too-large', `The body is larger than the limit of ${maxBytes} bytes.`);
+      const encoding = encodingOf(headers);
+      // These end with their headers, whatever length those state.
+      const bodiless = status === 204 || status === 304;
+      if (!request.firstBytes && !encoding && !bodiless && Number(header(headers, 'content-length')) > maxBytes)
+        throw tooLarge();
+      const parts: Buffer[] = [];
+      let size = 0;
+      for await (const part of bodiless ? [] : decodeChunks(exchange, encoding || undefined)) {
+        parts.push(part);
+        size += part.length;
+        if (size > maxBytes && request.firstBytes) break;
+        if (size > maxBytes) throw tooLarge();
+        if (size > limits.largeBodyBytes && !large)
+          large = await deadline.pausedFor(this.#largeBodies.take().then(() => true));
+      }
+      result = { status, headers, body: Buffer.concat(parts, Math.min(size, maxBytes)), sentCookie: sent.cookie };
+      // This call lasts until the page is stored.
+      parts.length = 0;
+    } catch (error) {
+      result = faultOf(error, url.host, answered);
+    }
+    deadline?.end();
+    exchange?.leave();
+    try {
+      this.#signal.throwIfAborted();
+      return await use(result);
+    } finally {
+      if (large) this.#largeBodies.give();
+    }
+  }
+
+  #headersFor(url: URL, { settings, validators }: FetchRequest): Record<string, string> {
+    const [etag, modified] = [sendable(validators, 'etag'), sendable(validators, 'last-modified')];
+    return {
+      accept: 'text/html,application/xhtml+xml,*/*;q=0.8',
+      'accept-encoding': 'gzip, deflate, br',
+      'user-agent': settings.userAgent ?? DEFAULT_AGENT,
+      ...(etag && { 'if-none-match': etag }),
+      ...(modified && { 'if-modified-since': modified }),
+      ...settings.headers,
+      ...this.#credentials.headersFor(url),
+    };
+  }
+}

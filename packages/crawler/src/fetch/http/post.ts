@@ -1,0 +1,24 @@
+import type { Post } from '@webtable/history';
+import { defaults } from '../../limits.ts';
+import { DEFAULT_AGENT } from '../agent.ts';
+import { faultOf } from '../faults.ts';
+import { Connections, type NetworkOptions } from './connections.ts';
+import { unlessAborted } from './deadline.ts';
+
+/** Posts as a crawl fetches: through the proxy, and with the same certificate authorities. */
+export function posterFor(network: NetworkOptions | undefined): Post {
+  return async (url, { headers, body, signal }) => {
+    const connections = new Connections([url.href], network);
+    try {
+      const exchange = await connections.send(
+        { method: 'POST', url, headers: { 'user-agent': DEFAULT_AGENT, ...headers }, body: Buffer.from(body) },
+        { timeoutMs: defaults.timeoutMs, signal },
+      );
+      return (await unlessAborted(exchange.head, signal)).status;
+    } catch (error) {
+      throw faultOf(error, url.host, false);
+    } finally {
+      connections.close();
+    }
+  };
+}

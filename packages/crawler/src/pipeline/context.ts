@@ -1,0 +1,27 @@
+import type { History } from '@webtable/history';
+import type { Admission } from '../frontier/admission.ts';
+import type { Frontier } from '../frontier/frontier.ts';
+import type { Job } from '../frontier/job.ts';
+import type { PageBudget } from '../frontier/page-budget.ts';
+import type { Requester } from '../politeness/requester.ts';
+import type { RobotsCache } from '../robots/cache.ts';
+import type { Tally } from '../tally.ts';
+import type { Traps } from '../traps/traps.ts';
+import type { CookieGates } from './cookie-gates.ts';
+
+/** The parts of one crawl. */
+export interface Context {
+  readonly history: History;
+  readonly frontier: Frontier;
+  readonly admission: Admission;
+  readonly requester: Requester;
+  readonly robots: RobotsCache;
+  readonly gates: CookieGates;
+  readonly traps: Traps;
+  readonly tally: Tally;
+  readonly job: Job;
+  readonly budget: PageBudget;
+  /** Throws if this process has lost its hosts to other workers. */
+  readonly checkLease: () => void;
+  readonly signal: AbortSignal;
+}
