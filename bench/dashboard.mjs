@@ -1,15 +1,18 @@
-// Times every screen on a table of 100,000 pages, one of which has 10,000 versions and one 100,000 backlinks.
-// The targets are 200 ms for a screen and 500 MB for the server. It exits 1 if one is missed.
+// Times every screen on a table of 100,000 pages, one of which has 10,000 versions and one 100,000 backlinks. Then asks
+// eight at a time for every view of a 50 MB page, and measures the longest stall of the server's event loop.
+// The targets are 200 ms for a screen or a stall, and 500 MB for the server on the table. It exits 1 if one is missed.
 //
-//   node bench/dashboard.mjs [DIRECTORY]
+//   node bench/dashboard.mjs [--only screens|large] [DIRECTORY]
 //
-// With a directory, the database is built there once and kept for the next run.
+// With a directory, the databases are built in it once and kept for the next run.
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
+import { monitorEventLoopDelay } from 'node:perf_hooks';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { parseArgs } from 'node:util';
 import { serve } from '@webtable/dashboard';
 import { exists, open } from '@webtable/engine';
 import { History } from '@webtable/history';
@@ -17,7 +20,8 @@ import { History } from '@webtable/history';
 const [PAGES, VERSIONS, RUNS, PAUSE_MS] = [100_000, 10_000, 5, 250];
 const [TARGET_MS, TARGET_MB] = [200, 500];
 const HOME = 'https://big.test/';
-const [BUSY, LARGE] = [`${HOME}busy`, `${HOME}large`];
+const [BUSY, LARGE, HUGE] = [`${HOME}busy`, `${HOME}large`, `${HOME}huge`];
+const [HUGE_BYTES, AT_ONCE] = [50e6, 8];
 const [START, HOUR] = [Date.UTC(2024, 0, 1) * 1000, 3_600_000_000];
 
 let seed = 1;
@@ -28,15 +32,16 @@ function random(below) {
 const words = (count) => Array.from({ length: count }, () => `w${(random(150) * random(150)).toString(36)}`).join(' ');
 const urlOf = (n) => `${HOME}section-${n % 40}/part-${n % 1000}/page-${n}`;
 
-function* captures() {
-  const capture = (url, time, body, status = 200, headers = []) => ({
-    url,
-    time,
-    status,
-    headers: [['content-type', 'text/html'], ...headers],
-    body: Buffer.from(body),
-  });
-  const link = (url) => `<a href="${url}">${words(2)}</a> `;
+const link = (url) => `<a href="${url}">${words(2)}</a> `;
+const capture = (url, time, body, status = 200, headers = []) => ({
+  url,
+  time,
+  status,
+  headers: [['content-type', 'text/html'], ...headers],
+  body: Buffer.from(body),
+});
+
+function* manyPages() {
   yield capture(HOME, START, `<title>Home</title>${link(BUSY)}${link(urlOf(1))}`);
   for (let n = 0; n < PAGES; n++) {
     const links = [
@@ -61,11 +66,20 @@ function* captures() {
   yield capture('https://other-1.test/', START, link(HOME));
 }
 
-async function build(directory) {
+/** Two versions, which differ in one paragraph of each thousand. */
+function* hugePage() {
+  yield capture(HOME, START, `<title>Home</title>${link(HUGE)}`);
+  const paragraphs = [];
+  for (let bytes = 0; bytes < HUGE_BYTES; bytes += paragraphs.at(-1).length)
+    paragraphs.push(`<p>${words(50)} ${link(urlOf(random(PAGES)))}</p>\n`);
+  yield capture(HUGE, START, paragraphs.join(''));
+  yield capture(HUGE, START + HOUR, paragraphs.map((old, n) => (n % 1000 ? old : `<p>${words(50)}</p>\n`)).join(''));
+}
+
+async function build(directory, queue) {
   console.error(`Building the table in ${directory}…`);
   const db = await open(directory);
   const history = await History.open(db);
-  const queue = captures();
   const work = async () => {
     for (const capture of queue) await history.record(capture);
   };
@@ -95,16 +109,26 @@ const SCREENS = [
   '/table/cells?table=webtable&key=test.big/&family=anchor',
 ];
 
-async function measure(directory) {
+/** A dashboard in a process of its own. `usage` gives its figures since it began to listen. */
+async function startServer(directory) {
   const server = fork(import.meta.filename, ['--serve', directory]);
   const [origin] = await once(server, 'message');
   const time = async (screen) => {
     const start = performance.now();
     const response = await fetch(new URL(screen, origin), { headers: { accept: 'text/html' } });
-    await response.arrayBuffer();
+    for await (const _ of response.body);
     if (!response.ok) throw new Error(`${screen} answered ${response.status}.`);
     return Math.round(performance.now() - start);
   };
+  const usage = async () => {
+    server.send('usage');
+    return (await once(server, 'message'))[0];
+  };
+  return { time, usage, stop: () => server.kill() };
+}
+
+async function measureScreens(directory) {
+  const { time, usage, stop } = await startServer(directory);
   const rows = {};
   const sample = async (screen) => {
     const times = [];
@@ -136,29 +160,90 @@ async function measure(directory) {
     await sample(`/cdx?url=big.test/*&limit=100`);
     for (const mode of ['text', 'source']) await sample(`/diff?url=${LARGE}&mode=${mode}`);
     const slow = Object.keys(rows).filter((screen) => rows[screen].worst > TARGET_MS);
-    server.send('memory');
-    const [peak] = await once(server, 'message');
+    const { peakMb: peak } = await usage();
     console.table(rows);
     console.log(`Over ${TARGET_MS} ms at worst: ${slow.join(', ') || 'none'}`);
     console.log(`Peak memory: ${peak} MB (target ${TARGET_MB})`);
     if (slow.length > 0 || peak > TARGET_MB) process.exitCode = 1;
   } finally {
-    server.kill();
+    stop();
   }
 }
 
-const [first, second] = process.argv.slice(2);
-if (first === '--serve') {
-  process.on('message', () => process.send(Math.round(process.resourceUsage().maxRSS / 1024)));
-  process.send((await serve({ db: second, port: 0, host: '127.0.0.1' })).url);
-} else if (first === '--build') await build(second);
+/** Each has a query, so that a parameter can be added which makes it a request of its own. */
+const HUGE_VIEWS = [
+  ...['text', 'source', 'links'].map((mode) => `/diff?url=${HUGE}&mode=${mode}`),
+  ...['', '/text', '/source', '/links', '/row'].map((view) => `/page${view}?url=${HUGE}`),
+  `/api/page/blame?url=${HUGE}`,
+  '/table/rows?table=webtable',
+  '/table/cells?table=webtable&key=test.big/huge&family=contents',
+  '/api/site?host=big.test',
+  '/changes?',
+  '/search?q=w0',
+];
+
+async function measureLarge(directory) {
+  const batches = {
+    'the same diff': () => HUGE_VIEWS[0],
+    ...Object.fromEntries(HUGE_VIEWS.map((view) => [view, (n) => `${view}&at=${2030 + n}`])),
+    ...Object.fromEntries(['if_', 'id_'].map((mode) => [`/web/…${mode}`, (n) => `/web/${2030 + n}${mode}/${HUGE}`])),
+  };
+  const rows = {};
+  for (const [name, screenOf] of Object.entries(batches)) {
+    const { time, usage, stop } = await startServer(directory);
+    try {
+      const times = await Promise.all(Array.from({ length: AT_ONCE }, (_, n) => time(screenOf(n))));
+      rows[name] = { lastAnswerMs: Math.max(...times), ...(await usage()) };
+    } finally {
+      stop();
+    }
+  }
+  console.table(rows);
+  const stalled = Object.keys(rows).filter((name) => rows[name].longestStallMs > TARGET_MS);
+  console.log(`Stalled for over ${TARGET_MS} ms: ${stalled.join(', ') || 'none'}`);
+  if (stalled.length > 0) process.exitCode = 1;
+}
+
+async function runServer(db) {
+  const { url } = await serve({ db, port: 0, host: '127.0.0.1' });
+  const [delays, start] = [monitorEventLoopDelay(), process.cpuUsage()];
+  delays.enable();
+  process.on('message', async () => {
+    // A stall is counted by the first timer after it.
+    await sleep(50);
+    const { user, system } = process.cpuUsage(start);
+    process.send({
+      cpuMs: Math.round((user + system) / 1000),
+      longestStallMs: Math.round(delays.max / 1e6),
+      peakMb: Math.round(process.resourceUsage().maxRSS / 1024),
+    });
+  });
+  await sleep(50);
+  process.send(url);
+}
+
+const CASES = {
+  screens: { captures: manyPages, measure: measureScreens },
+  large: { captures: hugePage, measure: measureLarge },
+};
+
+const { values, positionals } = parseArgs({
+  options: { only: { type: 'string' }, serve: { type: 'boolean' }, build: { type: 'string' } },
+  allowPositionals: true,
+});
+const [given] = positionals;
+if (values.serve) await runServer(given);
+else if (values.build) await build(given, CASES[values.build].captures());
 else {
-  const directory = first ?? fs.mkdtempSync(path.join(os.tmpdir(), 'webtable-bench-'));
+  const root = given ?? fs.mkdtempSync(path.join(os.tmpdir(), 'webtable-bench-'));
   try {
-    // In a process of its own, since a child would inherit this one's peak memory.
-    if (!(await exists(directory))) await once(fork(import.meta.filename, ['--build', directory]), 'exit');
-    await measure(directory);
+    for (const name of values.only ? [values.only] : Object.keys(CASES)) {
+      const directory = path.join(root, name);
+      // In a process of its own, since a child would inherit this one's peak memory.
+      if (!(await exists(directory))) await once(fork(import.meta.filename, ['--build', name, directory]), 'exit');
+      await CASES[name].measure(directory);
+    }
   } finally {
-    if (!first) fs.rmSync(directory, { recursive: true });
+    if (!given) fs.rmSync(root, { recursive: true });
   }
 }

@@ -33,4 +33,15 @@ export const limits = Object.freeze({
   /** How much of a value is shown in a drawing or a list of rows, and in a list of cells. */
   previewChars: 120,
   cellChars: 2000,
+  /** A page is read on the main thread only if it has at most this many versions, and none is larger than this. */
+  checkedVersions: 1000,
+  smallBodyBytes: 256 * 1024,
+  /** The different requests that may wait for one thread, and the heap that the thread may use. */
+  waitingRequests: 256,
+  threadHeapMb: 1024,
+  /** How long an idle thread stays. The one for large pages holds more memory, and is needed less often. */
+  pageThreadIdleMs: 30_000,
+  listThreadIdleMs: 300_000,
+  /** A larger response from a thread is sent from a temporary file. */
+  heldResponseBytes: 1024 * 1024,
 });

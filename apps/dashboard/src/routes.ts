@@ -1,9 +1,12 @@
+import { Hono, type MiddlewareHandler } from 'hono';
+import { ASSET_PATHS, assets } from './assets.ts';
 import { cdx } from './cdx/cdx.ts';
 import { atom } from './changes/atom.tsx';
 import { changes } from './changes/changes.tsx';
 import { allChanges, entryPages } from './changes/lists.tsx';
 import { crawlScreens } from './crawls/index.ts';
 import { diff } from './diff/diff.tsx';
+import { health } from './health.ts';
 import { memento } from './memento/memento.ts';
 import { overview } from './overview/overview.tsx';
 import { pageBacklinks, pageLinks } from './page/links.tsx';
@@ -14,8 +17,10 @@ import { pageVisits } from './page/visits.tsx';
 import { pages } from './pages/pages.tsx';
 import { replay } from './replay/replay.ts';
 import { search } from './search/search.tsx';
-import type { Routes } from './shell/env.ts';
+import type { Env, Offload, Routes } from './shell/env.ts';
+import { answerError, answerUnknownRoute } from './shell/errors.tsx';
 import { go } from './shell/go.ts';
+import type { Source } from './shell/source.ts';
 import { siteBroken, siteRedirects, siteRemoved } from './site/faults.tsx';
 import { siteRanks } from './site/ranks.tsx';
 import { siteStatuses } from './site/statuses.tsx';
@@ -25,8 +30,9 @@ import { tableCells, tableRow, tableRows } from './table/browse.tsx';
 import { tables } from './table/tables.tsx';
 
 /** Every route of the dashboard. Each entry comes from `screen()`, or is a `new Hono<Env>()` with whole paths. */
-export const routes: readonly Routes[] = [
+const routes: readonly Routes[] = [
   // The first that fits answers.
+  assets,
   overview,
   go,
   ...crawlScreens,
@@ -47,3 +53,22 @@ export const routes: readonly Routes[] = [
   atom,
   search,
 ];
+
+/** All the routes, each but `/health` behind `guards`. Without `offload`, every request is answered on this thread. */
+export function createRouter(
+  source: Source,
+  guards: readonly MiddlewareHandler<Env>[] = [],
+  offload: Offload = async () => undefined,
+): Routes {
+  const app = new Hono<Env>();
+  app.use((c, next) => {
+    c.set('source', source);
+    c.set('offload', offload);
+    c.set('assets', ASSET_PATHS);
+    return next();
+  });
+  app.route('/', health);
+  for (const guard of guards) app.use(guard);
+  for (const each of routes) app.route('/', each);
+  return app.notFound(answerUnknownRoute).onError(answerError);
+}

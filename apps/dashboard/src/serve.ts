@@ -58,7 +58,7 @@ export async function serve({ db, port, host, token, schedules = true, demo }: S
   const source = new Source(db, { demo });
   const server = createServer(
     { maxHeaderSize: limits.headerBytes },
-    getRequestListener(createApp({ source, token }).fetch, { overrideGlobalObjects: false }),
+    getRequestListener(createApp({ source, token, db }).fetch, { overrideGlobalObjects: false }),
   );
   try {
     await source.history();

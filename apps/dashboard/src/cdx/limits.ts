@@ -5,8 +5,8 @@ export const cdxLimits = Object.freeze({
   blockLines: 3000,
   /** Rows are read and filtered in batches that grow to this size. */
   batchRows: 256,
-  /** How long the filters may take over one batch. */
-  filterMs: 500,
+  /** How long the filters may take over one batch, during which no other request is answered. */
+  filterMs: 150,
   /** How many times `filter` and `collapse` may each be given. */
   repeats: 32,
 });

@@ -212,6 +212,7 @@ function Diff({ data, params }: { data: Data; params: Params }) {
 export const diff = screen({
   path: '/diff',
   section: 'Pages',
+  reads: 'one page',
   params: PARAMS,
   load,
   title: ({ url }) => `Diff of ${shortUrl(url)}`,

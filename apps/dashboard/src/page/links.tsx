@@ -36,6 +36,7 @@ function Events({ link: { events, firstSeen } }: { link: BacklinkHistory }) {
 export const pageBacklinks = screen({
   path: '/page/backlinks',
   section: 'Pages',
+  reads: 'one page',
   params,
   async load(asked) {
     const { reports, params, at } = asked;
@@ -92,6 +93,7 @@ export const pageBacklinks = screen({
 export const pageLinks = screen({
   path: '/page/links',
   section: 'Pages',
+  reads: 'one page',
   params,
   async load(asked) {
     const { history, reports, params, at } = asked;

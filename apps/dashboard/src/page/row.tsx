@@ -9,6 +9,7 @@ import { loadSubject, pageParams } from './subject.ts';
 export const pageRow = screen({
   path: '/page/row',
   section: 'Pages',
+  reads: 'one page',
   params: pageParams,
   async load(asked) {
     const subject = await loadSubject(asked);

@@ -39,6 +39,7 @@ function LinesCard({ data, what, csv, children }: { data: Lines; what: string; c
 export const pageText = screen({
   path: '/page/text',
   section: 'Pages',
+  reads: 'one page',
   params,
   async load(asked) {
     const subject = await loadSubject(asked);
@@ -62,6 +63,7 @@ export const pageText = screen({
 export const pageSource = screen({
   path: '/page/source',
   section: 'Pages',
+  reads: 'one page',
   params,
   async load(asked) {
     const subject = await loadSubject(asked);
@@ -117,6 +119,7 @@ function Blame({ url, lines }: { url: string; lines: readonly BlamedLine[] }) {
 export const pageBlame = screen({
   path: '/page/blame',
   section: 'Pages',
+  reads: 'one page',
   params,
   async load(asked) {
     const subject = await loadSubject(asked);

@@ -137,6 +137,7 @@ function Details({ url, version }: { url: string; version: Version }) {
 export const pageVersions = screen({
   path: '/page',
   section: 'Pages',
+  reads: 'one page',
   params: PARAMS,
   async load(asked) {
     const { history, params, at = Number.MAX_SAFE_INTEGER - 1 } = asked;

@@ -26,6 +26,7 @@ function Finding({
 export const pageVisits = screen({
   path: '/page/visits',
   section: 'Pages',
+  reads: 'one page',
   params: { ...pageParams, ...paging },
   async load(asked) {
     const { history, params, at } = asked;

@@ -3,8 +3,6 @@ import {
   endsCrawl,
   essence,
   exactStamp,
-  findCapture,
-  findReplay,
   followRedirects,
   formatStamp,
   type History,
@@ -35,8 +33,12 @@ function answer(body: string | Buffer, status: number, headers: Record<string, s
 }
 
 /** The bytes and status of a capture. A redirect stays one, and leads into the archive. */
-export async function exactBytes(c: RequestContext, history: History, address: ReplayAddress): Promise<Response> {
-  const capture = await findCapture(history, address.url, address.wanted);
+export async function exactBytes(
+  c: RequestContext,
+  history: History,
+  address: ReplayAddress,
+  capture?: StoredCapture,
+): Promise<Response> {
   if (!capture) throw notFound(`There is no capture of ${address.url}.`);
   const { url, time, version } = capture;
   // Clients of the Wayback Machine cannot read milliseconds, so only those who sent some get them.
@@ -76,9 +78,13 @@ function missing(title: string, message: string): Response {
 }
 
 /** A page or a part of one, with all that it refers to in the archive. */
-export async function rewritten(c: RequestContext, history: History, address: ReplayAddress): Promise<Response> {
+export async function rewritten(
+  c: RequestContext,
+  history: History,
+  address: ReplayAddress,
+  capture?: StoredCapture,
+): Promise<Response> {
   const { mode, stamp, wanted } = address;
-  const capture = await findReplay(history, address.url, wanted);
   if (!capture) return missing(address.url, `There is no capture of ${address.url}.`);
   const { url, version } = capture;
   const headers = { ...REWRITTEN_HEADERS, ...mementoHeaders(c, capture) };

@@ -50,7 +50,10 @@ export const replay = new Hono<Env>()
     const history = await c.var.source.requireHistory();
     const oldest = await firstCapturePath(history, asked);
     if (oldest) return c.redirect(oldest);
+    const capture = await (asked.mode === 'id_' ? findCapture : findReplay)(history, asked.url, asked.wanted);
+    const answered = capture && (await c.var.offload(c, capture.url));
+    if (answered) return answered;
     const respond =
       asked.mode === '' || asked.mode === 'at_' ? replayScreen : asked.mode === 'id_' ? exactBytes : rewritten;
-    return respond(c, history, asked);
+    return respond(c, history, asked, capture);
   });

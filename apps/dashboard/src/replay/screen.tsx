@@ -1,7 +1,6 @@
 import {
   endsCrawl,
   exactStamp,
-  findReplay,
   firstCaptureTime,
   type History,
   isGone,
@@ -130,9 +129,13 @@ async function missingScreen(c: RequestContext, history: History, address: Repla
 }
 
 /** The wanted capture in a frame, under the bar. */
-export async function replayScreen(c: RequestContext, history: History, address: ReplayAddress): Promise<Response> {
+export async function replayScreen(
+  c: RequestContext,
+  history: History,
+  address: ReplayAddress,
+  capture?: StoredCapture,
+): Promise<Response> {
   const { stamp, wanted } = address;
-  const capture = await findReplay(history, address.url, wanted);
   if (!capture) return missingScreen(c, history, address);
   const { url, time, version } = capture;
   if (endsCrawl(capture, wanted)) return c.redirect(webPath(exactStamp(time), 'at_', url));

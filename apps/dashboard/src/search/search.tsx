@@ -114,6 +114,7 @@ const PARAMS = {
 export const search = screen({
   path: '/search',
   section: 'Search',
+  reads: 'any page',
   params: PARAMS,
   async load({ history, params: { q, ever, under, site, ...paging }, at, format }): Promise<Loaded> {
     if (under && site) throw badParameter('site', 'It is another name for "under", so give only one.');

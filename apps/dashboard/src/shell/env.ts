@@ -1,9 +1,17 @@
 import type { Context, Hono } from 'hono';
 import type { Source } from './source.ts';
 
+/**
+ * A route calls this before it reads whole bodies. It resolves to the answer of another thread, or to undefined if the
+ * route should go on and answer itself. `page` is the stored URL whose bodies are needed, or undefined if they may be
+ * any. `url` is what to ask the thread for, if not the request's own.
+ */
+export type Offload = (c: RequestContext, page: string | undefined, url?: string) => Promise<Response | undefined>;
+
 export interface Env {
   Variables: {
     source: Source;
+    offload: Offload;
     /** Where the files that every page loads are served. */
     assets: Readonly<Record<'stylesheet' | 'script' | 'icon', string>>;
   };

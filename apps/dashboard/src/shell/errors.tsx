@@ -12,6 +12,7 @@ const STATUSES: Partial<Record<ErrorCode, ContentfulStatusCode>> = {
   NOT_FOUND: 404,
   LOCKED: 409,
   CLOSED: 503,
+  UNAVAILABLE: 503,
 };
 
 const TITLES: Readonly<Record<number, string>> = { 400: 'That could not be read', 404: 'Not found', 409: 'Busy' };

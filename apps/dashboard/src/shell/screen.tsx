@@ -1,7 +1,10 @@
 import { type Database, WebtableError } from '@webtable/engine';
 import type { History, Reports } from '@webtable/history';
 import { Hono } from 'hono';
+import { HTTPException } from 'hono/http-exception';
 import type { Child } from 'hono/jsx';
+import type { ContentfulStatusCode } from 'hono/utils/http-status';
+import { href } from '../components/links.ts';
 import { Welcome } from '../components/welcome.tsx';
 import { limits } from '../limits.ts';
 import { csvResponse } from './csv.ts';
@@ -29,6 +32,8 @@ export interface Screen<P extends Params, D> {
   /** The entry of the navigation that it belongs to. */
   readonly section: Section;
   readonly params: P;
+  /** Set if it reads whole bodies or cells: those of the page that its parameter `url` names, or of any. */
+  readonly reads?: 'one page' | 'any page';
   /** A list's data has `cursor`, which is undefined on its last page. */
   readonly load: (asked: Asked<P>) => Promise<D>;
   readonly title: (data: D, params: ValuesOf<P>) => string;
@@ -36,7 +41,7 @@ export interface Screen<P extends Params, D> {
   readonly render: (data: D, params: ValuesOf<P>) => Child;
   /** What `/api<path>` answers, which is by default the data itself. */
   readonly json?: (data: D, params: ValuesOf<P>) => unknown;
-  /** What `<path>.csv` holds. It follows `cursor` to the end of the list. */
+  /** What `<path>.csv` holds. It follows `cursor` to the end. With `reads`, `rows` may be given the data's JSON. */
   readonly csv?: { readonly columns: readonly string[]; readonly rows: (data: D) => Iterable<object> };
 }
 
@@ -45,6 +50,15 @@ class NothingStored extends WebtableError {}
 function present<T>(value: T | undefined): T {
   if (value === undefined) throw new NothingStored('NOT_FOUND', 'Nothing has been crawled or imported yet.');
   return value;
+}
+
+/** The answer of another thread, if the screen may read too much for this one. */
+async function offloaded(c: RequestContext, { reads }: Pick<Screen<Params, unknown>, 'reads'>, url?: string) {
+  const history = reads && (await c.var.source.history());
+  if (reads === 'any page') return (await c.var.source.database()) && c.var.offload(c, undefined, url);
+  // The screen itself says what is wrong with an address.
+  const page = await history?.pages.resolve(c.req.query('url') ?? '').catch(() => undefined);
+  return page === undefined ? undefined : c.var.offload(c, page, url);
 }
 
 /**
@@ -97,8 +111,21 @@ export function screen<P extends Params, D>(definition: Screen<P, D>): Routes {
     }
   }
 
+  /** Another thread gives one page at a time, as JSON, so a slow download never holds it. */
+  async function loadForCsv(c: RequestContext, cursor: string | undefined): Promise<D> {
+    const limit = 'limit' in definition.params ? String(limits.maxListItems) : undefined;
+    const api = new URL(href(`/api${name}`, { ...c.req.query(), cursor, limit }), c.req.url);
+    const answered = await offloaded(c, definition, api.href);
+    if (!answered) return (await load(c, 'csv', { cursor, limit }))[0];
+    const data = await answered.json();
+    if (answered.ok) return data as D;
+    throw new HTTPException(answered.status as ContentfulStatusCode, { message: (data as { error: string }).error });
+  }
+
   const routes = new Hono<Env>();
   routes.get(path, async (c) => {
+    const answered = await offloaded(c, definition);
+    if (answered) return answered;
     // Taken first, so that a write during the load is noticed by the next look.
     const revision = await c.var.source.revision();
     try {
@@ -110,19 +137,20 @@ export function screen<P extends Params, D>(definition: Screen<P, D>): Routes {
       return renderPage(c, { title: section, section, revision }, <Welcome location={c.var.source.location} />);
     }
   });
-  routes.get(`/api${name}`, async (c) => jsonResponse(c, json(...(await load(c, 'json')))));
+  routes.get(
+    `/api${name}`,
+    async (c) => (await offloaded(c, definition)) ?? jsonResponse(c, json(...(await load(c, 'json')))),
+  );
   if (csv)
     routes.get(`${name}.csv`, async (c) => {
-      const page = async (cursor?: string): Promise<D> =>
-        (await load(c, 'csv', { cursor, limit: String(limits.maxListItems) }))[0];
       // Loaded before the response starts, so that a refusal has its own status.
-      let data = await page();
+      let data = await loadForCsv(c, undefined);
       async function* batches(rows: (data: D) => Iterable<object>): AsyncGenerator<Iterable<object>> {
         for (;;) {
           yield rows(data);
           const { cursor } = data as { cursor?: string };
           if (cursor === undefined) return;
-          data = await page(cursor);
+          data = await loadForCsv(c, cursor);
         }
       }
       return csvResponse(c, name.slice(1).replaceAll('/', '-'), csv.columns, batches(csv.rows));

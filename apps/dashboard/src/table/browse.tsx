@@ -45,6 +45,7 @@ interface Glimpse extends Shown {
 export const tableRows = screen({
   path: '/table/rows',
   section: 'Table',
+  reads: 'any page',
   params: { table: named, prefix: text, family: text, cursor: text, limit: integer(1, limits.maxListItems, ROWS) },
   async load({ db, params: { table: name, prefix, family, ...paging }, at }) {
     const { info, table } = await openTable(db, name);
@@ -119,6 +120,7 @@ export const tableRows = screen({
 export const tableRow = screen({
   path: '/table/row',
   section: 'Table',
+  reads: 'any page',
   params: { table: named, key: text },
   async load({ db, params: { table: name, key = '' }, at }) {
     const opened = await openTable(db, name);
@@ -136,6 +138,7 @@ export const tableRow = screen({
 export const tableCells = screen({
   path: '/table/cells',
   section: 'Table',
+  reads: 'any page',
   params: { table: named, key: text, family: named, from: text, ...paging },
   async load({ db, params: { table: name, key = '', family, from, ...paging }, at }) {
     const { info, table } = await openTable(db, name);

@@ -1,0 +1,113 @@
+import { once } from 'node:events';
+import { Worker } from 'node:worker_threads';
+import { WebtableError } from '@webtable/engine';
+import { limits } from '../limits.ts';
+import { responsesFor } from './responses.ts';
+import type { ThreadRequest, ThreadResponse } from './worker.ts';
+
+interface Client {
+  /** Aborted when the client goes away. */
+  readonly signal: AbortSignal;
+  resolve(response: Response): void;
+  reject(error: unknown): void;
+}
+
+const closed = (): WebtableError => new WebtableError('CLOSED', 'The dashboard is closing.');
+
+function explained(error: unknown): unknown {
+  if ((error as NodeJS.ErrnoException).code !== 'ERR_WORKER_OUT_OF_MEMORY') return error;
+  const message = `This view needs over ${limits.threadHeapMb} MB of memory. Download the page's exact bytes instead.`;
+  return new WebtableError('UNAVAILABLE', message, { cause: error });
+}
+
+/**
+ * A thread that answers requests one at a time, so that its memory is that of one request. It starts with the first,
+ * ends when it has been idle for `idleMs`, and starts again after a crash.
+ *
+ * Identical requests that are waiting share one answer. None joins a request that has begun, since that one may have
+ * read the database before a write that the newcomer has seen.
+ */
+export class RequestThread {
+  readonly #location: string;
+  readonly #idleMs: number;
+  /** By the request as JSON, in order of arrival. */
+  readonly #waiting = new Map<string, { request: ThreadRequest; clients: Client[] }>();
+  readonly #closing = new AbortController();
+  #worker: Worker | undefined;
+  #working: Promise<void> | undefined;
+  #idle: NodeJS.Timeout | undefined;
+
+  constructor(location: string, idleMs: number) {
+    this.#location = location;
+    this.#idleMs = idleMs;
+  }
+
+  /** Throws `UNAVAILABLE` if too many are waiting. */
+  async answer(request: ThreadRequest, signal: AbortSignal): Promise<Response> {
+    if (this.#closing.signal.aborted) throw closed();
+    const key = JSON.stringify(request);
+    if (!this.#waiting.has(key) && this.#waiting.size >= limits.waitingRequests)
+      throw new WebtableError('UNAVAILABLE', 'Too many requests are waiting to be answered. Try again in a moment.');
+    const entry = this.#waiting.get(key) ?? { request, clients: [] };
+    this.#waiting.set(key, entry);
+    return new Promise((resolve, reject) => {
+      entry.clients.push({ signal, resolve, reject });
+      this.#working ??= this.#work();
+    });
+  }
+
+  /** Requests that are not answered yet fail with `CLOSED`. */
+  async close(): Promise<void> {
+    this.#closing.abort();
+    await this.#working;
+    clearTimeout(this.#idle);
+    await this.#stop();
+  }
+
+  async #work(): Promise<void> {
+    clearTimeout(this.#idle);
+    const { signal } = this.#closing;
+    for (const [key, { request, clients }] of this.#waiting) {
+      try {
+        const worker = await this.#start().finally(() => this.#waiting.delete(key));
+        const signals = clients.map((client) => client.signal);
+        if (signals.every(({ aborted }) => aborted)) throw new WebtableError('CLOSED', 'The client has gone.');
+        worker.postMessage(request);
+        const [answer] = (await once(worker, 'message', { signal })) as [ThreadResponse];
+        for (const [index, response] of (await responsesFor(answer, signals)).entries())
+          clients[index]?.resolve(response);
+      } catch (error) {
+        for (const { reject } of clients) reject(signal.aborted ? closed() : explained(error));
+      }
+    }
+    this.#working = undefined;
+    this.#worker?.unref();
+    this.#idle = setTimeout(() => this.#stop(), this.#idleMs).unref();
+  }
+
+  async #start(): Promise<Worker> {
+    const { url } = await import('#request-worker');
+    const { signal } = this.#closing;
+    signal.throwIfAborted();
+    if (this.#worker) {
+      this.#worker.ref();
+      return this.#worker;
+    }
+    const worker = new Worker(new URL(url), {
+      workerData: { url, location: this.#location },
+      execArgv: [],
+      resourceLimits: { maxOldGenerationSizeMb: limits.threadHeapMb },
+    });
+    this.#worker = worker.on('error', () => {
+      if (this.#worker === worker) this.#worker = undefined;
+    });
+    await once(worker, 'message', { signal });
+    return worker;
+  }
+
+  async #stop(): Promise<void> {
+    const worker = this.#worker;
+    this.#worker = undefined;
+    await worker?.terminate();
+  }
+}
