@@ -1,0 +1,145 @@
+// The threads run the built dashboard.
+import { subscribe, unsubscribe } from 'node:diagnostics_channel';
+import fs from 'node:fs';
+import path from 'node:path';
+import { Worker } from 'node:worker_threads';
+import { open } from '@webtable/engine';
+import { History } from '@webtable/history';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { createApp } from '../app.ts';
+import { limits } from '../limits.ts';
+import { Source } from '../shell/source.ts';
+import { day, HOME, newDashboard, newDirectory, response } from '../testing/dashboards.ts';
+import { recordExample, SCREENS } from '../testing/example.ts';
+import { RequestThread } from './request-thread.ts';
+
+const large = (text: string, bytes: number = limits.smallBodyBytes) => `<p>${text}</p><!--${'x'.repeat(bytes)}-->`;
+
+/** The threads that start from now on, and the URLs that any has been asked for. */
+function watchThreads() {
+  const workers: Worker[] = [];
+  const onStart = ({ worker }) => void workers.push(worker);
+  subscribe('worker_threads', onStart);
+  const posted = vi.spyOn(Worker.prototype, 'postMessage');
+  onTestFinished(() => {
+    unsubscribe('worker_threads', onStart);
+    posted.mockRestore();
+  });
+  return { workers, asked: () => posted.mock.calls.flatMap(([message]) => message?.url ?? []) };
+}
+
+function withThreads(db: string, token?: string) {
+  const source = new Source(db);
+  onTestFinished(() => source.close());
+  return createApp({ source, db, token });
+}
+
+async function stored(text: string): Promise<string> {
+  const directory = path.join(newDirectory(), 'data');
+  const db = await open(directory);
+  await (await History.open(db)).record(response('/', day(1), large(text)));
+  await db.close();
+  return directory;
+}
+
+function newThread(db: string, idleMs = 60_000) {
+  const thread = new RequestThread(db, idleMs);
+  onTestFinished(() => thread.close());
+  const ask = async (query = '', signal = new AbortController().signal) => {
+    const url = `http://localhost/api/page/text?url=${HOME}${query}`;
+    return (await (await thread.answer({ url, method: 'GET', headers: [], revision: '' }, signal)).json()).items;
+  };
+  return { thread, ask };
+}
+
+test('every route that reads a large body is answered by a thread, just as the main thread would answer it', async () => {
+  const { app, history, directory } = await newDashboard();
+  await recordExample(history);
+  for (const page of ['/', '/terms']) await history.record(response(page, day(21), large('<a href="/old">Sell</a>')));
+  await history.settle();
+  const [threaded, { asked }] = [withThreads(directory), watchThreads()];
+  const screens = SCREENS.filter((url) => /^\/(?:\?|page[/?]|diff|table\/|changes|search)/.test(url));
+  const lists = screens.filter((url) => /^\/(?:page(?:\/(?:blame|\w*links|visits))?|table\/\w+s|search)\?/.test(url));
+  const urls = [
+    // JSON comes first, since it waits for the blame that the screen then shows.
+    ...screens.map((url) => `/api${url.replace('/?', '/overview?')}`),
+    ...screens,
+    ...lists.map((url) => url.replace('?', '.csv?')),
+    ...['', 'if_', 'id_'].map((mode) => `/web/2030${mode}/${HOME}`),
+    '/overview.csv',
+    '/changes.atom',
+    '/search.csv?q=!!',
+    `/api/page/text?url=${HOME}&cursor=x`,
+  ];
+  const headers = { accept: 'text/html', 'x-forwarded-host': 'archive.test' };
+  const whole = async (answer: Response) => [answer.status, [...answer.headers], await answer.text()];
+  for (const url of urls) {
+    const before = asked().length;
+    const [got, wanted] = [await threaded.request(url, { headers }), await app.request(url, { headers })];
+    expect(await whole(got), url).toEqual(await whole(wanted));
+    expect(asked().length, url).toBeGreaterThan(before);
+  }
+});
+
+test('a small page needs no thread, and nor does a request without the token', async () => {
+  const { history, directory } = await newDashboard();
+  await history.record(response('/small', day(1), 'Small'));
+  await history.record(response('/', day(1), large('Large')));
+  const [app, { asked }] = [withThreads(directory, 'secret'), watchThreads()];
+  expect(await (await app.request(`/page/text?url=${HOME}small&token=secret`)).text()).toContain('Small');
+  expect((await app.request(`/page/text?url=${HOME}`)).status).toBe(401);
+  expect(asked()).toEqual([]);
+  expect(await (await app.request(`/page/text?url=${HOME}&token=secret`)).text()).toContain('Large');
+});
+
+test('a long download is whole for each client, and leaves no file', async () => {
+  const { history, directory } = await newDashboard();
+  const body = large('Long', 2 * limits.heldResponseBytes);
+  await history.record(response('/', day(1), body));
+  const [app, temporary] = [withThreads(directory), newDirectory()];
+  onTestFinished(() => void vi.unstubAllEnvs());
+  for (const folder of [temporary, path.join(temporary, 'missing')]) {
+    vi.stubEnv('TMPDIR', folder);
+    const answers = await Promise.all([1, 2, 3].map(() => app.request(`/web/2030id_/${HOME}`)));
+    expect(fs.readdirSync(temporary)).toEqual([]);
+    await answers.pop().body.cancel();
+    for (const answer of answers) expect((await answer.text()) === body).toBe(true);
+  }
+  const head = await app.request(`/web/2030id_/${HOME}`, { method: 'HEAD' });
+  expect([head.headers.get('content-length'), await head.text()]).toEqual([String(body.length), '']);
+});
+
+test('a thread follows a restored directory, and its pages have the revision that they will compare with', async () => {
+  const [db, other] = [await stored('Deleted'), await stored('Restored')];
+  const app = withThreads(db);
+  const get = async (url: string) => (await app.request(url)).text();
+  expect(await get(`/page/text?url=${HOME}`)).toContain('Deleted');
+  fs.rmSync(db, { recursive: true });
+  await vi.waitFor(async () => expect(await get('/changes')).toContain('has been removed'));
+  fs.renameSync(other, db);
+  expect(await get(`/page/text?url=${HOME}`)).toContain('Restored');
+  // This thread starts only now, so it has seen no replacement.
+  expect(await get('/changes')).toContain(`data-revision="${JSON.parse(await get('/api/revision')).revision}"`);
+});
+
+test('identical requests share one answer, and one whose client has gone is dropped', async () => {
+  const [{ ask }, { asked }] = [newThread(await stored('Text')), watchThreads()];
+  const gone = ask('&at=2031', AbortSignal.abort()).catch(({ code }) => code);
+  expect(await Promise.all([gone, ask(), ask(), ask('&at=2030')])).toEqual(['CLOSED', ['Text'], ['Text'], ['Text']]);
+  expect(asked()).toHaveLength(2);
+});
+
+test('an idle thread ends, and the next request starts another', async () => {
+  const [{ ask }, { workers }] = [newThread(await stored('Text'), 1), watchThreads()];
+  await ask();
+  await vi.waitFor(() => expect(workers.map(({ threadId }) => threadId)).toEqual([-1]), { timeout: 30_000 });
+  expect([await ask(), workers.length]).toEqual([['Text'], 2]);
+});
+
+test('requests past the limit are refused, and closing fails those that wait', async () => {
+  const { thread, ask } = newThread(await stored('Text'));
+  const waiting = Array.from({ length: limits.waitingRequests }, (_, n) => ask(`&at=${n}d`).catch(({ code }) => code));
+  await expect(ask()).rejects.toMatchObject({ code: 'UNAVAILABLE' });
+  await thread.close();
+  expect(new Set(await Promise.all(waiting))).toEqual(new Set(['CLOSED']));
+});
