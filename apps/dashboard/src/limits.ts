@@ -18,7 +18,7 @@ export const limits = Object.freeze({
   /** The entries that a site's tree opens by itself. */
   treeEntries: 300,
   /** The pages named beside a broken link or a removed page. */
-  carriers: 3,
+  linkingPages: 3,
   /** One screenful of a text, a source or a diff ends at whichever comes first. */
   screenLines: 1500,
   screenChars: 250_000,

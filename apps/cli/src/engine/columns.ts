@@ -1,7 +1,7 @@
 // FAMILY, FAMILY:QUALIFIER and FAMILY:QUALIFIER=VALUE, read by the types of a stored table.
 import type { FamilyInfo, TableInfo } from '@webtable/engine';
-import { invalid, notFound, quote } from '@webtable/history';
-import { type Key, readQualifier, readValue } from './literals.ts';
+import { invalid, quote } from '@webtable/history';
+import { familyOf, type Key, readQualifier, readValue } from '@webtable/service/views';
 
 /** All of a family's columns, or those that have this qualifier or start with these parts of a tuple. */
 export interface ColumnChoice {
@@ -17,13 +17,6 @@ const STRING = String.raw`"(?:[^"\\]|\\.)*"`;
 const ARRAY = String.raw`\[(?:${STRING}|[^"\]])*\]`;
 /** The qualifier ends at the first "=" that is not within its quotes. */
 const CELL = new RegExp(`^([^:=]+):(${STRING}|${ARRAY}|[^=]*)=(.*)$`, 's');
-
-function familyOf({ name: table, families }: TableInfo, name: string): FamilyInfo {
-  const family = families.find((each) => each.name === name);
-  if (family) return family;
-  const names = families.map((each) => each.name).join(', ');
-  throw notFound(`Table "${table}" has no family ${quote(name)}. Its families are: ${names}.`);
-}
 
 export function readColumn(info: TableInfo, typed: string): ColumnChoice {
   const colon = typed.indexOf(':');

@@ -1,12 +1,21 @@
 import type { Range, Schema, TableInfo, TableReader, VersionOptions } from '@webtable/engine';
-import { invalid, notFound } from '@webtable/history';
+import { formatTime, invalid, notFound } from '@webtable/history';
+import {
+  isDate,
+  type Key,
+  keyAsJson,
+  readQualifier,
+  readRowKey,
+  readTimestamp,
+  showKey,
+  showValue,
+  valueAsJson,
+} from '@webtable/service/views';
 import type { Command } from 'commander';
 import { addCommand, type CommonOptions, parsed, wholeNumber } from '../command.ts';
 import { readingTable } from '../database.ts';
 import { print } from '../terminal/output.ts';
 import { type ColumnChoice, readColumn } from './columns.ts';
-import { type Key, keyAsJson, readQualifier, readRowKey, showKey, showValue, valueAsJson } from './literals.ts';
-import { readTimestamp, timeOf } from './timestamps.ts';
 
 interface GetOptions extends CommonOptions, VersionOptions {
   readonly prefix?: string;
@@ -47,7 +56,7 @@ async function* linesOf(
   for (const { family, range } of slices) {
     const cells = reader.columns(row, family.name, { ...range, at, versions, reverse });
     for await (const { qualifier, timestamp, value } of cells) {
-      const time = timeOf(timestamp);
+      const time = isDate(timestamp) ? formatTime(timestamp) : undefined;
       if (json) {
         const place = { row: keyAsJson(row), family: family.name, qualifier: keyAsJson(qualifier) };
         yield JSON.stringify({ ...place, timestamp, time, value: valueAsJson(family.value, value) });

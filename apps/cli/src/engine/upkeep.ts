@@ -2,12 +2,12 @@ import path from 'node:path';
 import { type CheckReport, check, type Loss, repair, WebtableError } from '@webtable/engine';
 import { PAGES_TABLE } from '@webtable/history';
 import { readDatabase } from '@webtable/service';
+import { keyAsJson } from '@webtable/service/views';
 import type { Command } from 'commander';
 import { addCommand, type CommonOptions } from '../command.ts';
 import { runCommand } from '../database.ts';
 import { findDamagedPages, printDamagedPages, remedies } from '../history/damage.ts';
 import { counted, emit, print, tell } from '../terminal/output.ts';
-import { keyAsJson } from './literals.ts';
 
 function lossAsJson({ fromRow, toRow, ...loss }: Loss): object {
   return { ...loss, fromRow: fromRow && keyAsJson(fromRow), toRow: toRow && keyAsJson(toRow) };

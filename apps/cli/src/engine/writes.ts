@@ -1,11 +1,10 @@
 import type { CellsToPut, Deletion, Schema } from '@webtable/engine';
 import { invalid } from '@webtable/history';
+import { type Key, readInteger, readRowKey, readTimestamp } from '@webtable/service/views';
 import type { Command } from 'commander';
 import { addCommand, type CommonOptions, parsed } from '../command.ts';
 import { readingTable, runCommand } from '../database.ts';
 import { type ColumnChoice, isGroup, readCell, readColumn } from './columns.ts';
-import { type Key, readInteger, readRowKey } from './literals.ts';
-import { readTimestamp } from './timestamps.ts';
 
 interface PutOptions extends CommonOptions {
   readonly timestamp?: number;

@@ -3,7 +3,7 @@ import { type Command, Option } from 'commander';
 import { addCommand, type CommonOptions, endTime, startTime, wholeNumber } from '../command.ts';
 import { reading } from '../database.ts';
 import { emit } from '../terminal/output.ts';
-import { csvOption, optionalTime, requireStored, startCsv } from './lists.ts';
+import { csvOption, requireStored, startCsv } from './lists.ts';
 
 interface ChangesFlags extends CommonOptions {
   readonly since?: number;
@@ -24,7 +24,8 @@ function changes(under: string | undefined, flags: ChangesFlags): Promise<void> 
     const printRow = csv && (await startCsv(COLUMNS));
     for await (const change of history.changes({ under, since, until, kinds, limit })) {
       const { url, kind, location, message } = change;
-      const lastSeen = kind === 'new' ? undefined : optionalTime(await history.pages.lastSeen(url, change.time));
+      const seen = kind === 'new' ? undefined : await history.pages.lastSeen(url, change.time);
+      const lastSeen = seen === undefined ? undefined : formatTime(seen);
       const time = formatTime(change.time);
       const row = { url, time, kind, lastSeen, status: change.status, location, message };
       const line = [time, kind.padEnd(KIND_CHARS), url, location && `→ ${location}`, message];

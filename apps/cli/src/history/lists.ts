@@ -1,4 +1,5 @@
-import { formatTime, type History, notFound } from '@webtable/history';
+import { type History, notFound } from '@webtable/history';
+import { csvLine } from '@webtable/service/views';
 import { Option } from 'commander';
 import { printable, write } from '../terminal/output.ts';
 
@@ -7,15 +8,9 @@ export function csvOption(): Option {
 }
 
 /** Prints the header, and resolves to a function that prints a row. No cell can run as a formula. */
-export async function startCsv<T>(columns: readonly (keyof T & string)[]): Promise<(row: T) => Promise<void>> {
-  const { csvCell } = await import('@webtable/dashboard');
-  await write(`${columns.join(',')}\r\n`);
-  const cell = (value: unknown): string => csvCell(typeof value === 'string' ? printable(value) : value);
-  return (row) => write(`${columns.map((column) => cell(row[column])).join(',')}\r\n`);
-}
-
-export function optionalTime(time: number | undefined): string | undefined {
-  return time === undefined ? undefined : formatTime(time);
+export async function startCsv(columns: readonly string[]): Promise<(row: object) => Promise<void>> {
+  await write(csvLine(columns));
+  return (row) => write(csvLine(columns, row, printable));
 }
 
 /** Tells a mistyped URL from one that has nothing to list. */

@@ -1,9 +1,10 @@
 import { formatTime, type Hit } from '@webtable/history';
+import { SEARCH_COLUMNS, withIsoTime } from '@webtable/service/views';
 import type { Command } from 'commander';
 import { addCommand, atOption, type CommonOptions, wholeNumber } from '../command.ts';
 import { reading } from '../database.ts';
 import { counted, print, printable, tell, write } from '../terminal/output.ts';
-import { csvOption, optionalTime, startCsv } from './lists.ts';
+import { csvOption, startCsv } from './lists.ts';
 
 interface SearchFlags extends CommonOptions {
   readonly at?: number;
@@ -13,23 +14,8 @@ interface SearchFlags extends CommonOptions {
   readonly csv?: boolean;
 }
 
-const COLUMNS = ['url', 'title', 'snippet', 'time', 'appearedAt', 'vanishedAt', 'anchorText'] as const;
 /** How many results are held at once. */
 const BATCH = 1000;
-
-function plain({ presence, time, appearedAt, vanishedAt, anchorText, ...hit }: Hit) {
-  return {
-    ...hit,
-    anchorText,
-    time: formatTime(time),
-    appearedAt: optionalTime(appearedAt),
-    vanishedAt: optionalTime(vanishedAt),
-    presence: presence.map((span) => ({
-      appearedAt: formatTime(span.appearedAt),
-      vanishedAt: optionalTime(span.vanishedAt),
-    })),
-  };
-}
 
 function emphasised({ snippet, marks }: Hit): string {
   if (!process.stdout.isTTY || !process.stdout.hasColors()) return printable(snippet);
@@ -41,11 +27,12 @@ function emphasised({ snippet, marks }: Hit): string {
 }
 
 async function printHit(hit: Hit): Promise<void> {
-  const { url, title, snippet, anchorText, appearedAt, vanishedAt } = plain(hit);
+  const { url, title, snippet, anchorText, appearedAt, vanishedAt } = hit;
   await print(`${url}  ${title}`.trimEnd());
   if (snippet) await write(`  ${emphasised(hit)}\n`);
   if (anchorText) await print(`  Linked to as "${anchorText}".`);
-  if (appearedAt) await print(`  Appeared ${appearedAt}${vanishedAt ? `, vanished ${vanishedAt}` : ''}.`);
+  const vanished = vanishedAt === undefined ? '' : `, vanished ${formatTime(vanishedAt)}`;
+  if (appearedAt !== undefined) await print(`  Appeared ${formatTime(appearedAt)}${vanished}.`);
   await print('');
 }
 
@@ -55,10 +42,10 @@ function search(words: string[], { db, json, csv, at, site, ever, limit }: Searc
       history.search(words.join(' '), { under: site, at, ever, cursor, limit: Math.min(BATCH, limit - shown) });
     let results = await page(undefined, 0);
     const { total, pending } = results;
-    const printRow = csv && (await startCsv(COLUMNS));
+    const printRow = csv && (await startCsv(SEARCH_COLUMNS));
     for (let shown = 0; ; results = await page(results.cursor, shown)) {
       for (const hit of results.items)
-        await (printRow ? printRow(plain(hit)) : json ? print(JSON.stringify(plain(hit))) : printHit(hit));
+        await (printRow ? printRow(hit) : json ? print(JSON.stringify(hit, withIsoTime)) : printHit(hit));
       shown += BATCH;
       if (!results.cursor || shown >= limit) break;
     }

@@ -1,4 +1,13 @@
-import { essence, formatTime, hasSource, invalid, isSuccess, type Version, visibleLines } from '@webtable/history';
+import {
+  essence,
+  formatTime,
+  hasSource,
+  invalid,
+  isSuccess,
+  type PageInfo,
+  type Version,
+  visibleLines,
+} from '@webtable/history';
 import type { Command } from 'commander';
 import { addCommand, atOption, type CommonOptions } from '../command.ts';
 import { reading } from '../database.ts';
@@ -13,21 +22,19 @@ function describe({ time, status, type, size, digest, location, title, change }:
   return { time: formatTime(time), status, type, title: title ?? '', size, digest, location, change };
 }
 
+export function pageLine({ url, status, versions, time, title = '', location }: PageInfo): string {
+  const line = [formatTime(time), status, `${versions}v`.padStart(4), url, location ? `→ ${location}` : title];
+  return line.join('  ').trimEnd();
+}
+
 function ls(under: string | undefined, { db, json, at }: AtOptions): Promise<void> {
   return reading(db, async ({ pages }) => {
     let cursor: string | undefined;
     do {
       const page = await pages.list({ under, at, cursor });
       for (const each of page.items) {
-        const { url, key, status, versions, time, title, location } = each;
-        const line = [
-          formatTime(time),
-          status,
-          `${versions}v`.padStart(4),
-          url,
-          location ? `→ ${location}` : (title ?? ''),
-        ];
-        await emit(json, { url, key, ...describe(each), versions }, line.join('  ').trimEnd());
+        const { url, key, versions } = each;
+        await emit(json, { url, key, ...describe(each), versions }, pageLine(each));
       }
       cursor = page.cursor;
     } while (cursor);

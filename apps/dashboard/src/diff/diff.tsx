@@ -1,4 +1,5 @@
 import { chooseVersions, diffLinks, formatTime, type History, type Version, type VersionPair } from '@webtable/history';
+import { lastTitle, pageOf } from '@webtable/service/views';
 import {
   Card,
   Empty,
@@ -14,8 +15,6 @@ import {
 import { pageHref } from '../components/links.ts';
 import { useHere } from '../components/view.ts';
 import { Crumbs } from '../page/frame.tsx';
-import { lastTitle } from '../page/subject.ts';
-import { pageOf } from '../shell/lists.ts';
 import { address, oneOf, paging, required, time, type ValuesOf } from '../shell/params.ts';
 import { type Asked, screen } from '../shell/screen.tsx';
 import { Chooser } from './chooser.tsx';

@@ -1,7 +1,7 @@
 import type { Page } from '@webtable/engine';
 import { decodeText, type History, hasSource, type Version } from '@webtable/history';
+import { offsetOf } from '@webtable/service/views';
 import { limits } from '../limits.ts';
-import { placeOf } from '../shell/lists.ts';
 
 /** Cuts after a sentence or a word where there is one, and never within a character. */
 function* pieces(line: string): Generator<string> {
@@ -36,7 +36,7 @@ export function screenful<T>(
   cursor: string | undefined,
   lengthOf: (item: T) => number,
 ): Page<T> & { first: number; total: number } {
-  const start = placeOf(cursor);
+  const start = offsetOf(cursor);
   let [end, chars] = [start, 0];
   while (end < all.length && end - start < limits.screenLines && chars < limits.screenChars)
     chars += lengthOf(all[end++] as T);

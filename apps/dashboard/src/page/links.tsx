@@ -1,6 +1,6 @@
 import type { BacklinkHistory, LinkEvent } from '@webtable/history';
+import { pageOf } from '@webtable/service/views';
 import { Badge, Card, DataTable, Empty, OutcomeBadge, PageLink, Pager, Time } from '../components/index.ts';
-import { pageOf } from '../shell/lists.ts';
 import { paging } from '../shell/params.ts';
 import { screen } from '../shell/screen.tsx';
 import { NoVersion, PageFrame, titleOf } from './frame.tsx';

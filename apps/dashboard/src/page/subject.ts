@@ -1,4 +1,5 @@
-import type { History, PageState, TimelineMarks, Version } from '@webtable/history';
+import type { PageState, TimelineMarks, Version } from '@webtable/history';
+import { lastTitle } from '@webtable/service/views';
 import { limits } from '../limits.ts';
 import { address, required, time } from '../shell/params.ts';
 import type { Asked } from '../shell/screen.tsx';
@@ -26,10 +27,6 @@ export interface Surroundings {
   readonly twins: readonly string[];
   readonly backlinks: number;
   readonly links: number;
-}
-
-export async function lastTitle({ pages }: History, url: string, at: number | undefined): Promise<string | undefined> {
-  return (await pages.versions(url, { at, limit: 5 }).toArray()).find(({ title }) => title)?.title;
 }
 
 export async function loadSubject({

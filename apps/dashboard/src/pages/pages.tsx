@@ -1,4 +1,5 @@
 import { essence, type PageInfo } from '@webtable/history';
+import { PAGE_COLUMNS } from '@webtable/service/views';
 import {
   AsOfField,
   Card,
@@ -76,5 +77,5 @@ export const pages = screen({
       </div>
     );
   },
-  csv: { columns: ['url', 'status', 'type', 'title', 'size', 'versions', 'time'], rows: ({ items }) => items },
+  csv: { columns: PAGE_COLUMNS, rows: ({ items }) => items },
 });

@@ -1,4 +1,5 @@
 import { queryProblem, type SearchResults } from '@webtable/history';
+import { SEARCH_COLUMNS } from '@webtable/service/views';
 import { AsOfField, Card, Empty, Heading, Icon, Notice, Pager, plural, Tabs } from '../components/index.ts';
 import { useHere, useView } from '../components/view.ts';
 import { limits } from '../limits.ts';
@@ -139,8 +140,5 @@ export const search = screen({
       {q?.trim() && !results.problem ? <Results results={results} ever={ever === 'true'} /> : <Help />}
     </div>
   ),
-  csv: {
-    columns: ['url', 'title', 'snippet', 'time', 'appearedAt', 'vanishedAt', 'anchorText'],
-    rows: ({ items }) => items,
-  },
+  csv: { columns: SEARCH_COLUMNS, rows: ({ items }) => items },
 });

@@ -1,5 +1,6 @@
 import { type Database, WebtableError } from '@webtable/engine';
 import type { History, Reports } from '@webtable/history';
+import { type CsvTable, csvLine } from '@webtable/service/views';
 import { Hono } from 'hono';
 import { HTTPException } from 'hono/http-exception';
 import type { Child } from 'hono/jsx';
@@ -7,11 +8,10 @@ import type { ContentfulStatusCode } from 'hono/utils/http-status';
 import { href } from '../components/links.ts';
 import { Welcome } from '../components/welcome.tsx';
 import { limits } from '../limits.ts';
-import { csvResponse } from './csv.ts';
 import type { Env, RequestContext, Routes } from './env.ts';
 import { renderPage, type Section } from './layout.tsx';
 import { badParameter, type Params, readParams, refuseOthers, time, type ValuesOf } from './params.ts';
-import { jsonResponse } from './responses.ts';
+import { jsonResponse, streamText } from './responses.ts';
 import type { Source } from './source.ts';
 
 export interface Asked<P extends Params> {
@@ -42,7 +42,7 @@ export interface Screen<P extends Params, D> {
   /** What `/api<path>` answers, which is by default the data itself. */
   readonly json?: (data: D, params: ValuesOf<P>) => unknown;
   /** What `<path>.csv` holds. It follows `cursor` to the end. With `reads`, `rows` may be given the data's JSON. */
-  readonly csv?: { readonly columns: readonly string[]; readonly rows: (data: D) => Iterable<object> };
+  readonly csv?: CsvTable<D>;
 }
 
 class NothingStored extends WebtableError {}
@@ -122,6 +122,17 @@ export function screen<P extends Params, D>(definition: Screen<P, D>): Routes {
     throw new HTTPException(answered.status as ContentfulStatusCode, { message: (data as { error: string }).error });
   }
 
+  /** The byte order mark is how spreadsheets know UTF-8. */
+  async function* csvLines(c: RequestContext, { columns, rows }: CsvTable<D>): AsyncGenerator<string> {
+    yield `\ufeff${csvLine(columns)}`;
+    let cursor: string | undefined;
+    do {
+      const data = await loadForCsv(c, cursor);
+      for await (const row of rows(data)) yield csvLine(columns, row);
+      cursor = (data as { cursor?: string }).cursor;
+    } while (cursor !== undefined);
+  }
+
   const routes = new Hono<Env>();
   routes.get(path, async (c) => {
     const answered = await offloaded(c, definition);
@@ -143,17 +154,9 @@ export function screen<P extends Params, D>(definition: Screen<P, D>): Routes {
   );
   if (csv)
     routes.get(`${name}.csv`, async (c) => {
-      // Loaded before the response starts, so that a refusal has its own status.
-      let data = await loadForCsv(c, undefined);
-      async function* batches(rows: (data: D) => Iterable<object>): AsyncGenerator<Iterable<object>> {
-        for (;;) {
-          yield rows(data);
-          const { cursor } = data as { cursor?: string };
-          if (cursor === undefined) return;
-          data = await loadForCsv(c, cursor);
-        }
-      }
-      return csvResponse(c, name.slice(1).replaceAll('/', '-'), csv.columns, batches(csv.rows));
+      const response = await streamText(c, 'text/csv; charset=utf-8', csvLines(c, csv));
+      response.headers.set('Content-Disposition', `attachment; filename="${name.slice(1).replaceAll('/', '-')}.csv"`);
+      return response;
     });
   return routes;
 }

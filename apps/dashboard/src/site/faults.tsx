@@ -1,4 +1,4 @@
-import { urlOf } from '@webtable/engine/web';
+import { type LinkingPage, type LinkTarget, type LinkTargetList, siteLists } from '@webtable/service/views';
 import {
   Badge,
   Card,
@@ -12,15 +12,24 @@ import {
   Time,
 } from '../components/index.ts';
 import { href, pageHref } from '../components/links.ts';
-import { pageOf } from '../shell/lists.ts';
+import { limits } from '../limits.ts';
 import { paging } from '../shell/params.ts';
-import { type Carrier, carriersOf } from './carriers.ts';
 import { siteScreen } from './frame.tsx';
 
-function Carriers({ url, links, carriers }: { url: string; links: number; carriers: readonly Carrier[] }) {
+/** Adds the first few pages that link to each item, under the name that the JSON API gives them. */
+async function withLinkingPages<Item extends LinkTarget>(
+  list: LinkTargetList<Item>,
+  ...[report, site, params]: Parameters<typeof list.page>
+) {
+  const { items, cursor } = await list.page(report, site, params);
+  const add = async (item: Item) => ({ ...item, carriers: await list.linkedFrom(item.url, site, limits.linkingPages) });
+  return { items: await Promise.all(items.map(add)), cursor };
+}
+
+function LinkedFrom({ url, links, carriers: pages }: LinkTarget & { carriers: readonly LinkingPage[] }) {
   return (
-    <div class="carriers">
-      {carriers.map(({ from, text }) => (
+    <div class="linked-from">
+      {pages.map(({ from, text }) => (
         <div>
           <PageLink url={from} />
           {text && (
@@ -30,9 +39,9 @@ function Carriers({ url, links, carriers }: { url: string; links: number; carrie
           )}
         </div>
       ))}
-      {links > carriers.length && (
+      {links > pages.length && (
         <Link to={href('/page/backlinks', { url })} class="quiet">
-          and {formatCount(links - carriers.length)} more
+          and {formatCount(links - pages.length)} more
         </Link>
       )}
     </div>
@@ -43,7 +52,7 @@ export const siteBroken = siteScreen({
   path: '/site/broken',
   name: 'Broken links',
   params: paging,
-  load: ({ broken }, asked, { host }) => carriersOf(broken, asked, host),
+  load: (report, site, params) => withLinkingPages(siteLists.broken, report, site, params),
   render: ({ items, cursor }) => (
     <Card
       title="Broken links"
@@ -57,7 +66,7 @@ export const siteBroken = siteScreen({
             columns={[
               { label: 'Status', cell: ({ outcome }) => <OutcomeBadge outcome={outcome} /> },
               { label: 'Link to', class: 'half', cell: ({ url }) => <PageLink url={url} /> },
-              { label: 'Carried by', class: 'half', cell: (item) => <Carriers {...item} /> },
+              { label: 'Linked from', class: 'half', cell: (item) => <LinkedFrom {...item} /> },
             ]}
           />
         </div>
@@ -69,17 +78,14 @@ export const siteBroken = siteScreen({
       <Pager cursor={cursor} csv={items.length > 0} />
     </Card>
   ),
-  csv: {
-    columns: ['url', 'outcome', 'from', 'text'],
-    rows: ({ items }) => items.flatMap((item) => item.carriers.map((carrier) => ({ ...item, ...carrier }))),
-  },
+  csv: siteLists.broken.csv,
 });
 
 export const siteRemoved = siteScreen({
   path: '/site/removed',
   name: 'Removed pages',
   params: paging,
-  load: ({ removed }, asked) => carriersOf(removed, asked),
+  load: (report, site, params) => withLinkingPages(siteLists.removed, report, site, params),
   render: ({ items, cursor }) => (
     <Card title="Removed and still linked to" aside="Pages that had content, with links from any stored site" flush>
       {items.length > 0 ? (
@@ -92,8 +98,8 @@ export const siteRemoved = siteScreen({
                 class: 'half',
                 cell: ({ url, title, removedAt }) => <PageLink url={url} title={title} version={removedAt - 1000} />,
               },
-              { label: 'Found gone', cell: ({ removedAt }) => <Time value={removedAt} unit="day" /> },
-              { label: 'Still linked from', class: 'half', cell: (item) => <Carriers {...item} /> },
+              { label: 'Removed', cell: ({ removedAt }) => <Time value={removedAt} unit="day" /> },
+              { label: 'Still linked from', class: 'half', cell: (item) => <LinkedFrom {...item} /> },
             ]}
           />
         </div>
@@ -103,20 +109,14 @@ export const siteRemoved = siteScreen({
       <Pager cursor={cursor} csv={items.length > 0} />
     </Card>
   ),
-  csv: {
-    columns: ['url', 'title', 'removedAt', 'from', 'text'],
-    rows: ({ items }) => items.flatMap((item) => item.carriers.map((carrier) => ({ ...item, ...carrier }))),
-  },
+  csv: siteLists.removed.csv,
 });
 
 export const siteRedirects = siteScreen({
   path: '/site/redirects',
   name: 'Redirects',
   params: paging,
-  load({ redirects }, { params }) {
-    const { items, cursor } = pageOf(redirects, params);
-    return { items: items.map(({ key, ...chain }) => ({ url: urlOf(key), ...chain })), cursor };
-  },
+  load: siteLists.redirects.page,
   render: ({ items, cursor }) => (
     <Card title="Redirect chains" aside="The longest first" flush>
       {items.length > 0 ? (
@@ -146,7 +146,7 @@ export const siteRedirects = siteScreen({
             {
               label: 'Hops',
               class: 'number',
-              cell: ({ hops, endless }) => (endless ? <Badge tone="bad">endless</Badge> : hops.length - 1),
+              cell: ({ hops, endless }) => (endless ? <Badge tone="bad">never ends</Badge> : hops.length - 1),
             },
             { label: 'Links in', class: 'minor number', cell: ({ links }) => formatCount(links) },
           ]}
@@ -157,15 +157,5 @@ export const siteRedirects = siteScreen({
       <Pager cursor={cursor} csv={items.length > 0} />
     </Card>
   ),
-  csv: {
-    columns: ['url', 'hops', 'end', 'outcome', 'endless', 'links', 'chain'],
-    rows: ({ items }) =>
-      items.map(({ hops, ...item }) => ({
-        ...item,
-        hops: hops.length - 1,
-        end: hops.at(-1)?.url,
-        outcome: hops.at(-1)?.outcome,
-        chain: hops.map(({ url }) => url),
-      })),
-  },
+  csv: siteLists.redirects.csv,
 });

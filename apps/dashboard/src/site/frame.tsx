@@ -1,13 +1,5 @@
-import { rowKey } from '@webtable/engine/web';
-import {
-  type Activity,
-  type Counts,
-  hostKey,
-  notFound,
-  parseAddress,
-  type SiteReport,
-  sumCounts,
-} from '@webtable/history';
+import { type Activity, type Counts, parseAddress, type SiteReport, sumCounts } from '@webtable/history';
+import { type CsvTable, type SiteScope, visitedDays } from '@webtable/service/views';
 import type { Child } from 'hono/jsx';
 import { formatCount, formatDate, Heading, Link, Notice, plural, Tabs, Working } from '../components/index.ts';
 import { href } from '../components/links.ts';
@@ -15,12 +7,11 @@ import { useView } from '../components/view.ts';
 import { limits } from '../limits.ts';
 import type { Routes } from '../shell/env.ts';
 import { optional, type Params, required, type ValuesOf } from '../shell/params.ts';
-import { type Asked, screen } from '../shell/screen.tsx';
+import { screen } from '../shell/screen.tsx';
 
 const HOST = { host: required(optional((value) => parseAddress(value).url.hostname)) } as const;
 
-export interface Site {
-  readonly host: string;
+export interface Site extends SiteScope {
   readonly days: readonly Activity[];
 }
 
@@ -87,9 +78,9 @@ export interface SiteScreen<P extends Params, D> {
   readonly path: string;
   readonly name: string;
   readonly params: P;
-  readonly load: (report: SiteReport, asked: Asked<P>, site: Site) => D | Promise<D>;
+  readonly load: (report: SiteReport, site: Site, params: ValuesOf<P>) => D | Promise<D>;
   readonly render: (data: D, site: Site, params: ValuesOf<P>) => Child;
-  readonly csv?: { readonly columns: readonly string[]; readonly rows: (data: D) => Iterable<object> };
+  readonly csv?: CsvTable<NoInfer<D>, SiteScope>;
 }
 
 /** One view of a site's report. A page says so while the report is being worked out; JSON and CSV wait for it. */
@@ -105,11 +96,10 @@ export function siteScreen<P extends Params, D extends object>({
     section: 'Overview',
     params: { ...rest.params, ...HOST },
     async load(asked) {
-      const { reports, at, format } = asked;
+      const { history, reports, at, format } = asked;
       const { host, cursor: resumed } = asked.params as { host: string; cursor?: string };
-      const key = hostKey(rowKey(`https://${host}/`));
-      const days = await reports.days(key, at);
-      if (days.length === 0 && (await reports.days(key)).length === 0) throw notFound(`Nothing is stored of ${host}.`);
+      const scope = { history, reports, host, at };
+      const days = await visitedDays(scope);
       // A list that has begun goes on in the report that it began in, rather than wait for a new one at each page.
       const kept = format !== 'html' && resumed ? await reports.site(host, at, 0) : undefined;
       const {
@@ -117,9 +107,9 @@ export function siteScreen<P extends Params, D extends object>({
         current,
         progress,
       } = kept?.value ? kept : await reports.site(host, at, format === 'html' ? limits.reportWaitMs : Infinity);
-      const data = report && (await load(report, asked as Asked<P>, { host, days }));
+      const data = report && (await load(report, { ...scope, days }, asked.params as ValuesOf<P>));
       return {
-        site: { host, days, report, current, progress },
+        site: { ...scope, days, report, current, progress },
         data,
         cursor: (data as { cursor?: string } | undefined)?.cursor,
       };
@@ -129,6 +119,6 @@ export function siteScreen<P extends Params, D extends object>({
       <SiteFrame site={site}>{data && render(data, site, params as ValuesOf<P>)}</SiteFrame>
     ),
     json: ({ site: { host, report }, data }) => ({ host, complete: report?.complete, ...data }),
-    csv: csv && { columns: csv.columns, rows: ({ data }) => (data ? csv.rows(data) : []) },
+    csv: csv && { columns: csv.columns, rows: ({ data, site }) => (data ? csv.rows(data, site) : []) },
   });
 }

@@ -1,7 +1,7 @@
 import { STATUS_CODES } from 'node:http';
 import { FAULT_CODES } from '@webtable/crawler';
-import { urlOf } from '@webtable/engine/web';
 import { quote, type SiteReport } from '@webtable/history';
+import { siteLists } from '@webtable/service/views';
 import {
   Bar,
   Card,
@@ -15,7 +15,6 @@ import {
   Pager,
 } from '../components/index.ts';
 import { href } from '../components/links.ts';
-import { pageOf } from '../shell/lists.ts';
 import { badParameter, paging, text } from '../shell/params.ts';
 import { siteScreen } from './frame.tsx';
 
@@ -52,13 +51,11 @@ export const siteStatuses = siteScreen({
   path: '/site/statuses',
   name: 'Status codes',
   params: { status: text, ...paging },
-  load({ rows, outcomes }, { params }) {
-    if (params.status) checkStatus(params.status, outcomes);
-    const { items, cursor } = pageOf(
-      params.status ? rows.filter(({ outcome }) => outcome === params.status) : rows,
-      params,
-    );
-    return { outcomes, items: items.map(({ key, outcome, links }) => ({ url: urlOf(key), outcome, links })), cursor };
+  async load(report, site, { status, ...paging }) {
+    const { outcomes } = report;
+    if (status) checkStatus(status, outcomes);
+    const rows = status ? report.rows.filter(({ outcome }) => outcome === status) : report.rows;
+    return { outcomes, ...(await siteLists.statuses.page({ ...report, rows }, site, paging)) };
   },
   render: ({ outcomes, items, cursor }, { host }, { status }) => (
     <div class="with-side side-first">
@@ -84,5 +81,5 @@ export const siteStatuses = siteScreen({
       </Card>
     </div>
   ),
-  csv: { columns: ['url', 'outcome', 'links'], rows: ({ items }) => items },
+  csv: siteLists.statuses.csv,
 });

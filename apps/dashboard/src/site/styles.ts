@@ -34,8 +34,8 @@ ${focusing} { visibility: hidden; }
 .tree summary::after { content: ""; flex: none; width: 6px; height: 6px; border: solid var(--muted); border-width: 0 1.5px 1.5px 0; rotate: -45deg; }
 .tree details[open] > summary::after { rotate: 45deg; translate: 0 -2px; }
 .tree details > :not(summary) { margin-left: 14px; padding-left: 12px; border-left: 1px solid var(--line); border-radius: 0; }
-.carriers { display: grid; grid-template-columns: minmax(0, 1fr); gap: 4px; }
-.carriers q, .carriers .quiet { font-size: 0.8125rem; }
+.linked-from { display: grid; grid-template-columns: minmax(0, 1fr); gap: 4px; }
+.linked-from q, .linked-from .quiet { font-size: 0.8125rem; }
 .hops { margin: 0; padding: 0; list-style: none; }
 .hops li { display: flex; align-items: center; gap: 8px; min-height: 26px; }
 .hops li + li::before { content: ""; flex: none; width: 12px; height: 9px; margin: -8px 0 0 6px; border: solid var(--line-strong); border-width: 0 0 1.5px 1.5px; border-radius: 0 0 0 4px; }

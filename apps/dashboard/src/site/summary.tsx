@@ -1,10 +1,10 @@
+import { siteLists } from '@webtable/service/views';
 import { Bar, Card, Empty, formatCount, Link, plural, Stats, shortUrl } from '../components/index.ts';
 import { href, pageHref } from '../components/links.ts';
 import { Calendar } from '../overview/calendar.tsx';
 import { integer } from '../shell/params.ts';
 import { siteScreen } from './frame.tsx';
 import { Picture } from './picture.tsx';
-import { rankedPages } from './ranks.tsx';
 import { Outcomes } from './statuses.tsx';
 
 const TOP_PAGES = 8;
@@ -13,7 +13,7 @@ export const siteSummary = siteScreen({
   path: '/site',
   name: 'Summary',
   params: { year: integer(0, 9999, 9999) },
-  load: async (report, { history, at }, { days }) => ({
+  load: async (report, site) => ({
     urls: report.rows.length,
     pages: report.ranked.length,
     links: report.links,
@@ -22,9 +22,9 @@ export const siteSummary = siteScreen({
     redirects: report.redirects.length,
     chains: report.redirects.filter(({ hops }) => hops.length > 2).length,
     outcomes: report.outcomes,
-    top: await rankedPages(history, report, report.ranked.slice(0, TOP_PAGES), at),
+    top: (await siteLists.ranks.page(report, site, { limit: TOP_PAGES })).items,
     picture: report.picture,
-    days,
+    days: site.days,
   }),
   render({ urls, pages, links, broken, removed, redirects, chains, outcomes, top, picture }, { host, days }, { year }) {
     if (urls === 0)

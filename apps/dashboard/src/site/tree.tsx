@@ -90,7 +90,7 @@ export const siteTree = siteScreen({
     cursor: text,
     limit: integer(1, limits.maxListItems, 100),
   },
-  load({ rows }, { params: { folder, cursor, limit } }) {
+  load({ rows }, _, { folder, cursor, limit }) {
     const [only, second] = folderEntries(rows, '');
     const root = folder ?? (second ? undefined : only?.url);
     const { taken, next } = take(folderEntries(rows, root ? rowKey(root) : '', cursor), limit);

@@ -1,22 +1,22 @@
-import type { FamilyInfo, TableInfo } from '@webtable/engine';
-import { quote } from '@webtable/history';
+import type { Comparator, FamilyInfo, TableInfo } from '@webtable/engine';
+import { familyOf, isDate, keyInUrl, readKeyInUrl } from '@webtable/service/views';
 import { AsOfField, Card, DataTable, Empty, formatBytes, Heading, Link, Pager, Time } from '../components/index.ts';
 import { href } from '../components/links.ts';
 import { limits } from '../limits.ts';
-import { badParameter, integer, paging, required, text } from '../shell/params.ts';
+import { blaming, integer, paging, required, text } from '../shell/params.ts';
 import { screen } from '../shell/screen.tsx';
 import { RowFigure } from './figure.tsx';
 import { type AnyKey, openTable, sketchRow } from './rows.ts';
-import { isDate, type Shown, show, spell, unspell } from './spelling.ts';
+import { type Shown, show } from './values.ts';
 
 const ROWS = 20;
 const named = required(text);
 
-function familyOf({ name, families }: TableInfo, wanted: string): FamilyInfo {
-  const family = families.find((each) => each.name === wanted);
-  if (!family) throw badParameter('family', `The table ${quote(name)} has no family ${quote(wanted)}.`);
-  return family;
-}
+const familyNamed = (info: TableInfo, name: string): FamilyInfo => blaming('family', () => familyOf(info, name));
+
+/** `name` is the parameter that the text came in. */
+const readKey = (name: string, typed: string, comparator: Comparator): AnyKey =>
+  blaming(name, () => readKeyInUrl(comparator, typed) as AnyKey);
 
 function Trail({ table, row }: { table: string; row?: string }) {
   return (
@@ -49,16 +49,16 @@ export const tableRows = screen({
   params: { table: named, prefix: text, family: text, cursor: text, limit: integer(1, limits.maxListItems, ROWS) },
   async load({ db, params: { table: name, prefix, family, ...paging }, at }) {
     const { info, table } = await openTable(db, name);
-    const families = (family ? [familyOf(info, family)] : info.families).map((each) => each.name);
-    const start = prefix === undefined ? undefined : (unspell('prefix', prefix, info.rowKey) as AnyKey);
+    const families = (family ? [familyNamed(info, family)] : info.families).map((each) => each.name);
+    const start = prefix === undefined ? undefined : readKey('prefix', prefix, info.rowKey);
     const { items: keys, cursor } = await table.keys({ prefix: start, families, at, ...paging }).page();
     const items: { key: string; cells: Glimpse[] }[] = [];
     for (const key of keys) {
       const cells: Glimpse[] = [];
       for (const each of families)
         for await (const { qualifier, timestamp, value } of table.columns(key, each, { at, limit: family ? 3 : 1 }))
-          cells.push({ family: each, qualifier: spell(qualifier), timestamp, ...show(value, limits.previewChars) });
-      items.push({ key: spell(key), cells });
+          cells.push({ family: each, qualifier: keyInUrl(qualifier), timestamp, ...show(value, limits.previewChars) });
+      items.push({ key: keyInUrl(key), cells });
     }
     return { rowKey: info.rowKey, families: info.families.map((each) => each.name), items, cursor };
   },
@@ -124,7 +124,7 @@ export const tableRow = screen({
   params: { table: named, key: text },
   async load({ db, params: { table: name, key = '' }, at }) {
     const opened = await openTable(db, name);
-    return sketchRow(opened, unspell('key', key, opened.info.rowKey) as AnyKey, at);
+    return sketchRow(opened, readKey('key', key, opened.info.rowKey), at);
   },
   title: ({ key }) => `Row ${key}`,
   render: (row) => (
@@ -142,12 +142,12 @@ export const tableCells = screen({
   params: { table: named, key: text, family: named, from: text, ...paging },
   async load({ db, params: { table: name, key = '', family, from, ...paging }, at }) {
     const { info, table } = await openTable(db, name);
-    const comparator = familyOf(info, family).qualifier;
-    const start = from === undefined ? undefined : (unspell('from', from, comparator) as string);
+    const comparator = familyNamed(info, family).qualifier;
+    const start = from === undefined ? undefined : (readKey('from', from, comparator) as string);
     return table
-      .columns(unspell('key', key, info.rowKey) as AnyKey, family, { at, versions: 'all', from: start, ...paging })
+      .columns(readKey('key', key, info.rowKey), family, { at, versions: 'all', from: start, ...paging })
       .map(({ qualifier, timestamp, value }) => ({
-        qualifier: spell(qualifier),
+        qualifier: keyInUrl(qualifier),
         timestamp,
         ...show(value, limits.cellChars),
       }))

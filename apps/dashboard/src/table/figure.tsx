@@ -1,7 +1,7 @@
+import { isDate } from '@webtable/service/views';
 import { Card, Empty, formatBytes, Link, Time } from '../components/index.ts';
 import { href } from '../components/links.ts';
 import type { ColumnSketch, FamilySketch, RowSketch } from './rows.ts';
-import { isDate } from './spelling.ts';
 
 const HUES = ['accent', 'info', 'moved', 'warn', 'good', 'bad'];
 

@@ -1,8 +1,9 @@
 import type { Database, FamilyInfo, Schema, Table, TableInfo } from '@webtable/engine';
 import type { Anchor } from '@webtable/engine/web';
 import { notFound, PAGES_TABLE, quote } from '@webtable/history';
+import { keyInUrl } from '@webtable/service/views';
 import { limits } from '../limits.ts';
-import { type Shown, show, spell } from './spelling.ts';
+import { type Shown, show } from './values.ts';
 
 export type AnyKey = string | Uint8Array;
 
@@ -65,9 +66,13 @@ export async function sketchRow({ info, table }: OpenTable, key: AnyKey, at: num
           label: isAnchor ? anchorLabel(value as Anchor | null) : undefined,
         }))
         .page();
-      columns.push({ qualifier: spell(qualifier), cells: versions.items, moreVersions: versions.cursor !== undefined });
+      columns.push({
+        qualifier: keyInUrl(qualifier),
+        cells: versions.items,
+        moreVersions: versions.cursor !== undefined,
+      });
     }
     if (columns.length > 0) families.push({ name, columns, moreColumns: cursor !== undefined });
   }
-  return { table: info.name, key: spell(key), families };
+  return { table: info.name, key: keyInUrl(key), families };
 }

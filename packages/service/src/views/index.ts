@@ -1,1 +1,5 @@
-export {};
+// What the command and the dashboard both show. Every command loads it, so it must not import the crawler.
+export { type CsvTable, csvCell, csvLine, SEARCH_COLUMNS, withIsoTime } from './csv.ts';
+export * from './keys.ts';
+export { offsetOf, pageOf } from './paging.ts';
+export * from './site-lists.ts';

@@ -1,15 +1,15 @@
 import type { Page } from '@webtable/engine';
-import { badParameter } from './params.ts';
+import { invalid, quote } from '@webtable/history';
 
-/** The cursor of a list that is held in memory is a place in it. */
-export function placeOf(cursor: string | undefined): number {
+/** The cursor of a list that is held in memory is an offset in it. */
+export function offsetOf(cursor: string | undefined): number {
   if (cursor !== undefined && !/^\d{1,9}$/.test(cursor))
-    throw badParameter('cursor', 'It is not one that this list gave.');
+    throw invalid(`${quote(cursor)} is not a cursor of this list.`);
   return Number(cursor ?? 0);
 }
 
 export function pageOf<T>(all: readonly T[], { cursor, limit }: { cursor?: string; limit: number }): Page<T> {
-  const start = placeOf(cursor);
+  const start = offsetOf(cursor);
   return {
     items: all.slice(start, start + limit),
     cursor: start + limit < all.length ? String(start + limit) : undefined,

@@ -1,13 +1,16 @@
-// Keys and values as a person types and reads them. Whatever is printed can be typed back.
+// Keys, values and timestamps of any table, as a person types and reads them. Whatever is shown can be typed back.
+// On a command line, text may be quoted and bytes are text or `0x00ff`. In a URL, text is as it is and bytes are `00ff`.
 import { isUtf8 } from 'node:buffer';
-import type { Comparator, RowKeyType, ValueType } from '@webtable/engine';
-import { invalid, quote } from '@webtable/history';
+import type { Comparator, FamilyInfo, RowKeyType, TableInfo, ValueType } from '@webtable/engine';
+import { invalid, notFound, parseTime, quote } from '@webtable/history';
 
 type Part = string | number | Uint8Array;
 export type Key = Part | readonly Part[];
 
 const HEX = /^0x(?:[\da-f]{2})*$/i;
 const NEEDS_QUOTES = /^$|^0x|[\s"=\p{C}]/iu;
+const TIME_UUID = /^[\da-f]{8}-[\da-f]{4}-1[\da-f]{3}-[\da-f]{4}-[\da-f]{12}$/i;
+const WAYBACK_STAMP = /^(?:19|20)\d{12}$/;
 const CONTROL = /[\x00-\x08\x0b\x0c\x0e-\x1f\x7f]/;
 
 function tryJson(typed: string): unknown {
@@ -63,32 +66,56 @@ export function readRowKey(type: RowKeyType, typed: string): string | Uint8Array
   return type === 'bytes' ? readBytes(typed) : readText(typed);
 }
 
+function readTuple(comparator: readonly string[], typed: string, whole = false): Part[] {
+  const parts = tryJson(typed);
+  if (Array.isArray(parts) && (!whole || parts.length === comparator.length)) return parts;
+  throw invalid(`${quote(typed)} is not a JSON array of ${comparator.join(', ')}.`);
+}
+
 /** A tuple may stop short. The engine checks the types of its parts. */
 export function readQualifier(comparator: Comparator, typed: string): Key {
   if (typeof comparator === 'string') {
     if (comparator.startsWith('integer')) return readInteger(typed);
     return comparator.startsWith('bytes') ? readBytes(typed) : readText(typed);
   }
-  const parts = tryJson(typed);
-  if (!Array.isArray(parts)) throw invalid(`${quote(typed)} is not a JSON array of ${comparator.join(', ')}.`);
-  return parts.map((part, index) =>
+  return readTuple(comparator, typed).map((part, index) =>
     comparator[index]?.startsWith('bytes') && typeof part === 'string' ? readBytes(part) : part,
   );
 }
 
+/** The inverse of `keyInUrl`. */
+export function readKeyInUrl(comparator: Comparator, typed: string): Key {
+  if (typeof comparator !== 'string') {
+    const parts = readTuple(comparator, typed, true);
+    return comparator.map((each, index) => readKeyInUrl(each, String(parts[index])) as Part);
+  }
+  if (comparator.startsWith('integer')) return readInteger(typed);
+  if (comparator.startsWith('timeuuid') && !TIME_UUID.test(typed)) throw invalid('It must be a version 1 UUID.');
+  if (!comparator.startsWith('bytes')) return typed;
+  if (!HEX.test(`0x${typed}`)) throw invalid('It must be bytes in hex, such as 00ff.');
+  return Buffer.from(typed, 'hex');
+}
+
 const bufferOf = (bytes: Uint8Array): Buffer => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
-const hex = (bytes: Uint8Array): string => `0x${bufferOf(bytes).toString('hex')}`;
+export const showHex = (bytes: Uint8Array): string => `0x${bufferOf(bytes).toString('hex')}`;
 
 function showBytes(bytes: Uint8Array): string {
   const text = isUtf8(bytes) ? bufferOf(bytes).toString() : undefined;
-  return text === undefined || CONTROL.test(text) ? hex(bytes) : showKey(text);
+  return text === undefined || CONTROL.test(text) ? showHex(bytes) : showKey(text);
 }
 
 export function showKey(key: Key): string {
   if (typeof key === 'string') return NEEDS_QUOTES.test(key) ? JSON.stringify(key) : key;
   if (typeof key === 'number') return Object.is(key, -0) ? '-0' : String(key);
   if (key instanceof Uint8Array) return showBytes(key);
-  return JSON.stringify(key.map((part) => (part instanceof Uint8Array ? hex(part) : part)));
+  return JSON.stringify(key.map((part) => (part instanceof Uint8Array ? showHex(part) : part)));
+}
+
+/** Bytes are in hex, and a tuple is a JSON array. */
+export function keyInUrl(key: Key): string {
+  if (key instanceof Uint8Array) return bufferOf(key).toString('hex');
+  if (typeof key !== 'object') return String(key);
+  return JSON.stringify(key.map((part) => (part instanceof Uint8Array ? keyInUrl(part) : part)));
 }
 
 export function showValue(type: ValueType, value: unknown): string {
@@ -105,3 +132,19 @@ export function keyAsJson(key: Key): unknown {
 export function valueAsJson(type: ValueType, value: unknown): unknown {
   return type === 'json' ? value : keyAsJson(value as Part);
 }
+
+/** Throws `NOT_FOUND`, naming the families that the table has. */
+export function familyOf({ name: table, families }: TableInfo, name: string): FamilyInfo {
+  const family = families.find((each) => each.name === name);
+  if (family) return family;
+  const names = families.map((each) => each.name).join(', ');
+  throw notFound(`Table "${table}" has no family ${quote(name)}. Its families are: ${names}.`);
+}
+
+/** An integer is the timestamp itself, unless it is a Wayback stamp. Anything else is a time. */
+export function readTimestamp(typed: string, edge: 'start' | 'end'): number {
+  return /^-?\d+$/.test(typed) && !WAYBACK_STAMP.test(typed) ? readInteger(typed) : parseTime(typed, edge);
+}
+
+/** A timestamp is any integer that its writer chose. One from 1973 on is taken for microseconds since 1970. */
+export const isDate = (timestamp: number): boolean => timestamp >= 1e14;
