@@ -8,7 +8,7 @@ export const limits = Object.freeze({
   requestBytes: 1024 * 1024,
   /** A request's line and headers, which may hold a long URL several times over once it is escaped. */
   headerBytes: 128 * 1024,
-  /** How long a screen waits for a report before it says that it is being worked out. */
+  /** How long a screen waits for a report before it says that it is being prepared. */
   reportWaitMs: 60,
   /** Counts that take a read for each item stop here, and are shown with a plus. */
   countedItems: 1000,
@@ -17,7 +17,7 @@ export const limits = Object.freeze({
   scannedSites: 500,
   /** The entries that a site's tree opens by itself. */
   treeEntries: 300,
-  /** The pages named beside a broken link or a removed page. */
+  /** The linking pages named beside a broken link or a removed page. */
   linkingPages: 3,
   /** One screenful of a text, a source or a diff ends at whichever comes first. */
   screenLines: 1500,

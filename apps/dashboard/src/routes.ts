@@ -21,7 +21,7 @@ import type { Env, Offload, Routes } from './shell/env.ts';
 import { answerError, answerUnknownRoute } from './shell/errors.tsx';
 import { go } from './shell/go.ts';
 import type { Source } from './shell/source.ts';
-import { siteBroken, siteRedirects, siteRemoved } from './site/faults.tsx';
+import { siteBroken, siteRedirects, siteRemoved } from './site/problems.tsx';
 import { siteRanks } from './site/ranks.tsx';
 import { siteStatuses } from './site/statuses.tsx';
 import { siteSummary } from './site/summary.tsx';

@@ -3,7 +3,7 @@ import { type FeedEntry, formatTime } from '@webtable/history';
 import { Hono } from 'hono';
 import { formatCount, formatMoment } from '../components/index.ts';
 import { href, pageHref } from '../components/links.ts';
-import { Runs } from '../diff/word-diff.tsx';
+import { MarkedText } from '../diff/word-diff.tsx';
 import type { Env } from '../shell/env.ts';
 import { originOf } from '../shell/origin.ts';
 import { readParams, refuseOthers, time } from '../shell/params.ts';
@@ -31,7 +31,7 @@ function Content({ entry: { kind, count, pages, difference }, origin }: { entry:
       {difference && noteOn(difference) && <p>{noteOn(difference)}</p>}
       {difference?.passages.map((passage) => (
         <blockquote>
-          <Runs runs={passage} />
+          <MarkedText parts={passage} />
         </blockquote>
       ))}
       {!!difference?.more && <p>And {formatCount(difference.more)} more.</p>}

@@ -2,7 +2,7 @@ import { type DescribedChange, type Difference, type FeedEntry, formatTime } fro
 import { ChangeBadge, formatCount, Link, PageLink, plural, shortUrl, Time } from '../components/index.ts';
 import { diffHref, href, pageHref, replayHref } from '../components/links.ts';
 import { useView } from '../components/view.ts';
-import { Runs } from '../diff/word-diff.tsx';
+import { MarkedText } from '../diff/word-diff.tsx';
 import { headline, isGroup, LAST_SEEN, noteOn } from './wording.ts';
 
 function Excerpt({ difference }: { difference: Difference }) {
@@ -14,7 +14,7 @@ function Excerpt({ difference }: { difference: Difference }) {
         <div class="passages">
           {passages.map((passage) => (
             <p dir="auto">
-              <Runs runs={passage} />
+              <MarkedText parts={passage} />
             </p>
           ))}
         </div>

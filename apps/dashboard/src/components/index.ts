@@ -4,4 +4,4 @@ export { Icon, Logo } from './icons.tsx';
 export { DataTable, Pager } from './lists.tsx';
 export { AsOfField, KeptFields, Link, PageLink, Tabs } from './navigation.tsx';
 export { Card, Empty, Heading, Notice, Stats } from './panels.tsx';
-export { Bar, Working } from './progress.tsx';
+export { Bar, InProgress } from './progress.tsx';

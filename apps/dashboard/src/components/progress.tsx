@@ -11,11 +11,11 @@ export function Bar({ share, tone }: { share: number; tone?: Tone }) {
 }
 
 /** Stands in for a report until it is ready. Put it within an element that has `data-live="always"`. */
-export function Working({ what, progress }: { what: string; progress: number }) {
+export function InProgress({ what, progress }: { what: string; progress: number }) {
   return (
     <Card flush>
       <div class="working" role="status">
-        <Empty title={`${what} is being worked out`}>
+        <Empty title={`${what} is being prepared`}>
           <Bar share={progress} />
           <p>
             {Math.floor(100 * progress)}% done. <noscript>Reload this page to see how far it has come.</noscript>

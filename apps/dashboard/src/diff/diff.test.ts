@@ -5,7 +5,7 @@ import { limits } from '../limits.ts';
 import { day, HOME, newDashboard, response } from '../testing/dashboards.ts';
 import { recordExample } from '../testing/example.ts';
 import { diffRows } from './rows.ts';
-import { wordRuns } from './word-diff.tsx';
+import { diffWords } from './word-diff.tsx';
 
 const line = fc.array(fc.constantFrom('a', 'b', 'c', 'd,', '語'), { maxLength: 5 }).map((words) => words.join(' '));
 const lines = fc.array(line, { maxLength: 25 });
@@ -29,11 +29,11 @@ test('the rows of a diff hold both sides in order, and number them across gaps',
   );
 });
 
-test('the runs of a reworded line spell both of its sides', () => {
+test('the parts of a reworded line spell both of its sides', () => {
   fc.assert(
     fc.property(line, line, (a, b) => {
-      const runs = wordRuns(`same start ${a}`, `same start ${b}`);
-      const side = (without: string) => runs.flatMap(({ kind, text }) => (kind === without ? [] : text)).join('');
+      const parts = diffWords(`same start ${a}`, `same start ${b}`);
+      const side = (without: string) => parts.flatMap(({ kind, text }) => (kind === without ? [] : text)).join('');
       expect([side('added'), side('removed')]).toEqual([`same start ${a}`, `same start ${b}`]);
     }),
     { seed: 1 },

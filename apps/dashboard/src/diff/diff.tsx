@@ -16,10 +16,10 @@ import { pageHref } from '../components/links.ts';
 import { useHere } from '../components/view.ts';
 import { Crumbs } from '../page/frame.tsx';
 import { address, oneOf, paging, required, time, type ValuesOf } from '../shell/params.ts';
-import { type Asked, screen } from '../shell/screen.tsx';
+import { type ScreenRequest, screen } from '../shell/screen.tsx';
 import { Chooser } from './chooser.tsx';
 import { compareLines } from './compare.ts';
-import { LinkEdits, Rendered, Reworded } from './modes.tsx';
+import { InlineDiff, LinkEdits, Rendered } from './modes.tsx';
 import { WordDiff } from './word-diff.tsx';
 
 const MODES = { text: 'Text', source: 'Source', links: 'Links', rendered: 'Rendered' } as const;
@@ -60,7 +60,7 @@ async function compare(history: History, url: string, pair: VersionPair, { mode,
   return { mode, ...(await compareLines(history, url, pair, { mode, context: lines, cursor })) };
 }
 
-async function load({ history, reports, params, at, format }: Asked<typeof PARAMS>) {
+async function load({ history, reports, params, at, format }: ScreenRequest<typeof PARAMS>) {
   const url = await history.pages.resolve(params.url);
   const pair = await chooseVersions(history.pages, url, { from: params.from, to: params.to ?? at });
   const around =
@@ -77,12 +77,12 @@ async function load({ history, reports, params, at, format }: Asked<typeof PARAM
 type Data = Awaited<ReturnType<typeof load>>;
 
 /** What differs beyond the body. */
-function Particulars({ from, to }: VersionPair) {
+function MetadataChanges({ from, to }: VersionPair) {
   const fields = (['title', 'location', 'type'] as const).filter((name) => from && from[name] !== to[name]);
   const restated = from && from.status !== to.status;
   if (fields.length === 0 && !restated) return null;
   return (
-    <dl class="facts particulars">
+    <dl class="facts metadata-changes">
       {restated && (
         <>
           <dt>Status</dt>
@@ -95,7 +95,7 @@ function Particulars({ from, to }: VersionPair) {
         <>
           <dt>{{ title: 'Title', location: 'Redirect', type: 'Type' }[name]}</dt>
           <dd>
-            <Reworded before={from?.[name]} after={to[name]} />
+            <InlineDiff before={from?.[name]} after={to[name]} />
           </dd>
         </>
       ))}
@@ -152,7 +152,7 @@ function Comparison({ data, params: { layout, context } }: { data: Data; params:
           />
         </div>
       </header>
-      <Particulars {...data} />
+      <MetadataChanges {...data} />
       {data.total > 0 ? (
         <WordDiff
           rows={data.items}

@@ -1,16 +1,16 @@
 import type { LinkEdit, Version, VersionPair } from '@webtable/history';
 import { Badge, DataTable, Empty, PageLink, Time } from '../components/index.ts';
 import { replayHref } from '../components/links.ts';
-import { Runs, wordRuns } from './word-diff.tsx';
+import { diffWords, MarkedText } from './word-diff.tsx';
 
 const TONES = { added: 'good', removed: 'bad', changed: 'info' } as const;
 
-export function Reworded({ before = '', after = '' }: { before?: string; after?: string }) {
+export function InlineDiff({ before = '', after = '' }: { before?: string; after?: string }) {
   const whole = [
     { kind: 'removed', text: before },
     { kind: 'added', text: after },
   ] as const;
-  return <Runs runs={wordRuns(before, after) ?? whole.filter(({ text }) => text)} />;
+  return <MarkedText parts={diffWords(before, after) ?? whole.filter(({ text }) => text)} />;
 }
 
 export function LinkEdits({ edits }: { edits: readonly LinkEdit[] }) {
@@ -28,7 +28,7 @@ export function LinkEdits({ edits }: { edits: readonly LinkEdit[] }) {
           {
             label: 'Anchor text',
             class: 'half',
-            cell: (edit) => (edit.role === 'link' ? <Reworded {...edit} /> : <Badge>{edit.role}</Badge>),
+            cell: (edit) => (edit.role === 'link' ? <InlineDiff {...edit} /> : <Badge>{edit.role}</Badge>),
           },
         ]}
       />

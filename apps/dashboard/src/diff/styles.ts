@@ -3,7 +3,7 @@ export const diffStyles = `
 .chooser .from { border-left: 4px solid var(--bad); }
 .chooser .to { border-left: 4px solid var(--good); }
 .tally { color: var(--tone); }
-.particulars { padding: 12px 18px; border-bottom: 1px solid var(--line); }
+.metadata-changes { padding: 12px 18px; border-bottom: 1px solid var(--line); }
 .diff { display: grid; grid-template-columns: minmax(0, 1fr); font-size: 0.9375rem; line-height: 1.65; }
 .diff.split { grid-template-columns: repeat(2, minmax(0, 1fr)); }
 .diff-line { display: grid; grid-template-columns: 40px minmax(0, 1fr); padding: 6px 18px 6px 0; overflow-wrap: anywhere; box-shadow: inset 3px 0 var(--edge, transparent); }

@@ -8,21 +8,21 @@ import type { DiffRow } from './rows.ts';
 const RELATED = 0.3;
 
 /** The words that went and came between two texts. Undefined if they are too long or too unlike for that to help. */
-export function wordRuns(before: string, after: string): Run[] | undefined {
+export function diffWords(before: string, after: string): Run[] | undefined {
   if (before.length + after.length > limits.wordDiffChars) return undefined;
-  const runs = runsOf(diffSequences(splitWords(before), splitWords(after)));
-  const shared = runs.reduce((sum, { kind, text }) => sum + (kind === 'same' ? text.length : 0), 0);
-  return shared >= RELATED * Math.min(before.length, after.length) ? runs : undefined;
+  const parts = runsOf(diffSequences(splitWords(before), splitWords(after)));
+  const shared = parts.reduce((sum, { kind, text }) => sum + (kind === 'same' ? text.length : 0), 0);
+  return shared >= RELATED * Math.min(before.length, after.length) ? parts : undefined;
 }
 
 /** Text with what went struck out and what came marked. */
-export function Runs({ runs }: { runs: readonly Run[] }) {
+export function MarkedText({ parts }: { parts: readonly Run[] }) {
   return (
     <>
-      {runs.map(({ kind, text }, index) => {
+      {parts.map(({ kind, text }, index) => {
         if (kind === 'same') return text;
         if (kind === 'removed') return <del>{text}</del>;
-        return <ins class={runs[index - 1]?.kind === 'removed' ? 'instead' : undefined}>{text}</ins>;
+        return <ins class={parts[index - 1]?.kind === 'removed' ? 'instead' : undefined}>{text}</ins>;
       })}
     </>
   );
@@ -36,8 +36,8 @@ function Line({ kind, number, children }: { kind: DiffRow['kind'] | 'absent'; nu
   );
 }
 
-/** One side of a row. Without runs, a line that differs is marked as a whole. */
-function Side({ row, side, runs }: { row: DiffRow; side: 'removed' | 'added'; runs: readonly Run[] | undefined }) {
+/** One side of a row. Without parts, a line that differs is marked as a whole. */
+function Side({ row, side, parts }: { row: DiffRow; side: 'removed' | 'added'; parts: readonly Run[] | undefined }) {
   const [text, number] = side === 'removed' ? [row.before, row.beforeLine] : [row.after, row.afterLine];
   if (text === undefined) return <Line kind="absent" />;
   if (row.kind === 'same')
@@ -48,8 +48,8 @@ function Side({ row, side, runs }: { row: DiffRow; side: 'removed' | 'added'; ru
     );
   return (
     <Line kind={side} number={number}>
-      <span class={runs ? undefined : 'whole'}>
-        <Runs runs={runs?.filter(({ kind }) => kind === 'same' || kind === side) ?? [{ kind: side, text }]} />
+      <span class={parts ? undefined : 'whole'}>
+        <MarkedText parts={parts?.filter(({ kind }) => kind === 'same' || kind === side) ?? [{ kind: side, text }]} />
       </span>
     </Line>
   );
@@ -68,29 +68,29 @@ export interface WordDiffProps {
 /** Lines with the words that differ marked within them. */
 export function WordDiff({ rows, layout = 'inline', code, wholeHref }: WordDiffProps) {
   let spentMs = 0;
-  const runsOf = ({ kind, before = '', after = '' }: DiffRow): Run[] | undefined => {
+  const partsOf = ({ kind, before = '', after = '' }: DiffRow): Run[] | undefined => {
     if (kind !== 'changed' || spentMs > limits.wordDiffMs) return undefined;
     const start = performance.now();
-    const runs = wordRuns(before, after);
+    const parts = diffWords(before, after);
     spentMs += performance.now() - start;
-    return runs;
+    return parts;
   };
   const lines: Child[] = [];
   /** Inline, lines that came wait until all that they replace have been drawn. */
   const waiting: Child[] = [];
   for (const row of rows) {
-    const runs = runsOf(row);
-    const [before, after] = (['removed', 'added'] as const).map((side) => <Side row={row} side={side} runs={runs} />);
+    const parts = partsOf(row);
+    const [before, after] = (['removed', 'added'] as const).map((side) => <Side row={row} side={side} parts={parts} />);
     if (row.kind === 'gap') {
       const label = plural(row.lines ?? 0, code ? 'unchanged line' : 'unchanged paragraph');
       lines.push(waiting.splice(0), <div class="diff-gap">{wholeHref ? <a href={wholeHref}>{label}</a> : label}</div>);
     } else if (layout === 'split') lines.push(before, after);
     else if (row.kind === 'same') lines.push(waiting.splice(0), after);
-    else if (runs)
+    else if (parts)
       lines.push(
         waiting.splice(0),
         <Line kind="changed" number={row.afterLine}>
-          <Runs runs={runs} />
+          <MarkedText parts={parts} />
         </Line>,
       );
     else {

@@ -20,7 +20,7 @@ import { streamText } from '../shell/responses.ts';
 
 const LATEST: Span = { start: Number.MAX_SAFE_INTEGER, end: Number.MAX_SAFE_INTEGER };
 
-function askedSpan(header: string | undefined): Span {
+function requestedTime(header: string | undefined): Span {
   if (header === undefined) return LATEST;
   const ms = Date.parse(header);
   // The weekday adds nothing, and people who type the header get it wrong.
@@ -30,10 +30,10 @@ function askedSpan(header: string | undefined): Span {
   return { start: clamp(ms * 1000), end: clamp(ms * 1000 + 999_999) };
 }
 
-async function find(c: RequestContext, prefix: string, span: Span): Promise<[Pages, StoredCapture]> {
+async function find(c: RequestContext, prefix: string, time: Span): Promise<[Pages, StoredCapture]> {
   const typed = archivedUrl(tailOf(c, prefix));
   const history = await c.var.source.requireHistory();
-  const capture = await findCapture(history, typed, span);
+  const capture = await findCapture(history, typed, time);
   if (!capture) throw notFound(`There is no capture of ${typed}.`);
   return [history.pages, capture];
 }
@@ -65,7 +65,7 @@ async function answerTimeMap(c: RequestContext, prefix: string): Promise<Respons
 export const memento = new Hono<Env>()
   .get('/timegate/*', async (c) => {
     c.header('Vary', 'accept-datetime');
-    const [pages, capture] = await find(c, '/timegate/', askedSpan(c.req.header('accept-datetime')));
+    const [pages, capture] = await find(c, '/timegate/', requestedTime(c.req.header('accept-datetime')));
     const origin = originOf(c);
     const location = origin + (await mementoPath(pages, capture, ''));
     const links = [

@@ -46,7 +46,7 @@ function Totals({ days, space }: { days: readonly Activity[]; space: Space }) {
   );
 }
 
-function Sites({ sites, span }: { sites: readonly SiteCounts[]; span: readonly Activity[] }) {
+function Sites({ sites, allDays }: { sites: readonly SiteCounts[]; allDays: readonly Activity[] }) {
   return (
     <DataTable
       rows={sites}
@@ -71,14 +71,14 @@ function Sites({ sites, span }: { sites: readonly SiteCounts[]; span: readonly A
           class: 'number',
           cell: ({ host, changes }) => <Link to={href('/changes', { under: host })}>{formatCount(changes)}</Link>,
         },
-        { label: 'Over time', class: 'minor', cell: ({ days }) => <Sparkline days={days} span={span} /> },
+        { label: 'Over time', class: 'minor', cell: ({ days }) => <Sparkline days={days} allDays={allDays} /> },
         { label: 'Last visit', class: 'minor', cell: ({ lastVisit }) => <Time value={lastVisit} unit="day" /> },
       ]}
     />
   );
 }
 
-function Span({ days }: { days: readonly Activity[] }) {
+function DateRange({ days }: { days: readonly Activity[] }) {
   const { at } = useView();
   if (!days[0]) return null;
   const since = `since ${formatDate(days[0].time)}`;
@@ -101,7 +101,7 @@ export const overview = screen({
   title: () => 'Overview',
   render: ({ items, cursor, days, space, recent }, { year }) => (
     <div id="overview" class="stack" data-live>
-      <Heading title="Overview" below={<Span days={days} />}>
+      <Heading title="Overview" below={<DateRange days={days} />}>
         <Link to="/crawls" class="button primary">
           Start a crawl
         </Link>
@@ -118,7 +118,7 @@ export const overview = screen({
           <div class="with-side">
             <div class="stack">
               <Card title="Sites" flush>
-                <Sites sites={items} span={days} />
+                <Sites sites={items} allDays={days} />
                 <Pager cursor={cursor} csv />
               </Card>
               <Calendar days={days} year={year} />

@@ -1,7 +1,7 @@
 import type { FeedEntry } from '@webtable/history';
 import { Badge, Card, ChangeBadge, Empty, Link, plural, shortUrl, Time } from '../components/index.ts';
 import { diffHref, href, pageHref, siteHref } from '../components/links.ts';
-import { Runs } from '../diff/word-diff.tsx';
+import { MarkedText } from '../diff/word-diff.tsx';
 
 function Entry({ entry: { kind, firstCrawl, time, count, pages, difference } }: { entry: FeedEntry }) {
   const [page] = pages;
@@ -17,9 +17,9 @@ function Entry({ entry: { kind, firstCrawl, time, count, pages, difference } }: 
       </div>
       {difference && difference.passages.length > 0 && (
         <div class="passage">
-          {difference.passages.map((runs) => (
+          {difference.passages.map((parts) => (
             <p>
-              <Runs runs={runs} />
+              <MarkedText parts={parts} />
             </p>
           ))}
         </div>

@@ -2,9 +2,9 @@ import type { Activity } from '@webtable/history';
 
 const BARS = 24;
 
-/** A site's changes between the first and last of `span`'s days, which every row of a table shares. */
-export function Sparkline({ days, span }: { days: readonly Activity[]; span: readonly Activity[] }) {
-  const [start, end] = [span[0]?.time ?? 0, span.at(-1)?.time ?? 0];
+/** A site's changes between the first and last of `allDays`, which every row of a table shares. */
+export function Sparkline({ days, allDays }: { days: readonly Activity[]; allDays: readonly Activity[] }) {
+  const [start, end] = [allDays[0]?.time ?? 0, allDays.at(-1)?.time ?? 0];
   const bars = new Map<number, number>();
   for (const { time, changes } of days) {
     const bar = Math.round((BARS - 1) * (end > start ? (time - start) / (end - start) : 1));

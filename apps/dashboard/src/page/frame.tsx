@@ -16,8 +16,8 @@ import {
 import { diffHref, href, pageHref, replayHref, siteHref } from '../components/links.ts';
 import { useHere, useView } from '../components/view.ts';
 import { limits } from '../limits.ts';
+import type { PageContext, ShownPage } from './load-page.ts';
 import { Strip } from './strip.tsx';
-import type { Subject, Surroundings } from './subject.ts';
 
 /** The URL, with a link for its site and for each folder. */
 export function Crumbs({ url }: { url: string }) {
@@ -41,9 +41,9 @@ export function Crumbs({ url }: { url: string }) {
   );
 }
 
-export const titleOf = ({ url, around }: Subject): string => around?.title ?? shortUrl(url);
+export const titleOf = ({ url, context }: ShownPage): string => context?.title ?? shortUrl(url);
 
-function Stepper({ version, around: { older, newer } }: { version: Version; around: Surroundings }) {
+function Stepper({ version, context: { older, newer } }: { version: Version; context: PageContext }) {
   const here = useHere();
   const step = (other: Version | undefined, label: string, icon: 'left' | 'right'): Child =>
     other ? (
@@ -70,7 +70,13 @@ function Stepper({ version, around: { older, newer } }: { version: Version; arou
   );
 }
 
-function Warnings({ version, around: { state, lost, twins } }: { version: Version | undefined; around: Surroundings }) {
+function Warnings({
+  version,
+  context: { state, lost, twins },
+}: {
+  version: Version | undefined;
+  context: PageContext;
+}) {
   const failed = state && version && !isGone(Number(state.outcome)) && !(Number(state.outcome) < 400);
   return (
     <>
@@ -100,12 +106,12 @@ function Warnings({ version, around: { state, lost, twins } }: { version: Versio
 }
 
 /** The heading, the timeline and the tabs that all of a page's screens share. */
-export function PageFrame({ subject, children }: { subject: Subject; children: Child }) {
-  const { url, version } = subject;
-  const around = subject.around as Surroundings;
+export function PageFrame({ page, children }: { page: ShownPage; children: Child }) {
+  const { url, version } = page;
+  const context = page.context as PageContext;
   const { path, query, at } = useView();
   const here = useHere();
-  const { backlinks, links, timeline, older } = around;
+  const { backlinks, links, timeline, older } = context;
   const tab = (label: string, to: string, count?: string) => ({
     label,
     count,
@@ -115,7 +121,7 @@ export function PageFrame({ subject, children }: { subject: Subject; children: C
   const counted = backlinks > limits.countedItems ? `${formatCount(limits.countedItems)}+` : formatCount(backlinks);
   return (
     <div class="stack">
-      <Heading title={<bdi>{titleOf(subject)}</bdi>} above={<Crumbs url={url} />}>
+      <Heading title={<bdi>{titleOf(page)}</bdi>} above={<Crumbs url={url} />}>
         {version && older && (
           <Link to={diffHref(url, older.time, version.time)} class="button">
             <Icon name="compare" /> Compare with previous
@@ -132,7 +138,7 @@ export function PageFrame({ subject, children }: { subject: Subject; children: C
       </Heading>
       {timeline && (
         <div class="card lifeline">
-          {version && <Stepper version={version} around={around} />}
+          {version && <Stepper version={version} context={context} />}
           <Strip
             timeline={timeline}
             chosen={version ? [version.time] : []}
@@ -140,7 +146,7 @@ export function PageFrame({ subject, children }: { subject: Subject; children: C
           />
         </div>
       )}
-      <Warnings version={version} around={around} />
+      <Warnings version={version} context={context} />
       <Tabs
         label="Views of this page"
         tabs={[
@@ -160,8 +166,8 @@ export function PageFrame({ subject, children }: { subject: Subject; children: C
 }
 
 /** Why a page has no version to show. */
-export function NoVersion({ subject: { url, around } }: { subject: Subject }) {
-  const { newer, timeline } = around as Surroundings;
+export function NoVersion({ page: { url, context } }: { page: ShownPage }) {
+  const { newer, timeline } = context as PageContext;
   return (
     <Card flush>
       {newer ? (

@@ -4,7 +4,7 @@ import { Badge, Card, DataTable, Empty, OutcomeBadge, PageLink, Pager, Time } fr
 import { paging } from '../shell/params.ts';
 import { screen } from '../shell/screen.tsx';
 import { NoVersion, PageFrame, titleOf } from './frame.tsx';
-import { loadSubject, pageParams } from './subject.ts';
+import { loadPage, pageParams } from './load-page.ts';
 
 const params = { ...pageParams, ...paging };
 const EVENT_TONES = { appeared: 'good', changed: 'info', went: 'bad' } as const;
@@ -38,17 +38,17 @@ export const pageBacklinks = screen({
   section: 'Pages',
   reads: 'one page',
   params,
-  async load(asked) {
-    const { reports, params, at } = asked;
-    const subject = await loadSubject(asked);
+  async load(request) {
+    const { reports, params, at } = request;
+    const page = await loadPage(request);
     return {
-      ...subject,
-      ...(await reports.backlinks(subject.url, { at, cursor: params.cursor, limit: params.limit })),
+      ...page,
+      ...(await reports.backlinks(page.url, { at, cursor: params.cursor, limit: params.limit })),
     };
   },
   title: (data) => `Backlinks of ${titleOf(data)}`,
   render: (data) => (
-    <PageFrame subject={data}>
+    <PageFrame page={data}>
       <div id="backlinks" data-live>
         <Card flush>
           {data.items.length > 0 ? (
@@ -95,17 +95,17 @@ export const pageLinks = screen({
   section: 'Pages',
   reads: 'one page',
   params,
-  async load(asked) {
-    const { history, reports, params, at } = asked;
-    const subject = await loadSubject(asked);
-    const all = subject.version ? await history.links.from(subject.url, subject.version.time) : [];
+  async load(request) {
+    const { history, reports, params, at } = request;
+    const page = await loadPage(request);
+    const all = page.version ? await history.links.from(page.url, page.version.time) : [];
     const { items, cursor } = pageOf(all, params);
     const stated = items.map(async (link) => ({ ...link, outcome: (await reports.state(link.to, at))?.outcome }));
-    return { ...subject, items: await Promise.all(stated), cursor };
+    return { ...page, items: await Promise.all(stated), cursor };
   },
   title: (data) => `Links from ${titleOf(data)}`,
   render: (data) => (
-    <PageFrame subject={data}>
+    <PageFrame page={data}>
       {data.version ? (
         <Card flush>
           {data.items.length > 0 ? (
@@ -125,7 +125,7 @@ export const pageLinks = screen({
           <Pager cursor={data.cursor} csv={data.items.length > 0} />
         </Card>
       ) : (
-        <NoVersion subject={data} />
+        <NoVersion page={data} />
       )}
     </PageFrame>
   ),

@@ -17,12 +17,12 @@ const classOf = (kind: string): string =>
 
 export interface StripProps {
   readonly timeline: TimelineMarks;
-  /** The versions to ring. Between two, the line is drawn thick. */
+  /** The versions to circle. Between two, the line is drawn thick. */
   readonly chosen: readonly number[];
   readonly hrefOf: (time: number) => string;
 }
 
-/** A page's whole life on one line. Where marks would overlap, the weightiest stands for them. */
+/** All of a page's versions on one line. Where marks would overlap, the most important one is shown. */
 export function Strip({ timeline: { firstVisit, lastVisit, marks }, chosen, hrefOf }: StripProps) {
   const { at = Infinity } = useView();
   const place = (time: number): number =>

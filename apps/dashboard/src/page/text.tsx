@@ -1,22 +1,22 @@
 import { type BlamedLine, visibleLines } from '@webtable/history';
 import type { Child } from 'hono/jsx';
-import { Card, Empty, formatCount, Link, Pager, Time, Working } from '../components/index.ts';
+import { Card, Empty, formatCount, InProgress, Link, Pager, Time } from '../components/index.ts';
 import { diffHref, replayHref } from '../components/links.ts';
 import { limits } from '../limits.ts';
 import { text } from '../shell/params.ts';
 import { screen } from '../shell/screen.tsx';
 import { NoVersion, PageFrame, titleOf } from './frame.tsx';
 import { screenful, shortLines, sourceLines } from './lines.ts';
-import { loadSubject, pageParams, type Subject } from './subject.ts';
+import { loadPage, pageParams, type ShownPage } from './load-page.ts';
 
 const params = { ...pageParams, cursor: text };
 const lengthOf = (line: string): number => line.length;
 
-type Lines = Subject & { items: readonly unknown[]; first: number; total: number; cursor: string | undefined };
+type Lines = ShownPage & { items: readonly unknown[]; first: number; total: number; cursor: string | undefined };
 
 function LinesCard({ data, what, csv, children }: { data: Lines; what: string; csv?: boolean; children: Child }) {
   const { url, version, items, first, total, cursor } = data;
-  if (!version) return <NoVersion subject={data} />;
+  if (!version) return <NoVersion page={data} />;
   return (
     <Card flush>
       {total > 0 ? (
@@ -41,14 +41,14 @@ export const pageText = screen({
   section: 'Pages',
   reads: 'one page',
   params,
-  async load(asked) {
-    const subject = await loadSubject(asked);
-    const lines = await visibleLines(asked.history.pages, subject.url, subject.version);
-    return { ...subject, ...screenful(shortLines(lines), asked.params.cursor, lengthOf) };
+  async load(request) {
+    const page = await loadPage(request);
+    const lines = await visibleLines(request.history.pages, page.url, page.version);
+    return { ...page, ...screenful(shortLines(lines), request.params.cursor, lengthOf) };
   },
   title: (data) => `Text of ${titleOf(data)}`,
   render: (data) => (
-    <PageFrame subject={data}>
+    <PageFrame page={data}>
       <LinesCard data={data} what="visible text">
         <div class="prose">
           {data.items.map((line) => (
@@ -65,14 +65,14 @@ export const pageSource = screen({
   section: 'Pages',
   reads: 'one page',
   params,
-  async load(asked) {
-    const subject = await loadSubject(asked);
-    const lines = subject.version && (await sourceLines(asked.history, subject.url, subject.version));
-    return { ...subject, ...screenful(lines ?? [], asked.params.cursor, lengthOf) };
+  async load(request) {
+    const page = await loadPage(request);
+    const lines = page.version && (await sourceLines(request.history, page.url, page.version));
+    return { ...page, ...screenful(lines ?? [], request.params.cursor, lengthOf) };
   },
   title: (data) => `Source of ${titleOf(data)}`,
   render: (data) => (
-    <PageFrame subject={data}>
+    <PageFrame page={data}>
       <LinesCard data={data} what="source to show">
         <div class="source" style={`counter-reset:line ${data.first - 1}`}>
           {data.items.map((line) => (
@@ -88,19 +88,19 @@ function markUp(line: string): Child[] {
   return line.split(/(<[^<>]*>)/).map((part, index) => (index % 2 === 1 ? <b>{part}</b> : part));
 }
 
-/** Runs of paragraphs from one version. The newer a run, the stronger its edge. */
+/** Neighbouring paragraphs from one version are a group. The newer a group, the stronger its edge. */
 function Blame({ url, lines }: { url: string; lines: readonly BlamedLine[] }) {
-  const runs: { time: number; texts: string[] }[] = [];
+  const groups: { time: number; texts: string[] }[] = [];
   for (const { time, text } of lines) {
-    if (runs.at(-1)?.time !== time) runs.push({ time, texts: [] });
-    runs.at(-1)?.texts.push(text);
+    if (groups.at(-1)?.time !== time) groups.push({ time, texts: [] });
+    groups.at(-1)?.texts.push(text);
   }
-  const times = [...new Set(runs.map(({ time }) => time))].sort((a, b) => a - b);
+  const times = [...new Set(groups.map(({ time }) => time))].sort((a, b) => a - b);
   const strength = (time: number): string =>
     (12 + (88 * times.indexOf(time)) / Math.max(1, times.length - 1)).toFixed(0);
   return (
     <div class="blame">
-      {runs.map(({ time, texts }) => (
+      {groups.map(({ time, texts }) => (
         <div style={`--strength:${strength(time)}%`}>
           <Link to={diffHref(url, time - 1000, time)}>
             <Time value={time} />
@@ -121,19 +121,19 @@ export const pageBlame = screen({
   section: 'Pages',
   reads: 'one page',
   params,
-  async load(asked) {
-    const subject = await loadSubject(asked);
-    const waitMs = asked.format === 'html' ? limits.reportWaitMs : Infinity;
-    const found = subject.version && (await asked.reports.blame(subject.url, subject.version, waitMs));
+  async load(request) {
+    const page = await loadPage(request);
+    const waitMs = request.format === 'html' ? limits.reportWaitMs : Infinity;
+    const found = page.version && (await request.reports.blame(page.url, page.version, waitMs));
     const lines = (found?.value ?? []).flatMap(({ text, time }) =>
       shortLines([text]).map((each) => ({ text: each, time })),
     );
     const progress = found && !found.value ? found.progress : undefined;
-    return { ...subject, progress, ...screenful(lines, asked.params.cursor, (line) => line.text.length) };
+    return { ...page, progress, ...screenful(lines, request.params.cursor, (line) => line.text.length) };
   },
   title: (data) => `Blame of ${titleOf(data)}`,
   render: (data) => (
-    <PageFrame subject={data}>
+    <PageFrame page={data}>
       <div id="blame" data-live={data.progress === undefined ? undefined : 'always'}>
         {data.progress === undefined ? (
           <LinesCard data={data} what="visible text" csv>
@@ -143,7 +143,7 @@ export const pageBlame = screen({
             <Blame url={data.url} lines={data.items} />
           </LinesCard>
         ) : (
-          <Working what="The age of each paragraph" progress={data.progress} />
+          <InProgress what="The age of each paragraph" progress={data.progress} />
         )}
       </div>
     </PageFrame>

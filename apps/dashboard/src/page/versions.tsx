@@ -16,18 +16,18 @@ import { useHere, useView } from '../components/view.ts';
 import { oneOf, paging } from '../shell/params.ts';
 import { screen } from '../shell/screen.tsx';
 import { NoVersion, PageFrame, titleOf } from './frame.tsx';
-import { loadSubject, pageParams, type Subject } from './subject.ts';
+import { loadPage, pageParams, type ShownPage } from './load-page.ts';
 
 const PARAMS = { ...pageParams, show: oneOf('all', 'changes'), ...paging } as const;
 
-interface Lived extends Version {
+interface ListedVersion extends Version {
   /** The last visit before the next version in the list. */
   readonly lastSeen: number;
 }
 
 const growth = (bytes: number): string => (bytes === 0 ? '' : (bytes > 0 ? '+' : '−') + formatBytes(Math.abs(bytes)));
 
-function VersionList({ subject: { url, version, around }, items }: { subject: Subject; items: readonly Lived[] }) {
+function VersionList({ page: { url, version, context }, items }: { page: ShownPage; items: readonly ListedVersion[] }) {
   const here = useHere();
   const { cursor } = useView().query;
   const pick = (name: 'from' | 'to', { time }: Version, chosen: Version | undefined) => (
@@ -60,7 +60,7 @@ function VersionList({ subject: { url, version, around }, items }: { subject: Su
       <tbody>
         {items.map((each, index) => (
           <tr class={each.time === version?.time ? 'chosen' : undefined}>
-            {pick('from', each, around?.older)}
+            {pick('from', each, context?.older)}
             {pick('to', each, version)}
             <td>
               <a href={here({ version: formatTime(each.time), cursor })}>
@@ -139,13 +139,13 @@ export const pageVersions = screen({
   section: 'Pages',
   reads: 'one page',
   params: PARAMS,
-  async load(asked) {
-    const { history, params, at = Number.MAX_SAFE_INTEGER - 1 } = asked;
+  async load(request) {
+    const { history, params, at = Number.MAX_SAFE_INTEGER - 1 } = request;
     const { pages } = history;
-    const subject = await loadSubject(asked);
-    const until = Math.max(at, subject.version?.time ?? at);
+    const page = await loadPage(request);
+    const until = Math.max(at, page.version?.time ?? at);
     const changesOnly = params.show === 'changes';
-    const listing = pages.versions(subject.url, { at: until, cursor: params.cursor });
+    const listing = pages.versions(page.url, { at: until, cursor: params.cursor });
     const found: Version[] = [];
     let [cursor, passed]: (string | undefined)[] = [];
     for await (const each of listing) {
@@ -159,32 +159,32 @@ export const pageVersions = screen({
     }
     const later = { since: (found[0]?.time ?? until) + 1, at: until, reverse: true };
     const [next] = changesOnly
-      ? [await pages.change(subject.url, later)]
-      : await pages.versions(subject.url, { ...later, limit: 1 }).toArray();
-    const items: Lived[] = [];
+      ? [await pages.change(page.url, later)]
+      : await pages.versions(page.url, { ...later, limit: 1 }).toArray();
+    const items: ListedVersion[] = [];
     for (const each of found) {
       const end = items.at(-1)?.time ?? next?.time ?? until + 1;
-      items.push({ ...each, lastSeen: (await pages.lastSeen(subject.url, end)) ?? each.time });
+      items.push({ ...each, lastSeen: (await pages.lastSeen(page.url, end)) ?? each.time });
     }
-    return { ...subject, items, cursor };
+    return { ...page, items, cursor };
   },
   title: titleOf,
   render: (data, { show }) => (
-    <PageFrame subject={data}>
+    <PageFrame page={data}>
       {data.version ? (
         <div class="with-side">
           <form action="/diff" id="versions" data-live>
             <input type="hidden" name="url" value={data.url} />
             <AsOfField />
             <Card title="Versions" aside={<Controls show={show} />} flush>
-              <VersionList subject={data} items={data.items} />
+              <VersionList page={data} items={data.items} />
               <Pager cursor={data.cursor} csv />
             </Card>
           </form>
           <Details url={data.url} version={data.version} />
         </div>
       ) : (
-        <NoVersion subject={data} />
+        <NoVersion page={data} />
       )}
     </PageFrame>
   ),

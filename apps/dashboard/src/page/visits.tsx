@@ -3,9 +3,9 @@ import { Card, DataTable, Empty, formatBytes, OutcomeBadge, Pager, plural, Time 
 import { paging } from '../shell/params.ts';
 import { screen } from '../shell/screen.tsx';
 import { PageFrame, titleOf } from './frame.tsx';
-import { loadSubject, pageParams } from './subject.ts';
+import { loadPage, pageParams } from './load-page.ts';
 
-function Finding({
+function VisitResult({
   visit: { headers = [], message, newVersion, dropped },
 }: {
   visit: TimedVisit & { newVersion: boolean };
@@ -28,24 +28,24 @@ export const pageVisits = screen({
   section: 'Pages',
   reads: 'one page',
   params: { ...pageParams, ...paging },
-  async load(asked) {
-    const { history, params, at } = asked;
-    const subject = await loadSubject(asked);
+  async load(request) {
+    const { history, params, at } = request;
+    const page = await loadPage(request);
     const { items, cursor } = await history.pages
-      .visits(subject.url, { at, cursor: params.cursor, limit: params.limit })
+      .visits(page.url, { at, cursor: params.cursor, limit: params.limit })
       .page();
-    const span = { since: items.at(-1)?.time, at: items[0]?.time, limit: params.limit };
+    const range = { since: items.at(-1)?.time, at: items[0]?.time, limit: params.limit };
     const starts = new Set(
       await history.pages
-        .versions(subject.url, span)
+        .versions(page.url, range)
         .map(({ time }) => time)
         .toArray(),
     );
-    return { ...subject, items: items.map((visit) => ({ ...visit, newVersion: starts.has(visit.time) })), cursor };
+    return { ...page, items: items.map((visit) => ({ ...visit, newVersion: starts.has(visit.time) })), cursor };
   },
   title: (data) => `Visits to ${titleOf(data)}`,
   render: (data) => (
-    <PageFrame subject={data}>
+    <PageFrame page={data}>
       <Card flush>
         {data.items.length > 0 ? (
           <div class="stacked">
@@ -54,7 +54,7 @@ export const pageVisits = screen({
               columns={[
                 { label: 'Visit', cell: ({ time }) => <Time value={time} unit="second" /> },
                 { label: 'Status', cell: ({ status, error }) => <OutcomeBadge outcome={String(status ?? error)} /> },
-                { label: 'Found', class: 'grow', cell: (visit) => <Finding visit={visit} /> },
+                { label: 'Found', class: 'grow', cell: (visit) => <VisitResult visit={visit} /> },
                 { label: 'Received', class: 'minor number muted', cell: ({ size = 0 }) => formatBytes(size) },
               ]}
             />

@@ -20,8 +20,8 @@ import { formatBytes } from '../components/index.ts';
 import type { RequestContext } from '../shell/env.ts';
 import { linksFrom, type ReplayAddress, webPath } from './address.ts';
 import { mementoHeaders, mementoPath } from './memento-links.ts';
+import { placeholderPage } from './placeholder.tsx';
 import { RAW_HEADERS, REWRITTEN_HEADERS, safeType } from './policy.ts';
-import { standIn } from './stand-in.tsx';
 
 const HTML = 'text/html; charset=utf-8';
 const MODES = { frame: 'if_', stylesheet: 'cs_', asset: 'im_' } as const;
@@ -60,21 +60,21 @@ function locator(link: (url: string) => string, partsStamp: string): Locate {
 async function framed({ pages }: History, { url, time, version }: StoredCapture, body: Buffer): Promise<string> {
   const { kind, type, size, status } = version;
   const [source, media] = [webPath(exactStamp(time), 'im_', url), essence(type).split('/')[0]];
-  if (size === 0) return standIn(url, <p>The server answered {status} with nothing to show.</p>);
-  if (media === 'image') return standIn(url, <img src={source} alt={url} />);
+  if (size === 0) return placeholderPage(url, <p>The server answered {status} with nothing to show.</p>);
+  if (media === 'image') return placeholderPage(url, <img src={source} alt={url} />);
   if (media === 'video' || media === 'audio') {
     const Player = media;
-    return standIn(url, <Player src={source} controls />);
+    return placeholderPage(url, <Player src={source} controls />);
   }
-  if (hasSource(kind, type)) return standIn(url, <pre>{replayedText({ url, type, body })}</pre>);
+  if (hasSource(kind, type)) return placeholderPage(url, <pre>{replayedText({ url, type, body })}</pre>);
   const lines = kind === 'pdf' ? (await pages.read(url, version)).lines : [];
-  if (lines.length > 0) return standIn(url, <article>{lines.join('\n')}</article>);
+  if (lines.length > 0) return placeholderPage(url, <article>{lines.join('\n')}</article>);
   const about = `${essence(type) || 'of no stated type'}, ${formatBytes(size)}`;
-  return standIn(url, <p>This file ({about}) cannot be shown here. Download it to open it.</p>);
+  return placeholderPage(url, <p>This file ({about}) cannot be shown here. Download it to open it.</p>);
 }
 
 function missing(title: string, message: string): Response {
-  return answer(standIn(title, <p>{message}</p>), 404, { ...REWRITTEN_HEADERS, 'Content-Type': HTML });
+  return answer(placeholderPage(title, <p>{message}</p>), 404, { ...REWRITTEN_HEADERS, 'Content-Type': HTML });
 }
 
 /** A page or a part of one, with all that it refers to in the archive. */

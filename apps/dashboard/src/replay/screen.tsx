@@ -21,7 +21,7 @@ import { SCRIPT_PATH } from './script.ts';
 
 const DAY = 86_400_000_000;
 
-const unlessToCome = (time: number): number | undefined => (time < Date.now() * 1000 ? time : undefined);
+const unlessInFuture = (time: number): number | undefined => (time < Date.now() * 1000 ? time : undefined);
 
 const CaptureLink = ({ url, time }: { url: string; time: number }) => (
   <a href={webPath(exactStamp(time), '', url)}>
@@ -30,25 +30,21 @@ const CaptureLink = ({ url, time }: { url: string; time: number }) => (
 );
 
 /** Says so if the page had no capture yet, and offers those on both sides of a time that has none within a day. */
-async function gapNote(
-  { pages }: History,
-  { wanted: span }: ReplayAddress,
-  { url, time }: StoredCapture,
-): Promise<Child> {
-  if (span.inForce && time > span.end)
+async function gapNote({ pages }: History, { wanted }: ReplayAddress, { url, time }: StoredCapture): Promise<Child> {
+  if (wanted.inForce && time > wanted.end)
     return (
       <>
         This page had not been captured by then. This is its first capture, of <CaptureLink url={url} time={time} />.
       </>
     );
-  if (Math.max(span.start - time, time - span.end) < DAY) return undefined;
+  if (Math.max(wanted.start - time, time - wanted.end) < DAY) return undefined;
   const when =
-    span.end - span.start < DAY
-      ? `on ${formatDate(span.start)}`
-      : `from ${formatDate(span.start)} to ${formatDate(span.end)}`;
-  const before = await firstCaptureTime(pages, url, { at: span.start });
-  const after = await firstCaptureTime(pages, url, { since: span.end, oldestFirst: true });
-  if (span.inForce)
+    wanted.end - wanted.start < DAY
+      ? `on ${formatDate(wanted.start)}`
+      : `from ${formatDate(wanted.start)} to ${formatDate(wanted.end)}`;
+  const before = await firstCaptureTime(pages, url, { at: wanted.start });
+  const after = await firstCaptureTime(pages, url, { since: wanted.end, oldestFirst: true });
+  if (wanted.inForce)
     return (
       <>
         No capture {when}. This is the last before, of <CaptureLink url={url} time={time} />
@@ -101,7 +97,7 @@ async function missingScreen(c: RequestContext, history: History, address: Repla
     c,
     'Not in the archive',
     <div class="replay-screen">
-      <Bar url={url} at={unlessToCome(address.wanted.end)} />
+      <Bar url={url} at={unlessInFuture(address.wanted.end)} />
       <div class="replay-missing stack">
         <Empty title="Not in the archive" main>
           <p>
@@ -140,7 +136,7 @@ export async function replayScreen(
   const { url, time, version } = capture;
   if (endsCrawl(capture, wanted)) return c.redirect(webPath(exactStamp(time), 'at_', url));
   if (wanted.from !== undefined) return c.redirect(webPath(stamp, 'at_', url));
-  const at = wanted.inForce || time < wanted.start ? unlessToCome(wanted.end) : time;
+  const at = wanted.inForce || time < wanted.start ? unlessInFuture(wanted.end) : time;
   const timeline = await timelineOf(history.pages, capture);
   const notes = [await gapNote(history, address, capture), await pageNote(history, address, capture)].filter(Boolean);
   const title = `${version.title ?? shortUrl(url)}, ${formatDate(time)}`;

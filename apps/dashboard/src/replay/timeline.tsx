@@ -18,7 +18,7 @@ function Step({ url, to, side }: { url: string; to: Version | undefined; side: '
   );
 }
 
-/** The page's life from its first capture to its last, with a mark for each version, and a taller one for a change. */
+/** A timeline from the page's first capture to its last, with a mark for each version, and a taller one for a change. */
 export function Timeline({ capture, timeline }: { capture: StoredCapture; timeline: ReplayTimeline }) {
   const { url, time } = capture;
   const { first, last, marks, versions } = timeline;

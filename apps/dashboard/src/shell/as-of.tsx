@@ -3,7 +3,7 @@ import { formatDate, formatMoment, Icon, KeptFields, plural } from '../component
 import { useHere, useView } from '../components/view.ts';
 
 /** The days on which anything was recorded or, in a young database, the minutes. */
-export interface Stops {
+export interface CrawlTimes {
   readonly period: 'day' | 'minute';
   readonly all: readonly Activity[];
 }
@@ -11,35 +11,36 @@ export interface Stops {
 const TICKS = 120;
 const YOUNG_DAYS = 2;
 
-export async function stopsOf(reports: Reports | undefined): Promise<Stops> {
+export async function crawlTimesOf(reports: Reports | undefined): Promise<CrawlTimes> {
   const days = (await reports?.days()) ?? [];
   const young = reports && (days.at(-1)?.time ?? 0) - (days[0]?.time ?? 0) < YOUNG_DAYS * PERIODS.day;
   return young ? { period: 'minute', all: await reports.activity('minute') } : { period: 'day', all: days };
 }
 
 /** A version chosen by hand would win over the new time. */
-function useMove({ period }: Stops): (stop?: Activity) => string {
+function useMove({ period }: CrawlTimes): (crawl?: Activity) => string {
   const here = useHere();
-  return (stop) => here({ version: undefined, at: stop && formatTime(stop.time).slice(0, period === 'day' ? 10 : 16) });
+  return (crawl) =>
+    here({ version: undefined, at: crawl && formatTime(crawl.time).slice(0, period === 'day' ? 10 : 16) });
 }
 
 /** For the pointer. The keyboard has the two steps and the field. */
-function Rail({ stops }: { stops: Stops }) {
+function Slider({ times }: { times: CrawlTimes }) {
   const { at = Infinity } = useView();
-  const move = useMove(stops);
-  const [first, last] = [stops.all[0], stops.all.at(-1)];
+  const move = useMove(times);
+  const [first, last] = [times.all[0], times.all.at(-1)];
   if (!first || !last) return null;
-  const label = stops.period === 'day' ? formatDate : formatMoment;
+  const label = times.period === 'day' ? formatDate : formatMoment;
   const place = (time: number): number =>
     100 * Math.max(0, Math.min(1, last === first ? 1 : (time - first.time) / (last.time - first.time)));
   const slots = new Map<number, Activity>();
-  for (const stop of stops.all) {
-    const slot = Math.round((place(stop.time) * TICKS) / 100);
-    slots.set(slot, { time: stop.time, ...sumCounts([stop, slots.get(slot) ?? []].flat()) });
+  for (const crawl of times.all) {
+    const slot = Math.round((place(crawl.time) * TICKS) / 100);
+    slots.set(slot, { time: crawl.time, ...sumCounts([crawl, slots.get(slot) ?? []].flat()) });
   }
   const ticks = [...slots.values()];
   const most = Math.max(1, ...ticks.map(({ versions }) => versions));
-  const now = at === Infinity ? last.time : Math.floor(at / PERIODS[stops.period]) * PERIODS[stops.period];
+  const now = at === Infinity ? last.time : Math.floor(at / PERIODS[times.period]) * PERIODS[times.period];
   return (
     <>
       {first !== last && <span>{label(first.time)}</span>}
@@ -77,11 +78,11 @@ function Step({ to, label, shortcut }: { to: string | undefined; label: string; 
   );
 }
 
-export function AsOf({ stops }: { stops: Stops }) {
+export function AsOf({ times }: { times: CrawlTimes }) {
   const { path, query, at = Infinity } = useView();
-  const move = useMove(stops);
-  const current = stops.all.findLastIndex(({ time }) => time <= at);
-  const [earlier, later] = [stops.all[current - 1], stops.all[current + 1]];
+  const move = useMove(times);
+  const current = times.all.findLastIndex(({ time }) => time <= at);
+  const [earlier, later] = [times.all[current - 1], times.all[current + 1]];
   return (
     <div class="as-of">
       <form action={path}>
@@ -108,7 +109,7 @@ export function AsOf({ stops }: { stops: Stops }) {
         )}
       </form>
       <div class="rail" id="rail" data-live aria-hidden="true">
-        <Rail stops={stops} />
+        <Slider times={times} />
       </div>
     </div>
   );

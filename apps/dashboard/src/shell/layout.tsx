@@ -3,7 +3,7 @@ import { raw } from 'hono/html';
 import type { Child } from 'hono/jsx';
 import { AsOfField, Icon, Link, Logo, Notice } from '../components/index.ts';
 import { type View, ViewContext } from '../components/view.ts';
-import { AsOf, stopsOf } from './as-of.tsx';
+import { AsOf, crawlTimesOf } from './as-of.tsx';
 import type { Env, RequestContext } from './env.ts';
 
 const SECTIONS = {
@@ -95,7 +95,7 @@ function Masthead({ section }: { section: Section | undefined }) {
 /** A whole page with the navigation and the as-of control. Set a status with `c.status` first. */
 export async function renderPage(c: RequestContext, options: PageOptions, body: Child): Promise<Response> {
   const view = viewOf(c);
-  const stops = await stopsOf(await c.var.source.reports());
+  const times = await crawlTimesOf(await c.var.source.reports());
   const jump = await (await c.var.source.history())?.clock.check();
   return c.html(
     <ViewContext.Provider value={view}>
@@ -105,7 +105,7 @@ export async function renderPage(c: RequestContext, options: PageOptions, body: 
             Skip to the content
           </a>
           <Masthead section={options.section} />
-          <AsOf stops={stops} />
+          <AsOf times={times} />
         </header>
         <main id="main">
           {jump && (

@@ -14,7 +14,7 @@ import { badParameter, type Params, readParams, refuseOthers, time, type ValuesO
 import { jsonResponse, streamText } from './responses.ts';
 import type { Source } from './source.ts';
 
-export interface Asked<P extends Params> {
+export interface ScreenRequest<P extends Params> {
   readonly params: ValuesOf<P>;
   /** The as-of time, or undefined for now. */
   readonly at: number | undefined;
@@ -35,7 +35,7 @@ export interface Screen<P extends Params, D> {
   /** Set if it reads whole bodies or cells: those of the page that its parameter `url` names, or of any. */
   readonly reads?: 'one page' | 'any page';
   /** A list's data has `cursor`, which is undefined on its last page. */
-  readonly load: (asked: Asked<P>) => Promise<D>;
+  readonly load: (request: ScreenRequest<P>) => Promise<D>;
   readonly title: (data: D, params: ValuesOf<P>) => string;
   /** Components must not be async. An element with an `id` and `data-live` follows the database by itself. */
   readonly render: (data: D, params: ValuesOf<P>) => Child;
@@ -79,14 +79,14 @@ export function screen<P extends Params, D>(definition: Screen<P, D>): Routes {
   const { path, section, title, render, json = (data) => data, csv } = definition;
   const name = path === '/' ? '/overview' : path;
 
-  async function load(c: RequestContext, format: Asked<P>['format'], changes = {}): Promise<[D, ValuesOf<P>]> {
+  async function load(c: RequestContext, format: ScreenRequest<P>['format'], changes = {}): Promise<[D, ValuesOf<P>]> {
     if (format !== 'html') refuseOthers([...Object.keys(definition.params), 'at'], c.req.query());
     const query: Record<string, string | undefined> = { ...c.req.query(), ...changes };
     const { at } = readParams({ at: time('end') }, query);
     const params = readParams(definition.params, query);
     const { source } = c.var;
     const [db, history, reports] = [await source.database(), await source.history(), await source.reports()];
-    const asked = {
+    const request = {
       params,
       at,
       format,
@@ -102,7 +102,7 @@ export function screen<P extends Params, D>(definition: Screen<P, D>): Routes {
       },
     };
     try {
-      return [await definition.load(asked), params];
+      return [await definition.load(request), params];
     } catch (error) {
       const refused = error instanceof WebtableError && error.code === 'INVALID_ARGUMENT';
       if (refused && query.cursor && /\bcursor\b/.test(error.message))

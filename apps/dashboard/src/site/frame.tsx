@@ -1,7 +1,7 @@
 import { type Activity, type Counts, parseAddress, type SiteReport, sumCounts } from '@webtable/history';
 import { type CsvTable, type SiteScope, visitedDays } from '@webtable/service/views';
 import type { Child } from 'hono/jsx';
-import { formatCount, formatDate, Heading, Link, Notice, plural, Tabs, Working } from '../components/index.ts';
+import { formatCount, formatDate, Heading, InProgress, Link, Notice, plural, Tabs } from '../components/index.ts';
 import { href } from '../components/links.ts';
 import { useView } from '../components/view.ts';
 import { limits } from '../limits.ts';
@@ -15,7 +15,7 @@ export interface Site extends SiteScope {
   readonly days: readonly Activity[];
 }
 
-interface Standing extends Site {
+interface SiteWithReport extends Site {
   readonly report: SiteReport | undefined;
   readonly current: boolean;
   readonly progress: number;
@@ -32,7 +32,13 @@ function Summary({ days }: { days: readonly Activity[] }) {
   );
 }
 
-function SiteFrame({ site: { host, days, report, current, progress }, children }: { site: Standing; children: Child }) {
+function SiteFrame({
+  site: { host, days, report, current, progress },
+  children,
+}: {
+  site: SiteWithReport;
+  children: Child;
+}) {
   const { path } = useView();
   const tab = (label: string, to: string, list?: readonly unknown[]) => ({
     label,
@@ -68,8 +74,8 @@ function SiteFrame({ site: { host, days, report, current, progress }, children }
       {report?.complete === false && (
         <Notice tone="warn">This report covers the site’s first {plural(report.rows.length, 'URL')}.</Notice>
       )}
-      {report ? children : <Working what="This site’s report" progress={progress} />}
-      {report && !current && <Notice>More has been recorded since this report. The next is being worked out.</Notice>}
+      {report ? children : <InProgress what="This site’s report" progress={progress} />}
+      {report && !current && <Notice>More has been recorded since this report. A new one is being prepared.</Notice>}
     </div>
   );
 }
@@ -83,7 +89,7 @@ export interface SiteScreen<P extends Params, D> {
   readonly csv?: CsvTable<NoInfer<D>, SiteScope>;
 }
 
-/** One view of a site's report. A page says so while the report is being worked out; JSON and CSV wait for it. */
+/** One view of a site's report. A page says so while the report is being prepared; JSON and CSV wait for it. */
 export function siteScreen<P extends Params, D extends object>({
   name,
   load,
@@ -95,9 +101,9 @@ export function siteScreen<P extends Params, D extends object>({
     path: rest.path,
     section: 'Overview',
     params: { ...rest.params, ...HOST },
-    async load(asked) {
-      const { history, reports, at, format } = asked;
-      const { host, cursor: resumed } = asked.params as { host: string; cursor?: string };
+    async load(request) {
+      const { history, reports, at, format } = request;
+      const { host, cursor: resumed } = request.params as { host: string; cursor?: string };
       const scope = { history, reports, host, at };
       const days = await visitedDays(scope);
       // A list that has begun goes on in the report that it began in, rather than wait for a new one at each page.
@@ -107,7 +113,7 @@ export function siteScreen<P extends Params, D extends object>({
         current,
         progress,
       } = kept?.value ? kept : await reports.site(host, at, format === 'html' ? limits.reportWaitMs : Infinity);
-      const data = report && (await load(report, { ...scope, days }, asked.params as ValuesOf<P>));
+      const data = report && (await load(report, { ...scope, days }, request.params as ValuesOf<P>));
       return {
         site: { ...scope, days, report, current, progress },
         data,

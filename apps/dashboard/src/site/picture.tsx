@@ -30,8 +30,8 @@ export function Picture({ picture: { nodes, links } }: { picture: LinkPicture })
       return `M${SECTIONS_X} ${start}C${bend} ${start} ${bend} ${end} ${SECTIONS_X - 6} ${end}`;
     }
     const [left, right] = [SECTIONS_X + LABEL_WIDTH, HOSTS_X];
-    const [x1, x2, shift] = from < sections ? [left, right - 6, -6] : [right, left + 6, 6];
-    const [y1, y2, middle] = [yOf(from) + shift, yOf(to) + shift, (left + right) / 2];
+    const [x1, x2, offset] = from < sections ? [left, right - 6, -6] : [right, left + 6, 6];
+    const [y1, y2, middle] = [yOf(from) + offset, yOf(to) + offset, (left + right) / 2];
     return `M${x1} ${y1}C${middle} ${y1} ${middle} ${y2} ${x2} ${y2}`;
   };
   const kindOf = (from: number, to: number): string =>

@@ -7,7 +7,7 @@ import { integer, optional, text } from '../shell/params.ts';
 import { siteScreen } from './frame.tsx';
 
 /** How many of an inner folder's entries are shown before it has to be opened by itself. */
-const GLIMPSE = 12;
+const PREVIEW_ENTRIES = 12;
 
 interface Branch extends TreeEntry {
   /** The first entries of a folder, if there was room for them, and whether it has more. */
@@ -29,7 +29,7 @@ function unfold(rows: readonly SiteRow[], top: readonly Branch[]): void {
   const queue = [...top];
   for (const branch of queue) {
     if (branch.urls === undefined || queue.length - top.length >= limits.treeEntries) continue;
-    const { taken, next } = take(folderEntries(rows, branch.key), GLIMPSE);
+    const { taken, next } = take(folderEntries(rows, branch.key), PREVIEW_ENTRIES);
     Object.assign(branch, { entries: taken, more: next !== undefined });
     queue.push(...taken);
   }

@@ -6,7 +6,7 @@ import { limits } from '../limits.ts';
 import { blaming, integer, paging, required, text } from '../shell/params.ts';
 import { screen } from '../shell/screen.tsx';
 import { RowFigure } from './figure.tsx';
-import { type AnyKey, openTable, sketchRow } from './rows.ts';
+import { type AnyKey, openTable, previewRow } from './rows.ts';
 import { type Shown, show } from './values.ts';
 
 const ROWS = 20;
@@ -18,7 +18,7 @@ const familyNamed = (info: TableInfo, name: string): FamilyInfo => blaming('fami
 const readKey = (name: string, typed: string, comparator: Comparator): AnyKey =>
   blaming(name, () => readKeyInUrl(comparator, typed) as AnyKey);
 
-function Trail({ table, row }: { table: string; row?: string }) {
+function Breadcrumbs({ table, row }: { table: string; row?: string }) {
   return (
     <span class="crumbs">
       <Link to="/table">Tables</Link> / <Link to={href('/table/rows', { table })}>{table}</Link>
@@ -36,7 +36,7 @@ function Timestamp({ value }: { value: number }) {
   return isDate(value) ? <Time value={value} unit="second" /> : <span class="muted">{value}</span>;
 }
 
-interface Glimpse extends Shown {
+interface CellPreview extends Shown {
   readonly family: string;
   readonly qualifier: string;
   readonly timestamp: number;
@@ -52,9 +52,9 @@ export const tableRows = screen({
     const families = (family ? [familyNamed(info, family)] : info.families).map((each) => each.name);
     const start = prefix === undefined ? undefined : readKey('prefix', prefix, info.rowKey);
     const { items: keys, cursor } = await table.keys({ prefix: start, families, at, ...paging }).page();
-    const items: { key: string; cells: Glimpse[] }[] = [];
+    const items: { key: string; cells: CellPreview[] }[] = [];
     for (const key of keys) {
-      const cells: Glimpse[] = [];
+      const cells: CellPreview[] = [];
       for (const each of families)
         for await (const { qualifier, timestamp, value } of table.columns(key, each, { at, limit: family ? 3 : 1 }))
           cells.push({ family: each, qualifier: keyInUrl(qualifier), timestamp, ...show(value, limits.previewChars) });
@@ -124,12 +124,12 @@ export const tableRow = screen({
   params: { table: named, key: text },
   async load({ db, params: { table: name, key = '' }, at }) {
     const opened = await openTable(db, name);
-    return sketchRow(opened, readKey('key', key, opened.info.rowKey), at);
+    return previewRow(opened, readKey('key', key, opened.info.rowKey), at);
   },
   title: ({ key }) => `Row ${key}`,
   render: (row) => (
     <div class="stack">
-      <Heading title={row.key || '""'} above={<Trail table={row.table} />} />
+      <Heading title={row.key || '""'} above={<Breadcrumbs table={row.table} />} />
       <RowFigure row={row} />
     </div>
   ),
@@ -156,7 +156,11 @@ export const tableCells = screen({
   title: (_, { family, key = '' }) => `${family} in row ${key}`,
   render: ({ items, cursor }, { table, key = '', family }) => (
     <div class="stack">
-      <Heading title={`${family}:`} above={<Trail table={table} row={key} />} below="Every version of each column." />
+      <Heading
+        title={`${family}:`}
+        above={<Breadcrumbs table={table} row={key} />}
+        below="Every version of each column."
+      />
       <Card flush>
         {items.length > 0 ? (
           <div class="stacked">

@@ -1,7 +1,7 @@
 import { isDate } from '@webtable/service/views';
 import { Card, Empty, formatBytes, Link, Time } from '../components/index.ts';
 import { href } from '../components/links.ts';
-import type { ColumnSketch, FamilySketch, RowSketch } from './rows.ts';
+import type { ColumnPreview, FamilyPreview, RowPreview } from './rows.ts';
 
 const HUES = ['accent', 'info', 'moved', 'warn', 'good', 'bad'];
 
@@ -17,9 +17,9 @@ function Stamp({ timestamp, dates }: { timestamp: number; dates: readonly number
 }
 
 interface ColumnProps {
-  readonly row: RowSketch;
-  readonly family: FamilySketch;
-  readonly column: ColumnSketch;
+  readonly row: RowPreview;
+  readonly family: FamilyPreview;
+  readonly column: ColumnPreview;
   readonly dates: readonly number[];
 }
 
@@ -51,7 +51,7 @@ function Column({ row: { table, key, families }, family, column, dates }: Column
 }
 
 /** A row as Figure 1 of the Bigtable paper draws it: the key, then each column with its versions stacked. */
-export function RowFigure({ row }: { row: RowSketch }) {
+export function RowFigure({ row }: { row: RowPreview }) {
   const stamps = row.families.flatMap(({ columns }) =>
     columns.flatMap(({ cells }) => cells.map((cell) => cell.timestamp)),
   );

@@ -18,24 +18,24 @@ export async function openTable(db: Database, name: string): Promise<OpenTable> 
   return { info, table: await db.table(name) };
 }
 
-export interface ColumnSketch {
+export interface ColumnPreview {
   readonly qualifier: string;
   /** Newest first. An anchor has its text as a `label`, which is what the paper draws. */
   readonly cells: readonly (Shown & { readonly timestamp: number; readonly label?: string })[];
   readonly moreVersions: boolean;
 }
 
-export interface FamilySketch {
+export interface FamilyPreview {
   readonly name: string;
-  readonly columns: readonly ColumnSketch[];
+  readonly columns: readonly ColumnPreview[];
   readonly moreColumns: boolean;
 }
 
 /** The first columns of each family that has any, with their newest versions. */
-export interface RowSketch {
+export interface RowPreview {
   readonly table: string;
   readonly key: string;
-  readonly families: readonly FamilySketch[];
+  readonly families: readonly FamilyPreview[];
 }
 
 /** The paper's two families come first, in its order. */
@@ -48,15 +48,15 @@ function inOrder({ name, families }: TableInfo): FamilyInfo[] {
 const anchorLabel = (anchor: Anchor | null): string =>
   anchor ? `"${show(anchor.texts.join(' | '), limits.previewChars).value}"` : 'link removed';
 
-export async function sketchRow({ info, table }: OpenTable, key: AnyKey, at: number | undefined): Promise<RowSketch> {
-  const families: FamilySketch[] = [];
+export async function previewRow({ info, table }: OpenTable, key: AnyKey, at: number | undefined): Promise<RowPreview> {
+  const families: FamilyPreview[] = [];
   for (const { name } of inOrder(info)) {
     const { items, cursor } = await table
       .columns(key, name, { at, limit: limits.figureColumns })
       .map(({ qualifier }) => qualifier)
       .page();
     const isAnchor = info.name === PAGES_TABLE && name === 'anchor';
-    const columns: ColumnSketch[] = [];
+    const columns: ColumnPreview[] = [];
     for (const qualifier of items) {
       const versions = await table
         .versions(key, name, qualifier, { at, limit: limits.figureVersions })

@@ -2,20 +2,20 @@ import type { PageState, TimelineMarks, Version } from '@webtable/history';
 import { lastTitle } from '@webtable/service/views';
 import { limits } from '../limits.ts';
 import { address, required, time } from '../shell/params.ts';
-import type { Asked } from '../shell/screen.tsx';
+import type { ScreenRequest } from '../shell/screen.tsx';
 
 /** `version` picks one version and leaves the as-of time alone. */
 export const pageParams = { url: required(address), version: time('end') } as const;
 
 /** The page that a screen is about. It may have no version, if it is only linked to or every visit failed. */
-export interface Subject {
+export interface ShownPage {
   readonly url: string;
   readonly version: Version | undefined;
   /** The rest is for the heading, and is left out of JSON and CSV. */
-  readonly around?: Surroundings;
+  readonly context?: PageContext;
 }
 
-export interface Surroundings {
+export interface PageContext {
   /** The last one that it had by this version. */
   readonly title: string | undefined;
   readonly older: Version | undefined;
@@ -29,20 +29,20 @@ export interface Surroundings {
   readonly links: number;
 }
 
-export async function loadSubject({
+export async function loadPage({
   history,
   reports,
   params,
   at,
   format,
-}: Asked<typeof pageParams>): Promise<Subject> {
+}: ScreenRequest<typeof pageParams>): Promise<ShownPage> {
   const { pages, links } = history;
   const url = await pages.resolve(params.url);
   const moment = params.version ?? at;
   const [version, older] = await pages.versions(url, { at: moment, limit: 2 }).toArray();
   if (format !== 'html') return { url, version };
   const [newer] = await pages.versions(url, { since: version && version.time + 1, reverse: true, limit: 1 }).toArray();
-  const around = {
+  const context = {
     title: await lastTitle(history, url, moment),
     older,
     newer,
@@ -53,5 +53,5 @@ export async function loadSubject({
     backlinks: (await links.to(url, { at, limit: limits.countedItems + 1 }).toArray()).length,
     links: version ? (await links.outlinks(url, version.time)).links.length : 0,
   };
-  return { url, version, around };
+  return { url, version, context };
 }

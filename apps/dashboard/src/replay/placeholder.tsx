@@ -12,7 +12,7 @@ img { background: #fff; }
 `;
 
 /** A small page of our own, for a frame whose capture is missing or is not HTML. */
-export function standIn(title: string, body: Child): string {
+export function placeholderPage(title: string, body: Child): string {
   return String(
     <>
       {raw('<!doctype html>')}
