@@ -68,10 +68,9 @@ export const atom = new Hono<Env>().get('/changes.atom', async (c) => {
   refuseOthers([...Object.keys(filters), 'at'], c.req.query());
   const { at, ...params } = readParams({ ...filters, at: time('end') }, c.req.query());
   const options = { ...chosen(params, at), limit: ENTRIES };
-  const history = await c.var.source.history();
-  const answered = history && (await c.var.offload(c, undefined));
+  const answered = await c.var.offload(c, 'feed');
   if (answered) return answered;
-  const { items = [] } = (await history?.feed(options)) ?? {};
+  const { items = [] } = (await (await c.var.source.history())?.feed(options)) ?? {};
   const origin = originOf(c);
   const { under, kind, since, until } = c.req.query();
   const query = href('', { under, kind, since, until, at: c.req.query('at') });

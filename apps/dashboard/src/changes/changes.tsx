@@ -101,7 +101,7 @@ function Changes({ items, cursor, pending }: Feed) {
 export const changes = screen({
   path: '/changes',
   section: 'Changes',
-  reads: 'any page',
+  reads: 'feed',
   params: { ...filters, cursor: text, limit: integer(1, MAX_ENTRIES, ENTRIES) },
   load: ({ history, params, at }) =>
     history.feed({ ...chosen(params, at), cursor: params.cursor, limit: params.limit }),

@@ -90,7 +90,7 @@ function DateRange({ days }: { days: readonly Activity[] }) {
 export const overview = screen({
   path: '/',
   section: 'Overview',
-  reads: 'any page',
+  reads: 'feed',
   params: { cursor: text, limit: integer(1, limits.maxListItems, limits.overviewSites), year: integer(0, 9999, 9999) },
   load: async ({ history, reports, source, params, at }) => ({
     ...(await listSites(history, reports, { ...params, at })),

@@ -51,7 +51,7 @@ export const replay = new Hono<Env>()
     const oldest = await firstCapturePath(history, asked);
     if (oldest) return c.redirect(oldest);
     const capture = await (asked.mode === 'id_' ? findCapture : findReplay)(history, asked.url, asked.wanted);
-    const answered = capture && (await c.var.offload(c, capture.url));
+    const answered = capture && (await c.var.offload(c, { page: capture.url }));
     if (answered) return answered;
     const respond =
       asked.mode === '' || asked.mode === 'at_' ? replayScreen : asked.mode === 'id_' ? exactBytes : rewritten;

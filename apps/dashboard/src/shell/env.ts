@@ -1,12 +1,14 @@
 import type { Context, Hono } from 'hono';
 import type { Source } from './source.ts';
 
+/** The bodies that a route may read: those of one stored URL, those behind the feed's excerpts, or any at all. */
+export type Bodies = { readonly page: string } | 'feed' | 'any page';
+
 /**
  * A route calls this before it reads whole bodies. It resolves to the answer of another thread, or to undefined if the
- * route should go on and answer itself. `page` is the stored URL whose bodies are needed, or undefined if they may be
- * any. `url` is what to ask the thread for, if not the request's own.
+ * route should go on and answer itself. `url` is what to ask the thread for, if not the request's own.
  */
-export type Offload = (c: RequestContext, page: string | undefined, url?: string) => Promise<Response | undefined>;
+export type Offload = (c: RequestContext, bodies: Bodies, url?: string) => Promise<Response | undefined>;
 
 export interface Env {
   Variables: {

@@ -32,8 +32,8 @@ export interface Screen<P extends Params, D> {
   /** The entry of the navigation that it belongs to. */
   readonly section: Section;
   readonly params: P;
-  /** Set if it reads whole bodies or cells: those of the page that its parameter `url` names, or of any. */
-  readonly reads?: 'one page' | 'any page';
+  /** Set if it reads whole bodies or cells. The one page is the one that its parameter `url` names. */
+  readonly reads?: 'one page' | 'feed' | 'any page';
   /** A list's data has `cursor`, which is undefined on its last page. */
   readonly load: (request: ScreenRequest<P>) => Promise<D>;
   readonly title: (data: D, params: ValuesOf<P>) => string;
@@ -54,11 +54,11 @@ function present<T>(value: T | undefined): T {
 
 /** The answer of another thread, if the screen may read too much for this one. */
 async function offloaded(c: RequestContext, { reads }: Pick<Screen<Params, unknown>, 'reads'>, url?: string) {
-  const history = reads && (await c.var.source.history());
-  if (reads === 'any page') return (await c.var.source.database()) && c.var.offload(c, undefined, url);
+  if (reads !== 'one page') return reads && c.var.offload(c, reads, url);
+  const history = await c.var.source.history();
   // The screen itself says what is wrong with an address.
   const page = await history?.pages.resolve(c.req.query('url') ?? '').catch(() => undefined);
-  return page === undefined ? undefined : c.var.offload(c, page, url);
+  return page === undefined ? undefined : c.var.offload(c, { page }, url);
 }
 
 /**

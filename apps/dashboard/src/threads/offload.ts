@@ -2,18 +2,22 @@
 // answers a request which does them. A small page stays on the main thread, so it never waits for a large one.
 import { setImmediate } from 'node:timers/promises';
 import { limits } from '../limits.ts';
-import type { Offload } from '../shell/env.ts';
+import type { Bodies, Offload } from '../shell/env.ts';
 import type { Source } from '../shell/source.ts';
 import { RequestThread } from './request-thread.ts';
 
 /** All that an answer depends on besides the URL. With fewer headers, more requests are identical. */
 const HEADERS = ['accept', 'x-forwarded-host', 'x-forwarded-proto'];
 
-/** Any version counts, since a small body may be stored as its difference from a large one. */
-async function mayBeLarge(source: Source, url: string): Promise<boolean> {
-  const { pages } = await source.requireHistory();
-  if (((await pages.summary(url))?.versions ?? 0) > limits.checkedVersions) return true;
-  const versions = await pages.versions(url, { limit: limits.checkedVersions }).toArray();
+async function mayBeLarge(source: Source, bodies: Bodies): Promise<boolean> {
+  if (bodies === 'any page') return (await source.database()) !== undefined;
+  const history = await source.history();
+  if (!history) return false;
+  // The feed stores its excerpts. It makes one from the bodies only while it is out of date.
+  if (bodies === 'feed') return (await history.feed({ limit: 0 })).pending;
+  if (((await history.pages.summary(bodies.page))?.versions ?? 0) > limits.checkedVersions) return true;
+  // Any version counts, since a small body may be stored as its difference from a large one.
+  const versions = await history.pages.versions(bodies.page, { limit: limits.checkedVersions }).toArray();
   return versions.some(({ size }) => size > limits.smallBodyBytes);
 }
 
@@ -23,17 +27,17 @@ export function offloadToThreads(source: Source, location: string): Offload {
   const lists = new RequestThread(location, limits.listThreadIdleMs);
   source.onClose(() => Promise.all([largePages.close(), lists.close()]));
   let lastTurn: Promise<void> = Promise.resolve();
-  return async (c, page, url) => {
+  return async (c, bodies, url) => {
     // One request starts in each turn of the event loop, or many small ones would add up to one long stall.
     lastTurn = lastTurn.then(() => setImmediate());
     await lastTurn;
-    if (page !== undefined && !(await mayBeLarge(source, page))) return undefined;
+    if (!(await mayBeLarge(source, bodies))) return undefined;
     const request = {
       url: url ?? c.req.url,
       method: url ? 'GET' : c.req.method,
       headers: Object.entries(c.req.header()).filter(([name]) => HEADERS.includes(name)),
       revision: await source.revision(),
     };
-    return (page === undefined ? lists : largePages).answer(request, c.req.raw.signal);
+    return (typeof bodies === 'string' ? lists : largePages).answer(request, c.req.raw.signal);
   };
 }

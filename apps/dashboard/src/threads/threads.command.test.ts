@@ -56,7 +56,6 @@ test('every route that reads a large body is answered by a thread, just as the m
   const { app, history, directory } = await newDashboard();
   await recordExample(history);
   for (const page of ['/', '/terms']) await history.record(response(page, day(21), large('<a href="/old">Sell</a>')));
-  await history.settle();
   const [threaded, { asked }] = [withThreads(directory), watchThreads()];
   const screens = SCREENS.filter((url) => /^\/(?:\?|page[/?]|diff|table\/|changes|search)/.test(url));
   const lists = screens.filter((url) => /^\/(?:page(?:\/(?:blame|\w*links|visits))?|table\/\w+s|search)\?/.test(url));
@@ -81,13 +80,15 @@ test('every route that reads a large body is answered by a thread, just as the m
   }
 });
 
-test('a small page needs no thread, and nor does a request without the token', async () => {
+test('a small page needs no thread, and nor does a feed that is up to date or a request without the token', async () => {
   const { history, directory } = await newDashboard();
   await history.record(response('/small', day(1), 'Small'));
   await history.record(response('/', day(1), large('Large')));
+  await history.settle();
   const [app, { asked }] = [withThreads(directory, 'secret'), watchThreads()];
   expect(await (await app.request(`/page/text?url=${HOME}small&token=secret`)).text()).toContain('Small');
   expect((await app.request(`/page/text?url=${HOME}`)).status).toBe(401);
+  expect(await (await app.request('/changes?token=secret')).text()).toContain('First crawl');
   expect(asked()).toEqual([]);
   expect(await (await app.request(`/page/text?url=${HOME}&token=secret`)).text()).toContain('Large');
 });
@@ -119,7 +120,7 @@ test('a thread follows a restored directory, and its pages have the revision tha
   fs.renameSync(other, db);
   expect(await get(`/page/text?url=${HOME}`)).toContain('Restored');
   // This thread starts only now, so it has seen no replacement.
-  expect(await get('/changes')).toContain(`data-revision="${JSON.parse(await get('/api/revision')).revision}"`);
+  expect(await get('/search')).toContain(`data-revision="${JSON.parse(await get('/api/revision')).revision}"`);
 });
 
 test('identical requests share one answer, and one whose client has gone is dropped', async () => {
