@@ -10,4 +10,5 @@ export { tuning } from './limits.ts';
 export { ALL_VERSIONS, NEWEST } from './reads/selection.ts';
 export { type Catalog, EMPTY_CATALOG, type Store, storesOf, storesOfTable } from './schema/catalog.ts';
 export { CODECS } from './schema/codecs.ts';
+export type { StoreStats } from './schema/describe.ts';
 export { countedVersions, keeps } from './schema/retention.ts';

@@ -3,6 +3,7 @@ import type { Clock } from './clock.ts';
 import type { Consistency } from './consistency.ts';
 import type { Binary, Span } from './keys/binary.ts';
 import type { Catalog, Store } from './schema/catalog.ts';
+import type { StoreStats } from './schema/describe.ts';
 
 export type Mutation =
   | { readonly kind: 'put'; readonly store: number; readonly key: Binary; readonly value: Buffer }
@@ -104,13 +105,6 @@ export interface ChangeListener {
   changed(mutations: readonly Mutation[]): void;
   /** Nothing more will come: the database was closed, or changes were lost to `error`. */
   ended(error?: Error): void;
-}
-
-export interface StoreStats {
-  readonly files: number;
-  /** On disk, and the same cells before compression. Neither counts what is only in the log. */
-  readonly storedBytes: number;
-  readonly rawBytes: number;
 }
 
 export type Capability = 'atomic batches' | 'snapshots' | 'change stream';

@@ -1,22 +1,13 @@
 import { checkOptions } from './arguments.ts';
 import type { Backend } from './backend.ts';
+import { Batch } from './batch.ts';
 import type { Clock } from './clock.ts';
 import { finishClockReset, resetClock } from './clock-reset/reset.ts';
-import { checkIndexAgreement, declareIndex, dropIndex, ensureIndex, isBuilt, rebuildIndexes } from './indexes/build.ts';
 import type { Indexes, IndexesOrdered, IndexSetOf, NoIndexes } from './indexes/definition.ts';
 import { IndexFunctions } from './indexes/functions.ts';
 import { KeyValue, type KeyValueSchema } from './key-value.ts';
 import type { ViewSource } from './reads/source.ts';
 import { storesOf, storesOfTable } from './schema/catalog.ts';
-import {
-  addFamily,
-  alterFamily,
-  declareTable,
-  dropFamily,
-  dropTable,
-  ensureTable,
-  type FamilyChange,
-} from './schema/changes.ts';
 import type {
   Compression,
   FamilySchema,
@@ -30,8 +21,24 @@ import { describeTable, type TableInfo } from './schema/describe.ts';
 import { findTable, Layout } from './schema/layout.ts';
 import { Snapshot } from './snapshot.ts';
 import { Table } from './table.ts';
-import { Batch } from './writes/batch.ts';
+import {
+  checkIndexAgreement,
+  declareIndex,
+  dropIndex,
+  ensureIndex,
+  isBuilt,
+  rebuildIndexes,
+} from './writes/build-indexes.ts';
 import { Committer } from './writes/committer.ts';
+import {
+  addFamily,
+  alterFamily,
+  declareTable,
+  dropFamily,
+  dropTable,
+  ensureTable,
+  type FamilyChange,
+} from './writes/schema-changes.ts';
 
 export interface TableOptions<R extends RowKeyType, I> {
   /** `'text'` by default. */
@@ -106,7 +113,7 @@ export class Database {
     await this.#open().sharing?.measure();
     return this.#open()
       .catalog()
-      .tables.map((table) => describeTable(this.#backend, table));
+      .tables.map((table) => describeTable(table, (store) => this.#backend.stats(store)));
   }
 
   /** Deletes a table with all its rows. Handles to it stop working. */

@@ -1,4 +1,6 @@
 /// <reference lib="esnext.disposable" preserve="true" />
+
+export type { Batch } from './batch.ts';
 export type { Consistency } from './consistency.ts';
 export type { CopyOptions, CopyProgress, CopyReport } from './copy.ts';
 export type { Database, TableOptions } from './database.ts';
@@ -8,6 +10,7 @@ export { type ErrorCode, WebtableError } from './errors.ts';
 export type { IndexDefinition, Indexes } from './indexes/definition.ts';
 export type { FindOptions, IndexEntry, IndexReader } from './indexes/index-reader.ts';
 export type { KeyValue } from './key-value.ts';
+export type { Comparator } from './keys/ordering.ts';
 export { timeOfUuid, timeUuid, timeUuidBounds } from './keys/time-uuid.ts';
 export { limits } from './limits.ts';
 export { isCluster, showLocation } from './location.ts';
@@ -17,11 +20,8 @@ export type { Listing, Page, PagingOptions } from './reads/listing.ts';
 export type { Range } from './reads/ranges.ts';
 export type { Cell, Column, Row, Version } from './reads/row.ts';
 export type { ReadOptions, TimeOptions, VersionOptions } from './reads/selection.ts';
-export type { ScanOptions, SliceOptions, TableReader } from './reads/table-reader.ts';
 export type { Change, Watcher } from './reads/watch.ts';
-export type { FamilyChange } from './schema/changes.ts';
 export {
-  type Comparator,
   type Compression,
   type FamilySchema,
   type JsonOf,
@@ -34,5 +34,6 @@ export {
 export type { FamilyInfo, IndexInfo, TableInfo } from './schema/describe.ts';
 export type { Snapshot } from './snapshot.ts';
 export type { Table } from './table.ts';
-export type { Batch } from './writes/batch.ts';
+export type { ScanOptions, SliceOptions, TableReader } from './table-reader.ts';
+export type { FamilyChange } from './writes/schema-changes.ts';
 export type { CellsToPut, Conditional, Deletion, RowMutation, WriteOptions } from './writes/shapes.ts';

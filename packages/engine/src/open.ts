@@ -15,7 +15,7 @@ import { Writer } from './embedded/writer.ts';
 import { invalid, ioFailure, WebtableError } from './errors.ts';
 import { defaults } from './limits.ts';
 import { isCluster, loadClusterDriver, showLocation } from './location.ts';
-import { finishAlterations, hasAlterations } from './schema/changes.ts';
+import { finishAlterations, hasAlterations } from './writes/schema-changes.ts';
 
 export interface OpenOptions {
   /** Take no lock and write nothing. Any number of such openers see a live writer's writes as they are acknowledged. */

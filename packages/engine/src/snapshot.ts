@@ -1,9 +1,9 @@
 import type { View } from './backend.ts';
 import { closed } from './errors.ts';
 import type { IndexSet } from './indexes/definition.ts';
-import { TableReader } from './reads/table-reader.ts';
 import type { Schema } from './schema/definition.ts';
 import { identityOf, type Table } from './table.ts';
+import { TableReader } from './table-reader.ts';
 import type { Committer } from './writes/committer.ts';
 
 /**

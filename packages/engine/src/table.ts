@@ -4,9 +4,9 @@ import type { IndexSet, NoIndexes } from './indexes/definition.ts';
 import { RANGE_OPTIONS, type Range, spanOf } from './reads/ranges.ts';
 import { select } from './reads/selection.ts';
 import type { TableIdentity, ViewSource } from './reads/source.ts';
-import { TableReader } from './reads/table-reader.ts';
 import { type Change, ChangeWatcher, type Watcher } from './reads/watch.ts';
 import type { FamilyName, FamilyOfType, QualifierOf, Schema, ValueOf } from './schema/definition.ts';
+import { TableReader } from './table-reader.ts';
 import type { Committer } from './writes/committer.ts';
 import { OperationBuilder, type Step } from './writes/operations.ts';
 import {

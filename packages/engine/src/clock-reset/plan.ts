@@ -22,9 +22,9 @@ import { tuning } from '../limits.ts';
 import { readSpan } from '../reads/pages.ts';
 import { cellsOf } from '../reads/store-cells.ts';
 import type { Catalog, Store, StoredFamily, StoredTable } from '../schema/catalog.ts';
-import { saveTable } from '../schema/changes.ts';
 import { CODECS } from '../schema/codecs.ts';
 import { declareFamily } from '../schema/declare.ts';
+import { saveTable } from '../writes/schema-changes.ts';
 
 /** No caller can give a table this name. */
 const PLAN_TABLE = '.clock-reset';

@@ -5,9 +5,9 @@
 import type { Backend } from '../backend.ts';
 import type { Clock } from '../clock.ts';
 import type { Catalog, StoredFamily, StoredTable } from '../schema/catalog.ts';
-import { finishAlterations } from '../schema/changes.ts';
 import { intendedRule } from '../schema/declare.ts';
 import { countsAge, pinned, type Rule } from '../schema/retention.ts';
+import { finishAlterations } from '../writes/schema-changes.ts';
 import { familiesOf, Plan, planTableOf } from './plan.ts';
 
 const ages = (family: StoredFamily): boolean => countsAge(intendedRule(family));

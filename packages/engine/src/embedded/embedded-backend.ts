@@ -1,6 +1,7 @@
-import type { Backend, Capability, ChangeListener, StoreStats, View } from '../backend.ts';
+import type { Backend, Capability, ChangeListener, View } from '../backend.ts';
 import type { Clock } from '../clock.ts';
 import type { Catalog } from '../schema/catalog.ts';
+import type { StoreStats } from '../schema/describe.ts';
 import { directoryAt } from './disk/directory.ts';
 import type { Tablet } from './tablet.ts';
 import { backUp } from './upkeep/backup.ts';

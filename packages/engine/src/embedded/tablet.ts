@@ -1,8 +1,9 @@
-import type { CellPage, ChangeListener, ReadRequest, StoreStats, View } from '../backend.ts';
+import type { CellPage, ChangeListener, ReadRequest, View } from '../backend.ts';
 import type { Clock } from '../clock.ts';
 import { closed } from '../errors.ts';
 import { Pacer } from '../pacer.ts';
 import type { Catalog } from '../schema/catalog.ts';
+import type { StoreStats } from '../schema/describe.ts';
 import type { Directory } from './disk/directory.ts';
 import type { Manifest } from './disk/manifest.ts';
 import type { Layer } from './layer.ts';

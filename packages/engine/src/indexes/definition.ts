@@ -1,5 +1,6 @@
+import type { Comparator } from '../keys/ordering.ts';
 import type { Row } from '../reads/row.ts';
-import type { Comparator, FamilyName, KeyFor, Schema } from '../schema/definition.ts';
+import type { FamilyName, KeyFor, Schema } from '../schema/definition.ts';
 
 interface IndexSettings<S extends Schema, O> {
   /** The families that the function reads. It gets the newest version of their columns, and reading another throws. */

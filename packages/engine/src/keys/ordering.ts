@@ -1,7 +1,6 @@
 import { checkInteger, show } from '../arguments.ts';
 import { invalid } from '../errors.ts';
 import { checkSize } from '../limits.ts';
-import type { Comparator, SimpleComparator } from '../schema/definition.ts';
 import {
   type Binary,
   checkBytes,
@@ -17,6 +16,12 @@ import {
 } from './binary.ts';
 import { decodeInteger, encodeInteger, INTEGER_BYTES } from './integer.ts';
 import { decodeTimeUuid, encodeTimeUuid, TIME_UUID_BYTES } from './time-uuid.ts';
+
+type Ascending = 'text' | 'bytes' | 'integer' | 'timeuuid';
+export type SimpleComparator = Ascending | `${Ascending} desc`;
+
+/** The type and order of qualifiers or index keys. Text sorts by its UTF-8 bytes, and an array declares a tuple. */
+export type Comparator = SimpleComparator | readonly SimpleComparator[];
 
 interface Kind {
   /** Absent where the length varies, and the bytes are escaped and terminated. */

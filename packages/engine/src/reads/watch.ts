@@ -2,11 +2,11 @@ import { type Backend, type ChangeListener, type Mutation, mutationBytes } from 
 import { WebtableError } from '../errors.ts';
 import { type Binary, intersect, type Span } from '../keys/binary.ts';
 import { rowOf, timestampOf } from '../keys/cell-key.ts';
-import { rowKeyAt } from '../keys/row-bounds.ts';
 import { limits, tuning } from '../limits.ts';
 import type { FamilyName, Schema } from '../schema/definition.ts';
 import type { Family, Layout } from '../schema/layout.ts';
 import { type Cell, decodeColumn } from './row.ts';
+import { rowKeyAt } from './row-bounds.ts';
 
 /** One committed mutation. Expiry is not one. */
 export type Change<S extends Schema = Schema, K = string> =

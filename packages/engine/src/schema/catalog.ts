@@ -1,5 +1,7 @@
 // What a database stores about its tables. A catalog is never changed in place.
-import type { Comparator, Compression, RowKeyType, ValueType } from './definition.ts';
+
+import type { Comparator } from '../keys/ordering.ts';
+import type { Compression, RowKeyType, ValueType } from './definition.ts';
 import type { Rule } from './retention.ts';
 
 /** One sorted space of cells, which is all that a backend knows of a family or an index. */

@@ -2,11 +2,12 @@
 import { isDeepStrictEqual } from 'node:util';
 import { checkChoice, checkInteger, checkOptions, show } from '../arguments.ts';
 import { invalid, WebtableError } from '../errors.ts';
+import type { Comparator } from '../keys/ordering.ts';
 import { SIMPLE_COMPARATORS } from '../keys/ordering.ts';
 import { checkSize, defaults, limits } from '../limits.ts';
 import type { StoredFamily, StoredTable } from './catalog.ts';
 import { CODECS } from './codecs.ts';
-import type { Comparator, Compression, FamilySchema, RowKeyType, ValueType } from './definition.ts';
+import type { Compression, FamilySchema, RowKeyType, ValueType } from './definition.ts';
 import { checkRule, type Rule } from './retention.ts';
 
 const NAME = /^[\p{L}\p{N}_][\p{L}\p{N}_.-]{0,127}$/u;

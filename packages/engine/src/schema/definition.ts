@@ -1,12 +1,7 @@
 // What a user declares about a table, and the types that follow from it.
+import type { Comparator } from '../keys/ordering.ts';
 
 export type ValueType = 'bytes' | 'text' | 'json' | 'number' | 'counter';
-
-type Ascending = 'text' | 'bytes' | 'integer' | 'timeuuid';
-export type SimpleComparator = Ascending | `${Ascending} desc`;
-
-/** The type and order of qualifiers or index keys. Text sorts by its UTF-8 bytes, and an array declares a tuple. */
-export type Comparator = SimpleComparator | readonly SimpleComparator[];
 
 /** Which versions of a column to keep. What a rule drops is invisible at once, and never comes back. */
 export type Keep =

@@ -1,7 +1,14 @@
-import type { Backend, StoreStats } from '../backend.ts';
+import type { Comparator } from '../keys/ordering.ts';
 import type { StoredTable } from './catalog.ts';
 import { intendedRule } from './declare.ts';
-import type { Comparator, Compression, Keep, RowKeyType, ValueType } from './definition.ts';
+import type { Compression, Keep, RowKeyType, ValueType } from './definition.ts';
+
+export interface StoreStats {
+  readonly files: number;
+  /** On disk, and the same cells before compression. Neither counts what is only in the log. */
+  readonly storedBytes: number;
+  readonly rawBytes: number;
+}
 
 export interface FamilyInfo extends StoreStats {
   readonly name: string;
@@ -29,13 +36,16 @@ export interface TableInfo {
   readonly indexes: readonly IndexInfo[];
 }
 
-export function describeTable(backend: Backend, { name, rowKey, families, indexes }: StoredTable): TableInfo {
+export function describeTable(
+  { name, rowKey, families, indexes }: StoredTable,
+  statsOf: (store: number) => StoreStats,
+): TableInfo {
   return structuredClone({
     name,
     rowKey,
     families: families.map((family) => {
       const { id, pending: _, ...settings } = family;
-      return { ...settings, keep: intendedRule(family) as Keep | undefined, ...backend.stats(id) };
+      return { ...settings, keep: intendedRule(family) as Keep | undefined, ...statsOf(id) };
     }),
     indexes: indexes.map(({ entries: _entries, claims: _claims, ...settings }) => settings),
   });

@@ -4,7 +4,6 @@ import type { Clock } from '../clock.ts';
 import { consistencyOf } from '../consistency.ts';
 import { WebtableError } from '../errors.ts';
 import type { IndexFunctions } from '../indexes/functions.ts';
-import { updateIndexes } from '../indexes/maintain.ts';
 import type { Span } from '../keys/binary.ts';
 import { scanRows } from '../reads/scan.ts';
 import { select } from '../reads/selection.ts';
@@ -15,6 +14,7 @@ import type { Operation } from './operations.ts';
 import { Scheduler } from './scheduler.ts';
 import type { WriteOptions } from './shapes.ts';
 import { addBlindSteps, StepRunner } from './steps.ts';
+import { updateIndexes } from './update-indexes.ts';
 
 /** Past this, taking a turn on each row costs more than keeping all other writers waiting. */
 const MANY_ROWS = 32;

@@ -1,7 +1,7 @@
 // From the bounds of a span of rows back to keys that a caller can compare with their own.
 import { isUtf8 } from 'node:buffer';
+import { type Binary, END, successor, toBytes, unescapeBinary } from '../keys/binary.ts';
 import type { RowKeyType } from '../schema/definition.ts';
-import { type Binary, END, successor, toBytes, unescapeBinary } from './binary.ts';
 
 const LAST_CODE_POINT = 0x10ffff;
 const BEFORE_SURROGATES = 0xd7ff;

@@ -1,20 +1,25 @@
-import { checkOptions, show } from '../arguments.ts';
-import type { View } from '../backend.ts';
-import { type ConsistencyOption, consistencyOf } from '../consistency.ts';
-import { invalid } from '../errors.ts';
-import type { IndexKey, IndexSet, NoIndexes } from '../indexes/definition.ts';
-import type { IndexFunctions } from '../indexes/functions.ts';
-import { IndexReader } from '../indexes/index-reader.ts';
-import { type Binary, intersect, union } from '../keys/binary.ts';
-import { columnSpan, timestampOf } from '../keys/cell-key.ts';
-import type { FamilyName, QualifierOf, Schema, ValueOf } from '../schema/definition.ts';
-import type { Layout } from '../schema/layout.ts';
-import { compileFilter, type Filter } from './filter.ts';
-import { ChunkedListing, type Found, type Listing, PAGING_OPTIONS, type PagingOptions, type Pass } from './listing.ts';
-import { readRow, readSpan } from './pages.ts';
-import { RANGE_OPTIONS, type Range, spanOf } from './ranges.ts';
-import { type ColumnOf, type FamilyCells, type Row, StoredRow, type Version } from './row.ts';
-import { scanRows } from './scan.ts';
+import { checkOptions, show } from './arguments.ts';
+import type { View } from './backend.ts';
+import { type ConsistencyOption, consistencyOf } from './consistency.ts';
+import { invalid } from './errors.ts';
+import type { IndexKey, IndexSet, NoIndexes } from './indexes/definition.ts';
+import type { IndexFunctions } from './indexes/functions.ts';
+import { IndexReader } from './indexes/index-reader.ts';
+import { type Binary, intersect, union } from './keys/binary.ts';
+import { columnSpan, timestampOf } from './keys/cell-key.ts';
+import { compileFilter, type Filter } from './reads/filter.ts';
+import {
+  ChunkedListing,
+  type Found,
+  type Listing,
+  PAGING_OPTIONS,
+  type PagingOptions,
+  type Pass,
+} from './reads/listing.ts';
+import { readRow, readSpan } from './reads/pages.ts';
+import { RANGE_OPTIONS, type Range, spanOf } from './reads/ranges.ts';
+import { type ColumnOf, type FamilyCells, type Row, StoredRow, type Version } from './reads/row.ts';
+import { scanRows } from './reads/scan.ts';
 import {
   chooseVersions,
   READ_OPTIONS,
@@ -22,9 +27,11 @@ import {
   select,
   type TimeOptions,
   type VersionOptions,
-} from './selection.ts';
-import { sliceColumns, sliceVersions } from './slices.ts';
-import { layoutIn, type TableIdentity, type ViewSource, withView } from './source.ts';
+} from './reads/selection.ts';
+import { sliceColumns, sliceVersions } from './reads/slices.ts';
+import { layoutIn, type TableIdentity, type ViewSource, withView } from './reads/source.ts';
+import type { FamilyName, QualifierOf, Schema, ValueOf } from './schema/definition.ts';
+import type { Layout } from './schema/layout.ts';
 
 export interface ScanOptions<S extends Schema = Schema, K = string> extends Range<K>, ReadOptions<S, K>, PagingOptions {
   /** Rows in any of these ranges, each once and in order. Bounds given beside `ranges` narrow them all. */

@@ -1,11 +1,18 @@
 import { show } from '../arguments.ts';
 import { WebtableError } from '../errors.ts';
+import {
+  decodeSureUntil,
+  encodeSureUntil,
+  entryRow,
+  type Lifetime,
+  lifetimeOf,
+  parseEntry,
+} from '../indexes/entries.ts';
+import type { Index } from '../indexes/functions.ts';
 import type { Binary } from '../keys/binary.ts';
 import { cellKey, columnOf, columnSpan, rowSpan, timestampOf } from '../keys/cell-key.ts';
 import type { FamilyCells } from '../reads/row.ts';
-import type { Draft } from '../writes/draft.ts';
-import { decodeSureUntil, encodeSureUntil, entryRow, type Lifetime, lifetimeOf, parseEntry } from './entries.ts';
-import type { Index } from './functions.ts';
+import type { Draft } from './draft.ts';
 
 export interface IndexedRow {
   readonly index: Index;

@@ -2,11 +2,11 @@
 import { checkChoice, checkOptions } from '../arguments.ts';
 import type { Backend } from '../backend.ts';
 import { invalid, WebtableError } from '../errors.ts';
-import type { Catalog, StoredFamily, StoredTable } from './catalog.ts';
-import { checkAgreement, checkName, declareFamily, describeRule, intendedRule } from './declare.ts';
-import type { Compression, FamilySchema, Keep, RowKeyType, Schema } from './definition.ts';
-import { findTable, Layout } from './layout.ts';
-import { countedVersions, pinned } from './retention.ts';
+import type { Catalog, StoredFamily, StoredTable } from '../schema/catalog.ts';
+import { checkAgreement, checkName, declareFamily, describeRule, intendedRule } from '../schema/declare.ts';
+import type { Compression, FamilySchema, Keep, RowKeyType, Schema } from '../schema/definition.ts';
+import { findTable, Layout } from '../schema/layout.ts';
+import { countedVersions, pinned } from '../schema/retention.ts';
 
 /** What can change in a family that holds data. Whatever is left out stays. */
 export interface FamilyChange {

@@ -3,19 +3,19 @@ import { isDeepStrictEqual } from 'node:util';
 import { checkInteger, checkOptions } from '../arguments.ts';
 import type { Backend } from '../backend.ts';
 import { invalid, WebtableError } from '../errors.ts';
+import type { IndexDefinition } from '../indexes/definition.ts';
+import { indexStore } from '../indexes/entries.ts';
+import { Index, type KeyFunction } from '../indexes/functions.ts';
+import { findIndex } from '../indexes/index-reader.ts';
 import { EVERYTHING } from '../keys/binary.ts';
 import { scanRows } from '../reads/scan.ts';
 import { select } from '../reads/selection.ts';
 import type { StoredIndex, StoredTable } from '../schema/catalog.ts';
-import { saveTable } from '../schema/changes.ts';
 import { checkComparator, checkName } from '../schema/declare.ts';
 import { findTable, Layout } from '../schema/layout.ts';
-import { type Committer, transact } from '../writes/committer.ts';
-import type { IndexDefinition } from './definition.ts';
-import { indexStore } from './entries.ts';
-import { Index, type KeyFunction } from './functions.ts';
-import { findIndex } from './index-reader.ts';
-import { updateIndexes } from './maintain.ts';
+import { type Committer, transact } from './committer.ts';
+import { saveTable } from './schema-changes.ts';
+import { updateIndexes } from './update-indexes.ts';
 
 type Settings = Omit<StoredIndex, 'built' | 'entries' | 'claims'>;
 

@@ -1,10 +1,10 @@
-import { checkOptions } from '../arguments.ts';
-import { invalid } from '../errors.ts';
-import { checkSize, limits } from '../limits.ts';
-import type { FamilyName, FamilyOfType, QualifierOf, Schema, ValueOf } from '../schema/definition.ts';
-import { type AnyTable, identityOf, type TableOf } from '../table.ts';
-import type { Committer } from './committer.ts';
-import { type Operation, OperationBuilder, type Step } from './operations.ts';
+import { checkOptions } from './arguments.ts';
+import { invalid } from './errors.ts';
+import { checkSize, limits } from './limits.ts';
+import type { FamilyName, FamilyOfType, QualifierOf, Schema, ValueOf } from './schema/definition.ts';
+import { type AnyTable, identityOf, type TableOf } from './table.ts';
+import type { Committer } from './writes/committer.ts';
+import { type Operation, OperationBuilder, type Step } from './writes/operations.ts';
 import {
   type CellsToPut,
   type Deletion,
@@ -12,7 +12,7 @@ import {
   type TimestampOption,
   WRITE_OPTIONS,
   type WriteOptions,
-} from './shapes.ts';
+} from './writes/shapes.ts';
 
 /**
  * Writes to any rows of any tables, applied in order, all or none. Those without a timestamp share one.
