@@ -1,3 +1,4 @@
+import { registerDriver } from '@webtable/engine';
 import { Command } from 'commander';
 import manifest from '../package.json' with { type: 'json' };
 import { addExportCommand } from './archives/export.ts';
@@ -19,6 +20,7 @@ import { tell } from './terminal/output.ts';
 import { tuneV8 } from './v8-settings.ts';
 
 tuneV8();
+registerDriver('mongodb', () => import('@webtable/mongodb'));
 
 const program = new Command('webtable')
   .description('Keeps the history of websites: what a page said then, what changed, and who linked to it.')

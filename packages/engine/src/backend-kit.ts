@@ -1,13 +1,12 @@
-// What a backend in another package is built from. It is not public API.
+// `@webtable/engine/backend`: what a driver in another package is built from. Programs that use a database need none of it.
 export type * from './backend.ts';
-export { mutationBytes } from './backend.ts';
 export type { Clock } from './clock.ts';
 export type { Consistency } from './consistency.ts';
+export { ALL_VERSIONS, EVERYTHING, escapeBinary, fromText, lowerBound, mutationBytes, NEWEST } from './deprecated.ts';
 export { closed, conflict, invalid } from './errors.ts';
-export { type Binary, END, EVERYTHING, escapeBinary, fromText, lowerBound, type Span } from './keys/binary.ts';
+export { type Binary, END, type Span } from './keys/binary.ts';
 export { cellKey, columnOf, columnSpan, rowOf, rowSpan, timestampOf, versionSpan } from './keys/cell-key.ts';
 export { tuning } from './limits.ts';
-export { ALL_VERSIONS, NEWEST } from './reads/selection.ts';
 export { type Catalog, EMPTY_CATALOG, type Store, storesOf, storesOfTable } from './schema/catalog.ts';
 export { CODECS } from './schema/codecs.ts';
 export type { StoreStats } from './schema/describe.ts';

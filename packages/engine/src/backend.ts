@@ -1,4 +1,4 @@
-// The seam between the table layer and whatever holds the cells. It is not public API.
+// The seam between the table layer and whatever holds the cells.
 import type { Clock } from './clock.ts';
 import type { Consistency } from './consistency.ts';
 import type { Binary, Span } from './keys/binary.ts';
@@ -10,7 +10,7 @@ export type Mutation =
   /** `delete` stays within one row; `delete-rows` takes whole rows. Both remove only what is there already. */
   | ({ readonly kind: 'delete' | 'delete-rows'; readonly store: number } & Span);
 
-/** Adds to a counter without reading it. `key` has the column and the time. Only a shared backend is given these. */
+/** Adds to a counter without reading it. `key` has the column and the time. */
 export interface Addition {
   readonly kind: 'add';
   readonly store: number;
@@ -18,7 +18,7 @@ export interface Addition {
   readonly by: number;
 }
 
-/** Holds if the column's newest value before the write is this one. Only a shared backend is given these. */
+/** Holds if the column's newest value before the write is this one. */
 export interface Expectation {
   readonly kind: 'expect';
   readonly store: number;
@@ -26,6 +26,7 @@ export interface Expectation {
   readonly value: Buffer | undefined;
 }
 
+/** A backend is given additions and expectations only if it has the capability `server-side updates`. */
 export type SharedMutation = Mutation | Addition | Expectation;
 
 export function mutationBytes(mutation: Mutation): number {
@@ -107,9 +108,9 @@ export interface ChangeListener {
   ended(error?: Error): void;
 }
 
-export type Capability = 'atomic batches' | 'snapshots' | 'change stream';
+export type Capability = 'atomic batches' | 'snapshots' | 'change stream' | 'server-side updates';
 
-/** What a backend needs once other processes write to it too. */
+/** How a backend keeps its catalog and clock in step with those of other processes. Writes do not pass through it. */
 export interface Sharing {
   /** Brings `catalog()` up to date. */
   refresh(): Promise<void>;
@@ -119,8 +120,6 @@ export interface Sharing {
   measure(): Promise<void>;
   /** Runs `work` on the latest catalog while no other process changes it and, with `pauseWriters`, while none writes. */
   changeSchema(work: () => Promise<void>, pauseWriters: boolean): Promise<void>;
-  /** As `Backend.apply`. It resolves to false, with nothing written, if the write must be worked out again with reads. */
-  apply(mutations: readonly SharedMutation[], options: ApplyOptions): Promise<boolean>;
 }
 
 export interface ClusterSettings {
@@ -130,16 +129,20 @@ export interface ClusterSettings {
   readonly consistency: Consistency;
 }
 
-/** What `@webtable/mongodb` exports for `open` and `exists`. */
+/** What a driver's package exports. */
 export interface ClusterDriver {
   openBackend(url: string, settings: ClusterSettings): Promise<Backend>;
   holdsDatabase(url: string): Promise<boolean>;
+  /** A sentence for those who call `check` or `repair` on a cluster, which says what to do instead. */
+  readonly howToCheck?: string;
 }
 
 export interface Backend {
   readonly sharing?: Sharing;
   readonly capabilities: ReadonlySet<Capability>;
   readonly readOnly: boolean;
+  /** Set if reads cross a network, as in its views. */
+  readonly remote?: boolean;
   catalog(): Catalog;
   /** Replaces the catalog durably, after every earlier write. Stores that it leaves out are deleted. */
   saveCatalog(catalog: Catalog): Promise<void>;
@@ -147,8 +150,12 @@ export interface Backend {
   setClock(time: number): Promise<void>;
   view(consistency?: Consistency): View;
   guard(): Guard;
-  /** Applies all of the mutations in order, or none. Resolves to false if the guard saw a change. */
-  apply(mutations: readonly Mutation[], options: ApplyOptions): Promise<boolean>;
+  /**
+   * Applies all of the mutations in order, or none. Without a guard, the batch has its place among the writes when this
+   * returns. Resolves to false, with nothing written, if the batch must be worked out again: the guard saw a change, or
+   * another process changed the schema.
+   */
+  apply(mutations: readonly SharedMutation[], options: ApplyOptions): Promise<boolean>;
   /** Returns a function that unsubscribes. */
   subscribe(listener: ChangeListener): () => void;
   flush(): Promise<void>;

@@ -97,7 +97,7 @@ export class Batch {
     checkOptions('commit()', options, WRITE_OPTIONS);
     this.#committer.require('atomic batches', 'a batch');
     this.#spend('was committed already');
-    await this.#committer.commit(this.#operations, options, true);
+    await this.#committer.commit(this.#operations, options, { discardResult: true });
   }
 
   #spend(why: string): void {

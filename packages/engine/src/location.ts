@@ -1,20 +1,19 @@
-// Where a database is: a directory, or the URL of a cluster.
+// Where a database is: a directory, or the URL of a cluster. A URL's scheme names the driver that opens it.
 import path from 'node:path';
 import type { ClusterDriver } from './backend.ts';
-import { systemCode, WebtableError } from './errors.ts';
+import { invalid, systemCode, WebtableError } from './errors.ts';
 
 const SCHEME = /^\s*[a-z][a-z\d+.-]+:\/\//i;
+/** The start of a URL, even of one that was mistyped. The driver's name is the scheme up to any "+". */
+const DRIVER_NAME = /^\s*([a-z][a-z\d.-]+)(\+[a-z\d]+)?:/i;
 
-/** Whether the location is a `mongodb://` or `mongodb+srv://` URL. */
-export function isCluster(location: string): boolean {
-  return /^mongodb(\+srv)?:\/\//.test(location);
-}
+const registered = new Map<string, () => Promise<ClusterDriver>>();
 
 /**
  * The location as it may be shown or logged: a full path, or a URL without its user, password and options.
  *
  * @example
- * showLocation('mongodb://ada:secret@db.test/pages?tls=true'); // 'mongodb://db.test/pages'
+ * showLocation('store://ada:secret@db.test/pages?tls=true'); // 'store://db.test/pages'
  */
 export function showLocation(location: string): string {
   const [scheme] = SCHEME.exec(location) ?? [];
@@ -25,11 +24,37 @@ export function showLocation(location: string): string {
   return scheme + rest.slice(rest.lastIndexOf('@') + 1).replace(/\?.*/s, '');
 }
 
-export function loadClusterDriver(): Promise<ClusterDriver> {
-  return import('@webtable/mongodb').catch((cause: unknown) => {
-    if (systemCode(cause) !== 'ERR_MODULE_NOT_FOUND') throw cause;
-    throw new WebtableError('UNSUPPORTED', 'A MongoDB URL needs the package @webtable/mongodb. Install it too.', {
-      cause,
-    });
+/**
+ * Says how to load the driver for `name://` and `name+variant://` URLs. Without this call the driver is the package
+ * `@webtable/NAME`, so only a bundled program needs it: a bundler cannot follow an import by a computed name.
+ *
+ * @example
+ * registerDriver('store', () => import('@webtable/store'));
+ */
+export function registerDriver(name: string, load: () => Promise<ClusterDriver>): void {
+  registered.set(name.toLowerCase(), load);
+}
+
+/** The driver for a cluster's URL, or undefined for a directory. Errors repeat only the scheme, never a password. */
+export async function driverFor(location: string): Promise<ClusterDriver | undefined> {
+  const [, given, variant = ''] = DRIVER_NAME.exec(location) ?? [];
+  if (given === undefined) return undefined;
+  const name = given.toLowerCase();
+  const start = `${name}${variant.toLowerCase()}://`;
+  let cause: unknown;
+  const driver = await (registered.get(name)?.() ?? import(`@webtable/${name}`)).catch((error: unknown) => {
+    if (systemCode(error) !== 'ERR_MODULE_NOT_FOUND') throw error;
+    cause = error;
   });
+  if (driver?.openBackend) {
+    if (location.startsWith(start)) return driver;
+    throw invalid(`A cluster's URL starts with exactly ${start}.`);
+  }
+  // A directory may have a colon in its name, as "backup-12:30" does.
+  if (!/^[^:]*:\//.test(location)) return undefined;
+  throw new WebtableError(
+    'UNSUPPORTED',
+    `No driver for ${start} URLs is installed. Name a directory or, if this is a cluster, install the package @webtable/${name}.`,
+    { cause },
+  );
 }

@@ -4,7 +4,7 @@ import net from 'node:net';
 import path from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { encodeManifest, FORMAT } from './embedded/disk/manifest.ts';
-import { check, copy, exists, open, repair } from './index.ts';
+import { check, copy, exists, open, registerDriver, repair } from './index.ts';
 import { contentsOf, openForTest, refused, temporaryDirectory } from './testing/databases.ts';
 
 test('a writer creates a database, with the directories above it', async () => {
@@ -81,7 +81,23 @@ test('a database from a newer format is refused by name, and left alone', async 
 test('a URL is refused without its password being repeated', async () => {
   const error = await open('store://user:secret@db.test/data').catch((reason) => reason);
   expect(error.code).toBe('UNSUPPORTED');
+  expect(error.message).toContain('@webtable/store');
   expect(error.message).not.toContain('secret');
+});
+
+test.each(['engine://db.test/data', ' store://db.test/data', 'store:/db.test/data'])(
+  '"%s" has no driver, and is not taken for a directory',
+  (location) => refused(open(location, { create: false }), 'UNSUPPORTED', 'No driver'),
+);
+
+test('a name with a colon in it is a directory', () => refused(open('backup-12:30', { create: false }), 'NOT_FOUND'));
+
+test('a driver that was registered is given the URLs of its scheme, with or without a variant', async () => {
+  registerDriver('other', () => import('@webtable/mongodb'));
+  for (const url of ['other://db.test/data', 'other+tls://db.test/data']) {
+    await refused(open(url), 'INVALID_ARGUMENT', 'is not a MongoDB URL');
+    await refused(check(url), 'UNSUPPORTED', 'Only a directory', '"validate"');
+  }
 });
 
 test.each(['mongodb:/', 'mongodb:', ' mongodb://'])(

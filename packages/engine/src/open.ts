@@ -14,7 +14,7 @@ import { type Loss, repairDirectory } from './embedded/upkeep/repair.ts';
 import { Writer } from './embedded/writer.ts';
 import { invalid, ioFailure, WebtableError } from './errors.ts';
 import { defaults } from './limits.ts';
-import { isCluster, loadClusterDriver, showLocation } from './location.ts';
+import { driverFor, showLocation } from './location.ts';
 import { finishAlterations, hasAlterations } from './writes/schema-changes.ts';
 
 export interface OpenOptions {
@@ -58,8 +58,9 @@ async function openBackend(fs: FileSystem, location: string, options: OpenOption
   const { readOnly = false, create = true } = options;
   const consistency = consistencyOf(options) ?? 'quorum';
   const clock = new Clock(options.clock);
-  if (isCluster(location)) {
-    const backend = await (await loadClusterDriver()).openBackend(location, { clock, readOnly, create, consistency });
+  const driver = await driverFor(location);
+  if (driver) {
+    const backend = await driver.openBackend(location, { clock, readOnly, create, consistency });
     return { backend, clock, name: showLocation(location) };
   }
   const directory = directoryAt(fs, location);
@@ -97,11 +98,12 @@ export async function openOn(fs: FileSystem, location: string, options: OpenOpti
   return new Database(backend, clock);
 }
 
-function refuseCluster(location: string): void {
-  if (!isCluster(location)) return;
+async function refuseCluster(location: string): Promise<void> {
+  const driver = await driverFor(location);
+  if (!driver) return;
   throw new WebtableError(
     'UNSUPPORTED',
-    'Only a directory can be checked or repaired. On a cluster, run MongoDB\'s "validate" command on the collection "cells".',
+    `Only a directory can be checked or repaired. ${driver.howToCheck ?? ''}`.trim(),
   );
 }
 
@@ -110,8 +112,8 @@ function refuseCluster(location: string): void {
  * Throws `LOCKED` if another writer has it, `NOT_A_DATABASE` if the directory holds something else, `NOT_FOUND` if
  * there is none and none may be created, `NEWER_FORMAT` and `CORRUPT`.
  *
- * A URL such as `mongodb://host/name` opens a database on a cluster, which any number of processes may write at once.
- * It needs the package `@webtable/mongodb`, and throws `UNAVAILABLE` if the cluster does not answer.
+ * A URL such as `SCHEME://host/name` opens a database on a cluster, which any number of processes may write at once.
+ * It needs the driver `@webtable/SCHEME`, and throws `UNAVAILABLE` if the cluster does not answer.
  *
  * @example
  * await using db = await open('data');
@@ -122,13 +124,14 @@ export function open(location: string, options?: OpenOptions): Promise<Database>
 
 /** Whether the location holds a database, as opposed to being missing or empty. Otherwise throws `NOT_A_DATABASE`. */
 export async function exists(location: string): Promise<boolean> {
-  if (isCluster(location)) return (await loadClusterDriver()).holdsDatabase(location);
+  const driver = await driverFor(location);
+  if (driver) return driver.holdsDatabase(location);
   return attempt(`look in ${location}`, async () => holdsDatabase(directoryAt(diskFileSystem, location)));
 }
 
 /** Reads every file and verifies every checksum. It takes no lock, and works on a database that will not open. */
 export async function check(directory: string): Promise<CheckReport> {
-  refuseCluster(directory);
+  await refuseCluster(directory);
   return attempt(`check ${directory}`, () => checkDirectory(directoryAt(diskFileSystem, directory)));
 }
 
@@ -137,7 +140,7 @@ export async function check(directory: string): Promise<CheckReport> {
  * If anything was lost, each index is rebuilt when its table is next opened with its function.
  */
 export async function repair(directory: string, into: string): Promise<Loss[]> {
-  refuseCluster(directory);
+  await refuseCluster(directory);
   return attempt(`repair ${directory}`, () =>
     repairDirectory(directoryAt(diskFileSystem, directory), directoryAt(diskFileSystem, into)),
   );
@@ -149,7 +152,7 @@ export async function repair(directory: string, into: string): Promise<Loss[]> {
  * Throws `ALREADY_EXISTS` if the target holds anything else, and `CONFLICT` if the two differ in the end.
  *
  * @example
- * const { cells } = await copy('webtable-data', 'mongodb://127.0.0.1:27100/webtable');
+ * const { cells } = await copy('webtable-data', clusterUrl);
  */
 export async function copy(from: string, to: string, options: CopyOptions = {}): Promise<CopyReport> {
   checkOptions('copy()', options, ['signal', 'onProgress']);

@@ -40,8 +40,13 @@ function every(ms: number, work: () => Promise<unknown>): NodeJS.Timeout {
 
 /** The engine's cells in a MongoDB database, which any number of processes may have open. */
 export class ClusterBackend implements Backend {
-  readonly capabilities: ReadonlySet<Capability> = new Set(['atomic batches', 'snapshots'] as const);
+  readonly capabilities: ReadonlySet<Capability> = new Set([
+    'atomic batches',
+    'snapshots',
+    'server-side updates',
+  ] as const);
   readonly readOnly: boolean;
+  readonly remote = true;
   readonly sharing: Sharing;
   readonly #connection: Connection;
   readonly #schema: SchemaKeeper;
@@ -77,7 +82,8 @@ export class ClusterBackend implements Backend {
         await schema.change(work, pauseWriters);
         await this.#removeDropped();
       },
-      apply: (mutations, options) => this.#apply(mutations, options),
+      // Deprecated: the engine calls the backend's own `apply`.
+      apply: (mutations, options) => this.apply(mutations, options),
     };
   }
 
@@ -113,12 +119,32 @@ export class ClusterBackend implements Backend {
     });
   }
 
-  async apply(mutations: readonly Mutation[], options: ApplyOptions): Promise<boolean> {
-    if (mutations[0]?.kind !== 'delete-rows') return this.#apply(mutations, options);
-    await this.#afterWrites();
-    for await (const edits of rowDeletions(this.#connection, mutations as readonly (Mutation & Span)[]))
-      await this.#commit({ ...this.#levelOf(options), edits, bytes: limits.groupBytes }, []);
-    return true;
+  async apply(mutations: readonly SharedMutation[], options: ApplyOptions): Promise<boolean> {
+    if (mutations[0]?.kind === 'delete-rows') return this.#deleteRows(mutations as (Mutation & Span)[], options);
+    this.#checkWritable();
+    const guard = options.guard as RowGuard | undefined;
+    const catalog = guard?.catalog ?? this.catalog();
+    const clockReset = guard ? guard.clockReset : this.#schema.state.clockReset?.id;
+    const reading = guard && (await guard.reading());
+    if (mutations.length === 0 && !reading) return this.#afterWrites().then(() => true);
+
+    const bytes = mutations.reduce(
+      (sum, each) => sum + (each.kind === 'put' ? each.key.length + each.value.length : 0),
+      0,
+    );
+    const parts: Stored[] = [];
+    const edits = mutations.map(
+      (each): Edit =>
+        each.kind === 'put'
+          ? { kind: 'put', store: each.store, cell: cellFor(each, bytes > limits.groupBytes, parts) }
+          : each,
+    );
+    const write = { ...this.#levelOf(options), edits, bytes, catalog, clockReset, reading };
+    const verdict = await this.#commit(write, parts);
+    if (verdict === 'applied') this.#sweeper.note(edits, this.#schema.state.stores);
+    else await discard(this.#connection, parts);
+    if (verdict === 'unexpected') throw conflict();
+    return verdict === 'applied';
   }
 
   subscribe(): never {
@@ -170,32 +196,12 @@ export class ClusterBackend implements Backend {
     return { consistency, sync };
   }
 
-  /** A write without a guard takes its place in the queue before this returns. */
-  async #apply(mutations: readonly SharedMutation[], options: ApplyOptions): Promise<boolean> {
-    this.#checkWritable();
-    const guard = options.guard as RowGuard | undefined;
-    const catalog = guard?.catalog ?? this.catalog();
-    const clockReset = guard ? guard.clockReset : this.#schema.state.clockReset?.id;
-    const reading = guard && (await guard.reading());
-    if (mutations.length === 0 && !reading) return this.#afterWrites().then(() => true);
-
-    const bytes = mutations.reduce(
-      (sum, each) => sum + (each.kind === 'put' ? each.key.length + each.value.length : 0),
-      0,
-    );
-    const parts: Stored[] = [];
-    const edits = mutations.map(
-      (each): Edit =>
-        each.kind === 'put'
-          ? { kind: 'put', store: each.store, cell: cellFor(each, bytes > limits.groupBytes, parts) }
-          : each,
-    );
-    const write = { ...this.#levelOf(options), edits, bytes, catalog, clockReset, reading };
-    const verdict = await this.#commit(write, parts);
-    if (verdict === 'applied') this.#sweeper.note(edits, this.#schema.state.stores);
-    else await discard(this.#connection, parts);
-    if (verdict === 'unexpected') throw conflict();
-    return verdict === 'applied';
+  /** A range may have more rows than one transaction can take, so it is deleted in pieces. */
+  async #deleteRows(ranges: readonly (Mutation & Span)[], options: ApplyOptions): Promise<boolean> {
+    await this.#afterWrites();
+    for await (const edits of rowDeletions(this.#connection, ranges))
+      await this.#commit({ ...this.#levelOf(options), edits, bytes: limits.groupBytes }, []);
+    return true;
   }
 
   #commit(write: Write, parts: readonly Stored[]): Promise<Verdict> {

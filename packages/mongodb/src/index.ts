@@ -1,3 +1,3 @@
 export { LocalCluster } from './local/local-cluster.ts';
 export type { Member } from './local/members.ts';
-export { holdsDatabase, openBackend } from './open.ts';
+export { holdsDatabase, howToCheck, openBackend } from './open.ts';

@@ -56,6 +56,9 @@ function create(connection: Connection, sharded: boolean): Promise<void> {
   });
 }
 
+/** For the engine's `check` and `repair`. */
+export const howToCheck = 'On a cluster, run MongoDB\'s "validate" command on the collection "cells".';
+
 /** For the engine's `exists`. */
 export async function holdsDatabase(url: string): Promise<boolean> {
   const connection = new Connection(url);

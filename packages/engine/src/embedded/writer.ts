@@ -78,6 +78,7 @@ export class Writer extends EmbeddedBackend implements Backend {
     return new RowGuard(this.#queue.guards);
   }
 
+  /** It has no `server-side updates`, so it is given only puts and deletes. */
   apply(mutations: readonly Mutation[], options: ApplyOptions): Promise<boolean> {
     return this.#queue.write(mutations, options);
   }

@@ -1,5 +1,5 @@
 import { checkFlag } from '../arguments.ts';
-import type { ApplyOptions, Backend, Capability, Mutation, SharedMutation, Sharing } from '../backend.ts';
+import type { ApplyOptions, Backend, Capability, Mutation, SharedMutation } from '../backend.ts';
 import type { Clock } from '../clock.ts';
 import { consistencyOf } from '../consistency.ts';
 import { WebtableError } from '../errors.ts';
@@ -13,10 +13,10 @@ import { Draft } from './draft.ts';
 import type { Operation } from './operations.ts';
 import { Scheduler } from './scheduler.ts';
 import type { WriteOptions } from './shapes.ts';
-import { addBlindSteps, StepRunner } from './steps.ts';
+import { addStepsWithoutReads, StepRunner } from './steps.ts';
 import { updateIndexes } from './update-indexes.ts';
 
-/** Past this, taking a turn on each row costs more than keeping all other writers waiting. */
+/** Past this, taking a turn on each row costs more than keeping all other writers waiting, unless reads are remote. */
 const MANY_ROWS = 32;
 
 const rowId = ({ table, row }: Operation): string => `${table.id}:${row}`;
@@ -77,16 +77,29 @@ export class Committer {
     }
   }
 
-  /** Resolves to what the last operation has to tell, if it reads and the caller is not `deaf` to it. */
-  commit(operations: readonly Operation[], given: WriteOptions, deaf = false): Promise<unknown> {
+  /**
+   * A write that needs no reads goes straight to the backend. Any other is worked out from guarded reads, in its turn on
+   * its rows. Resolves to what the last operation has to tell, such as a counter's new value, unless `discardResult`.
+   */
+  commit(operations: readonly Operation[], given: WriteOptions, { discardResult = false } = {}): Promise<unknown> {
     this.scheduler.checkOpen();
     const options = applyOptions(given);
-    if (this.backend.sharing) return this.#commitShared(this.backend.sharing, operations, options, deaf);
-    const rows = (): string[] => operations.map(rowId);
-    const blind = this.scheduler.isFree(rows) && this.#blind(operations, false);
-    if (blind) return this.backend.apply(blind as Mutation[], options);
-    const run = (): Promise<unknown> => this.#run(operations, options);
-    return operations.length > MANY_ROWS ? this.scheduler.alone(run) : this.scheduler.onRows(rows(), run);
+    const delegates = discardResult && this.backend.capabilities.has('server-side updates');
+    const send = (): Promise<boolean> | undefined => {
+      const mutations = this.#mutationsWithoutReads(operations, delegates);
+      return mutations && this.backend.apply(mutations, options);
+    };
+    const readAndWrite = (): Promise<unknown> => this.#readAndWrite(operations, options);
+    const finish = (sent: Promise<boolean> | undefined): Promise<unknown> =>
+      sent?.then((applied) => applied || this.#inTurn(operations, readAndWrite)) ??
+      this.#inTurn(operations, readAndWrite);
+
+    if (this.scheduler.isFree(() => operations.map(rowId))) return finish(send());
+    // The turn ends as soon as the write is sent, so that many writes to one row can share a commit.
+    return this.#inTurn(operations, async () => {
+      const sent = send();
+      return sent ? { sent } : { result: await readAndWrite() };
+    }).then(({ sent, result }) => (sent ? finish(sent) : result));
   }
 
   /** One batch for a table without indexes. With them, each row must be read, so they go a few hundred at a time. */
@@ -109,34 +122,24 @@ export class Committer {
     });
   }
 
-  /** A write that reads nothing gives up its turn once it is queued, so that many on one row share a round trip. */
-  async #commitShared(
-    sharing: Sharing,
-    operations: readonly Operation[],
-    options: ApplyOptions,
-    deaf: boolean,
-  ): Promise<unknown> {
-    const rows = operations.map(rowId);
-    const { queued, result } = await this.scheduler.onRows(rows, async () => {
-      const blind = this.#blind(operations, deaf);
-      return blind ? { queued: sharing.apply(blind, options) } : { result: await this.#run(operations, options) };
-    });
-    if (!queued || (await queued)) return result;
-    return this.scheduler.onRows(rows, () => this.#run(operations, options));
+  #inTurn<T>(operations: readonly Operation[], work: () => Promise<T>): Promise<T> {
+    if (operations.length > MANY_ROWS && !this.backend.remote) return this.scheduler.alone(work);
+    return this.scheduler.onRows(operations.map(rowId), work);
   }
 
-  #blind(operations: readonly Operation[], adds: boolean): SharedMutation[] | undefined {
+  /** The whole batch, or undefined if any of it needs a read. */
+  #mutationsWithoutReads(operations: readonly Operation[], delegates: boolean): SharedMutation[] | undefined {
     const catalog = this.backend.catalog();
     const now = this.clock.next();
     const mutations: SharedMutation[] = [];
     return operations.every(({ table, row, steps }) =>
-      addBlindSteps(layoutIn(catalog, table), row, steps, now, mutations, adds),
+      addStepsWithoutReads(layoutIn(catalog, table), row, steps, now, mutations, delegates),
     )
       ? mutations
       : undefined;
   }
 
-  #run(operations: readonly Operation[], options: ApplyOptions): Promise<unknown> {
+  #readAndWrite(operations: readonly Operation[], options: ApplyOptions): Promise<unknown> {
     return transact(this.backend, this.clock, options, async (draft) => {
       const runners = new Map<string, StepRunner>();
       const run = (operation: Operation): Promise<unknown> => {
@@ -150,7 +153,7 @@ export class Committer {
       // Conditions stand first, and are read before anything fixes the draft's timestamp.
       const conditions = operations.filter(isCondition);
       for (const operation of conditions) result = await run(operation);
-      for (const operation of this.#addBlindTables(operations, draft).slice(conditions.length))
+      for (const operation of this.#addUnreadTables(operations, draft).slice(conditions.length))
         result = await run(operation);
       const changes = [...runners.values()].flatMap(({ layout, row, touched }) =>
         layout.stored.indexes
@@ -163,12 +166,15 @@ export class Committer {
   }
 
   /** Adds the writes to tables that the batch need not read straight to the draft, and returns the other operations. */
-  #addBlindTables(operations: readonly Operation[], draft: Draft): readonly Operation[] {
+  #addUnreadTables(operations: readonly Operation[], draft: Draft): readonly Operation[] {
     const catalog = this.backend.catalog();
     const reading = new Set<TableIdentity['id']>();
     const mutations: Mutation[] = [];
     for (const { table, row, steps } of operations)
-      if (!reading.has(table.id) && !addBlindSteps(layoutIn(catalog, table), row, steps, draft.now, mutations, false))
+      if (
+        !reading.has(table.id) &&
+        !addStepsWithoutReads(layoutIn(catalog, table), row, steps, draft.now, mutations, false)
+      )
         reading.add(table.id);
     const read = catalog.tables.filter(({ id }) => reading.has(id));
     const stores = new Set(read.flatMap(({ families }) => families.map(({ id }) => id)));
@@ -183,7 +189,7 @@ export class Committer {
     const scan = { selection: select(layout, {}), spans: [span], keysOnly: true, make: () => undefined };
     try {
       for await (const chunk of scanRows(view, scan, { after: undefined, reverse: false, limit: Infinity })) {
-        await this.#run(
+        await this.#readAndWrite(
           chunk.map(({ position }) => ({ table, row: position, steps: [{ kind: 'delete-row' }], bytes: 0 })),
           options,
         );

@@ -43,7 +43,7 @@ export class Draft {
 
   /** Whether reads cross a network, so that several are best asked for at once. */
   get remote(): boolean {
-    return this.#backend.sharing !== undefined;
+    return this.#backend.remote === true;
   }
 
   put(store: Store, key: Binary, value: Buffer): void {

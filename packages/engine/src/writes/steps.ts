@@ -20,21 +20,21 @@ import type { Check, Step } from './operations.ts';
 
 /**
  * Adds the mutations of steps that need no reading, which is the common case and the quick one.
- * Returns false, having added an unknown share of them, if one does. With `adds`, the backend
- * sees to increments and expectations.
+ * Returns false, having added an unknown share of them, if one does. With `delegates`, increments and
+ * expectations are left to the backend, and so need no read here.
  */
-export function addBlindSteps(
+export function addStepsWithoutReads(
   layout: Layout,
   row: Binary,
   steps: readonly Step[],
   now: number,
   mutations: SharedMutation[],
-  adds: boolean,
+  delegates: boolean,
 ): boolean {
   const { indexes } = layout.stored;
   for (const step of steps) {
     if (step.kind === 'branch' || step.kind === 'append') return false;
-    if ((step.kind === 'increment' || step.kind === 'expect') && !adds) return false;
+    if ((step.kind === 'increment' || step.kind === 'expect') && !delegates) return false;
     if (step.kind === 'delete-row') {
       if (indexes.length > 0) return false;
       for (const { store } of layout.families) mutations.push({ kind: 'delete', store: store.id, ...rowSpan(row) });

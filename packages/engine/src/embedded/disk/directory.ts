@@ -151,8 +151,7 @@ export function directoryAt(fs: FileSystem, location: string): Directory {
   if (typeof location !== 'string' || location === '')
     throw invalid(`A database is named by the path of its directory, not by ${show(location)}.`);
   // Only the scheme is repeated, since a URL may hold a password.
-  const scheme = /^[a-z][a-z\d+.-]+:\/\//i.exec(location)?.[0];
-  if (scheme) throw new WebtableError('UNSUPPORTED', `A database is a directory, and ${scheme} URLs cannot be opened.`);
-  if (/^\s*mongodb(\+srv)?:/i.test(location)) throw invalid("A cluster's URL starts with exactly mongodb://.");
+  const scheme = /^\s*[a-z][a-z\d+.-]+:\/+/i.exec(location)?.[0];
+  if (scheme) throw new WebtableError('UNSUPPORTED', `Name a directory here, and not a ${scheme.trim()} URL.`);
   return new Directory(fs, location);
 }
