@@ -1,7 +1,8 @@
 // `@webtable/engine/backend`: what a driver in another package is built from. Programs that use a database need none of it.
+
+export type { Consistency } from './arguments.ts';
 export type * from './backend.ts';
 export type { Clock } from './clock.ts';
-export type { Consistency } from './consistency.ts';
 export { ALL_VERSIONS, EVERYTHING, escapeBinary, fromText, lowerBound, mutationBytes, NEWEST } from './deprecated.ts';
 export { closed, conflict, invalid } from './errors.ts';
 export { type Binary, END, type Span } from './keys/binary.ts';

@@ -1,6 +1,7 @@
 // The seam between the table layer and whatever holds the cells.
+
+import type { Consistency } from './arguments.ts';
 import type { Clock } from './clock.ts';
-import type { Consistency } from './consistency.ts';
 import type { Binary, Span } from './keys/binary.ts';
 import type { Catalog, Store } from './schema/catalog.ts';
 import type { StoreStats } from './schema/describe.ts';

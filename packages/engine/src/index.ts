@@ -1,7 +1,7 @@
 /// <reference lib="esnext.disposable" preserve="true" />
 
+export type { Consistency } from './arguments.ts';
 export type { Batch } from './batch.ts';
-export type { Consistency } from './consistency.ts';
 export type { CopyOptions, CopyProgress, CopyReport } from './copy.ts';
 export type { Database, TableOptions } from './database.ts';
 export { isCluster } from './deprecated.ts';

@@ -1,5 +1,5 @@
+import type { ConsistencyOption } from './arguments.ts';
 import { checkOptions } from './arguments.ts';
-import type { ConsistencyOption } from './consistency.ts';
 import { type Listing, PAGING_OPTIONS, type PagingOptions } from './reads/listing.ts';
 import { RANGE_OPTIONS, type Range } from './reads/ranges.ts';
 import type { Row } from './reads/row.ts';

@@ -61,7 +61,7 @@ export const tuning = Object.freeze({
   /** How often a read looks whether any of the opener's files has been replaced. */
   replacementCheckMs: 250,
   /** Likewise for appends to the log. It is less than it takes to restore a directory. */
-  replacementCheckInRunMs: 0.1,
+  replacementCheckOnAppendMs: 0.1,
   /** How long a rename is tried again while another program has the file open, and the longest pause between tries. */
   renameRetryMs: 10_000,
   renamePauseMs: 20,

@@ -1,17 +1,16 @@
-import { checkFlag, checkInteger, checkOptions } from './arguments.ts';
+import { type Consistency, checkFlag, checkInteger, checkOptions, consistencyOf } from './arguments.ts';
 import type { Backend } from './backend.ts';
 import { Clock } from './clock.ts';
 import { finishClockReset, hasClockReset } from './clock-reset/reset.ts';
-import { type Consistency, consistencyOf } from './consistency.ts';
 import { type CopyOptions, type CopyReport, copyBetween, type Opened } from './copy.ts';
 import { Database } from './database.ts';
 import { directoryAt } from './embedded/disk/directory.ts';
 import { diskFileSystem, type FileSystem } from './embedded/disk/file-system.ts';
 import { holdsDatabase } from './embedded/disk/layout.ts';
-import { Reader } from './embedded/reader.ts';
+import { ReadOnlyBackend } from './embedded/read-only-backend.ts';
 import { type CheckReport, checkDirectory } from './embedded/upkeep/check.ts';
 import { type Loss, repairDirectory } from './embedded/upkeep/repair.ts';
-import { Writer } from './embedded/writer.ts';
+import { WritableBackend } from './embedded/writable-backend.ts';
 import { invalid, ioFailure, WebtableError } from './errors.ts';
 import { defaults } from './limits.ts';
 import { driverFor, showLocation } from './location.ts';
@@ -72,7 +71,7 @@ async function openBackend(fs: FileSystem, location: string, options: OpenOption
     inlineMergeBytes: checkInteger('"inlineMergeBytes"', options.inlineMergeBytes ?? defaults.inlineMergeBytes, 0),
   };
   const backend = await attempt<Backend>(`open ${directory.path}`, async () =>
-    readOnly ? new Reader(directory, settings) : Writer.open(directory, settings),
+    readOnly ? new ReadOnlyBackend(directory, settings) : WritableBackend.open(directory, settings),
   );
   return { backend, clock, name: directory.path };
 }

@@ -1,6 +1,5 @@
-import { checkOptions, show } from './arguments.ts';
+import { type ConsistencyOption, checkOptions, consistencyOf, show } from './arguments.ts';
 import type { View } from './backend.ts';
-import { type ConsistencyOption, consistencyOf } from './consistency.ts';
 import { invalid } from './errors.ts';
 import type { IndexKey, IndexSet, NoIndexes } from './indexes/definition.ts';
 import type { IndexFunctions } from './indexes/functions.ts';

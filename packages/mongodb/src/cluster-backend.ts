@@ -114,7 +114,7 @@ export class ClusterBackend implements Backend {
   guard(): Guard {
     this.#checkWritable();
     return new RowGuard(this.#schema, this.#settings.clock.now(), async () => {
-      await this.#queue.settled();
+      await this.#queue.idle();
       return this.#moments.now('quorum');
     });
   }
@@ -176,7 +176,7 @@ export class ClusterBackend implements Backend {
 
   async close(): Promise<void> {
     for (const timer of this.#timers) clearTimeout(timer);
-    await this.#queue.settled();
+    await this.#queue.idle();
     await this.#connection.close();
   }
 
@@ -186,7 +186,7 @@ export class ClusterBackend implements Backend {
 
   async #afterWrites(): Promise<void> {
     this.#checkWritable();
-    await this.#queue.settled();
+    await this.#queue.idle();
   }
 
   #levelOf({

@@ -14,7 +14,7 @@ export const timeOf = (cell: Stored): number => cell.t ?? timestampOf(keyOf(cell
 export const countOf = (cell: Stored | undefined): number => (cell?.v ? (CODECS.counter.decode(cell.v) as number) : 0);
 export const encodeCount = (count: number): Buffer => CODECS.counter.encode('A counter', count);
 
-/** Runs of neighbours that are of one column, each in the order given. */
+/** Groups of neighbours that are of one column, each in the order given. */
 export function byColumn(documents: readonly Stored[]): Map<Binary, Stored[]> {
   const columns = new Map<Binary, Stored[]>();
   for (const document of documents) {

@@ -124,23 +124,23 @@ export function among(documents: readonly Pick<Stored, '_id' | 'r'>[]): Filter<S
   return { r: { $gte: places[0], $lte: places.at(-1) }, _id: { $in: documents.map(({ _id }) => _id) } };
 }
 
-/** Cuts a list into runs that one statement can name. */
+/** Cuts a list into slices that one statement can name. */
 export function* statements<T>(items: Iterable<T>, most: number, bytesOf: (item: T) => number): Generator<T[]> {
-  let run: T[] = [];
+  let slice: T[] = [];
   let bytes = 0;
   for (const item of items) {
-    run.push(item);
+    slice.push(item);
     bytes += bytesOf(item);
-    if (run.length < most && bytes < limits.statementBytes) continue;
-    yield run;
-    run = [];
+    if (slice.length < most && bytes < limits.statementBytes) continue;
+    yield slice;
+    slice = [];
     bytes = 0;
   }
-  if (run.length > 0) yield run;
+  if (slice.length > 0) yield slice;
 }
 
-export const runsOfIds = <T extends Pick<Stored, '_id'>>(documents: Iterable<T>): Iterable<T[]> =>
+export const splitIds = <T extends Pick<Stored, '_id'>>(documents: Iterable<T>): Iterable<T[]> =>
   statements(documents, limits.statementKeys, ({ _id }) => _id.length);
 
-export const runsOfRanges = <T extends Span>(ranges: Iterable<T>): Iterable<T[]> =>
+export const splitRanges = <T extends Span>(ranges: Iterable<T>): Iterable<T[]> =>
   statements(ranges, limits.statementSpans, ({ start, end }) => start.length + end.length);

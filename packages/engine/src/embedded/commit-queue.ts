@@ -41,10 +41,10 @@ export class CommitQueue {
 
   #push(item: Write | Task): void {
     this.#waiting.push(item);
-    if (!this.#running) void this.#run();
+    if (!this.#running) void this.#drain();
   }
 
-  async #run(): Promise<void> {
+  async #drain(): Promise<void> {
     this.#running = true;
     const { pacer } = this.#tablet;
     // Even when no rest is due, the await lets the other writes of this tick join the group.

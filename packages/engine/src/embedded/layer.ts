@@ -10,8 +10,8 @@ export interface Cursor {
   next(): void;
 }
 
-/** Immutable entries in key order. */
-export interface Run {
+/** Immutable entries in key order, in memory or in a file. */
+export interface SortedRun {
   /** A `bulk` cursor leaves the cache to others. */
   cursor(bulk?: boolean): Cursor;
   /** The greatest key below `key`. */
@@ -25,9 +25,9 @@ export interface Run {
  * layers and never its own, which is why cells need no sequence numbers.
  */
 export interface Layer {
-  readonly cells: Run | undefined;
+  readonly cells: SortedRun | undefined;
   /** Spans that do not overlap. Each entry's key is a span's end, and its value the span's start. */
-  readonly deletions: Run | undefined;
+  readonly deletions: SortedRun | undefined;
   /** The range of its cells' timestamps, where that is known. */
   readonly timestamps?: readonly [oldest: number, newest: number];
 }

@@ -1,6 +1,5 @@
-import { checkOptions } from '../arguments.ts';
+import { checkOptions, consistencyOf } from '../arguments.ts';
 import type { View } from '../backend.ts';
-import { consistencyOf } from '../consistency.ts';
 import { type Binary, prefixSpan, type Span } from '../keys/binary.ts';
 import { rowOf } from '../keys/cell-key.ts';
 import {

@@ -1,6 +1,6 @@
+import type { ConsistencyOption } from '../arguments.ts';
 import { checkInteger, show } from '../arguments.ts';
 import type { VersionChoice } from '../backend.ts';
-import type { ConsistencyOption } from '../consistency.ts';
 import { invalid } from '../errors.ts';
 import type { Binary } from '../keys/binary.ts';
 import { EARLIEST, LATEST } from '../keys/cell-key.ts';

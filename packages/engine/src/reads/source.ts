@@ -1,5 +1,5 @@
+import type { Consistency } from '../arguments.ts';
 import type { View } from '../backend.ts';
-import type { Consistency } from '../consistency.ts';
 import { WebtableError } from '../errors.ts';
 import type { Catalog } from '../schema/catalog.ts';
 import { Layout } from '../schema/layout.ts';
@@ -14,7 +14,7 @@ export interface TableIdentity {
   readonly declared?: readonly string[];
 }
 
-/** Reads and writes come in runs on one table. */
+/** Successive reads and writes are mostly on one table. */
 let last: Layout | undefined;
 
 export function layoutIn(catalog: Catalog, { id, name, timesReplaced }: TableIdentity): Layout {

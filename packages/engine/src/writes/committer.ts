@@ -1,7 +1,6 @@
-import { checkFlag } from '../arguments.ts';
+import { checkFlag, consistencyOf } from '../arguments.ts';
 import type { ApplyOptions, Backend, Capability, Mutation, SharedMutation } from '../backend.ts';
 import type { Clock } from '../clock.ts';
-import { consistencyOf } from '../consistency.ts';
 import { WebtableError } from '../errors.ts';
 import type { IndexFunctions } from '../indexes/functions.ts';
 import type { Span } from '../keys/binary.ts';

@@ -1,5 +1,5 @@
 // The shapes in which callers describe writes.
-import type { ConsistencyOption } from '../consistency.ts';
+import type { ConsistencyOption } from '../arguments.ts';
 import type { Filter } from '../reads/filter.ts';
 import type { FamilyName, Group, QualifierOf, Schema, ValueOf } from '../schema/definition.ts';
 

@@ -2,7 +2,7 @@ import type { Consistency } from '@webtable/engine/backend';
 import type { Document, Filter, Timestamp } from 'mongodb';
 import type { Connection } from '../connection.ts';
 import { NOWHERE } from '../consistency.ts';
-import { among, type IdRange, runsOfIds, runsOfRanges, type Stored, within } from '../documents.ts';
+import { among, type IdRange, type Stored, splitIds, splitRanges, within } from '../documents.ts';
 import { limits } from '../limits.ts';
 
 /** The first documents of a range, without their large values. */
@@ -43,8 +43,8 @@ export class Finder {
   /** The large values that these documents hold, by id. */
   async values(documents: readonly Pick<Stored, '_id' | 'r'>[]): Promise<Map<string, Buffer>> {
     const values = new Map<string, Buffer>();
-    for (const run of runsOfIds(documents))
-      for (const { _id, b } of await this.#find(among(run), { batchSize: run.length + 1 }))
+    for (const slice of splitIds(documents))
+      for (const { _id, b } of await this.#find(among(slice), { batchSize: slice.length + 1 }))
         values.set(_id, b as Buffer);
     return values;
   }
@@ -52,13 +52,13 @@ export class Finder {
   #ask(): void {
     const wanted = this.#wanted.sort((a, b) => (a.start < b.start ? -1 : 1));
     this.#wanted = [];
-    for (const run of runsOfRanges(wanted)) {
+    for (const slice of splitRanges(wanted)) {
       const limit = Math.min(
         limits.queryDocuments,
-        run.reduce((sum, each) => sum + each.limit, 0),
+        slice.reduce((sum, each) => sum + each.limit, 0),
       );
-      const all = this.#keys(run, limit, false);
-      for (const each of run) each.give(all.then((found) => (run.length > 1 ? this.#shareOf(found, each) : found)));
+      const all = this.#keys(slice, limit, false);
+      for (const each of slice) each.give(all.then((found) => (slice.length > 1 ? this.#shareOf(found, each) : found)));
     }
   }
 

@@ -5,7 +5,7 @@ import type { Clock } from '@webtable/engine/backend';
 import type { ClientSession } from 'mongodb';
 import type { Connection } from '../connection.ts';
 import { commitConcern, reachEveryMember } from '../consistency.ts';
-import { among, runsOfIds, runsOfRanges, type Stored, within } from '../documents.ts';
+import { among, type Stored, splitIds, splitRanges, within } from '../documents.ts';
 import { isFailure, mayPass, wasAborted } from '../failures.ts';
 import { limits } from '../limits.ts';
 import type { SchemaKeeper } from '../schema-keeper.ts';
@@ -63,13 +63,14 @@ export class Transactor {
 
     const plan = new Plan(writes, setting);
     const found: Stored[][] = [];
-    for (const run of runsOfRanges(plan.needs())) {
+    for (const slice of splitRanges(plan.needs())) {
       const options = { session, hint: '_id_', projection: { b: 0 }, batchSize: limits.statementKeys };
-      found.push(await cells.find(within(run), options).toArray());
+      found.push(await cells.find(within(slice), options).toArray());
     }
     const verdicts = plan.work(found.flat());
     for (const store of plan.overwritten) this.#overwritten.add(store);
-    for (const run of runsOfIds(plan.deletes.values())) await cells.deleteMany(among(run), { session, hint: '_id_' });
+    for (const slice of splitIds(plan.deletes.values()))
+      await cells.deleteMany(among(slice), { session, hint: '_id_' });
     try {
       if (plan.inserts.size > 0) await cells.insertMany([...plan.inserts.values()], { session, ordered: false });
     } catch (error) {

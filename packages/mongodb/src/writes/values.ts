@@ -3,7 +3,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Mutation } from '@webtable/engine/backend';
 import type { Connection } from '../connection.ts';
-import { among, idOf, partIdsOf, placeOf, runsOfIds, type Stored, statements } from '../documents.ts';
+import { among, idOf, partIdsOf, placeOf, type Stored, splitIds, statements } from '../documents.ts';
 import { limits } from '../limits.ts';
 
 /** The cell's document. If the value is too large for it, its parts are added to `parts`. */
@@ -21,8 +21,8 @@ export function cellFor({ store, key, value }: Mutation & { kind: 'put' }, crowd
 }
 
 export async function storeParts(connection: Connection, parts: readonly Stored[]): Promise<void> {
-  for (const run of statements(parts, limits.statementKeys, ({ b }) => b?.length ?? 0)) {
-    const upserts = run.map(({ _id, ...part }) => ({
+  for (const slice of statements(parts, limits.statementKeys, ({ b }) => b?.length ?? 0)) {
+    const upserts = slice.map(({ _id, ...part }) => ({
       replaceOne: { filter: { r: part.r, _id }, replacement: part, upsert: true },
     }));
     await connection.persist('write to', () => connection.cells.bulkWrite(upserts, { ordered: false }));
@@ -31,6 +31,6 @@ export async function storeParts(connection: Connection, parts: readonly Stored[
 
 /** Removes documents that no read can reach, and that therefore need no transaction. */
 export async function discard(connection: Connection, documents: readonly Stored[]): Promise<void> {
-  for (const run of runsOfIds(documents))
-    await connection.persist('clear up in', () => connection.cells.deleteMany(among(run), { hint: '_id_' }));
+  for (const slice of splitIds(documents))
+    await connection.persist('clear up in', () => connection.cells.deleteMany(among(slice), { hint: '_id_' }));
 }

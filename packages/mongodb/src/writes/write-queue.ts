@@ -27,16 +27,16 @@ export class WriteQueue {
     const verdict = new Promise<Verdict>((resolve, reject) => this.#waiting.push({ write, ready, resolve, reject }));
     ready?.catch(() => {});
     this.#last = verdict.catch(() => {});
-    if (!this.#running) void this.#run();
+    if (!this.#running) void this.#drain();
     return verdict;
   }
 
   /** Resolves when the writes that were added so far have ended, however they did. */
-  async settled(): Promise<void> {
+  async idle(): Promise<void> {
     await this.#last;
   }
 
-  async #run(): Promise<void> {
+  async #drain(): Promise<void> {
     this.#running = true;
     while (this.#waiting.length > 0) {
       await setImmediate();

@@ -85,7 +85,7 @@ export class LogWriter {
 
   #write(frame: Buffer, kind: number): void {
     if (this.failure) throw this.failure;
-    this.#directory.verifyNowAndThen(tuning.replacementCheckInRunMs, this.bytes);
+    this.#directory.verifyNowAndThen(tuning.replacementCheckOnAppendMs, this.bytes);
     try {
       this.#file.writeNow(finishFrame(frame, this.number, this.bytes, kind), this.bytes);
       this.bytes += frame.length;

@@ -1,7 +1,7 @@
 // A B+ tree that copies a node before changing it if it was frozen for a snapshot, so a snapshot costs nothing to take.
 // Nodes are never empty. They are not rebalanced after deletes, since a memtable's life is short.
 import { type Binary, lowerBound, type Span } from '../../keys/binary.ts';
-import type { Cursor, Run } from '../layer.ts';
+import type { Cursor, SortedRun } from '../layer.ts';
 import { Arena } from './arena.ts';
 
 const MAX_ENTRIES = 64;
@@ -52,7 +52,7 @@ class TreeCursor implements Cursor {
   }
 }
 
-class TreeSnapshot implements Run {
+class TreeSnapshot implements SortedRun {
   readonly #root: Node;
   readonly #values: Arena;
 
@@ -86,7 +86,7 @@ export class Tree {
   #epoch = 0;
 
   /** The entries, or undefined if there are none. It is good until the next change, or for ever after `freeze`. */
-  snapshot(): Run | undefined {
+  snapshot(): SortedRun | undefined {
     return this.#root && new TreeSnapshot(this.#root, this.#values);
   }
 

@@ -1,5 +1,5 @@
 import { type Binary, END, type Span } from '../../keys/binary.ts';
-import type { Cursor, Layer, Run } from '../layer.ts';
+import type { Cursor, Layer, SortedRun } from '../layer.ts';
 
 const NONE: Span = { start: END, end: END };
 
@@ -9,7 +9,7 @@ class DeletionFinder {
   #probe: Binary = END;
   #span: Span = NONE;
 
-  constructor(run: Run, bulk: boolean) {
+  constructor(run: SortedRun, bulk: boolean) {
     this.#cursor = run.cursor(bulk);
   }
 

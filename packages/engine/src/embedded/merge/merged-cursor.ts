@@ -41,7 +41,7 @@ export class MergedCursor {
   seek(key: Binary): void {
     for (const { cursor } of this.#sources) cursor.seek(key);
     this.#placed = true;
-    this.#settle();
+    this.#findLeast();
   }
 
   /** Like `seek`, but never backwards, so layers that are already past `key` stay put. */
@@ -50,7 +50,7 @@ export class MergedCursor {
       this.key = undefined;
     } else if (this.#placed) {
       for (const { cursor } of this.#sources) if (cursor.key !== undefined && cursor.key < key) cursor.seek(key);
-      this.#settle();
+      this.#findLeast();
     } else {
       this.seek(key);
     }
@@ -69,10 +69,10 @@ export class MergedCursor {
     } else {
       top.cursor.next();
     }
-    this.#settle();
+    this.#findLeast();
   }
 
-  #settle(): void {
+  #findLeast(): void {
     let least = this.#end;
     let top: Source | undefined;
     for (const source of this.#sources) {

@@ -3,7 +3,7 @@
 import { type Binary, END, type Span, successor } from '../../keys/binary.ts';
 import { tuning } from '../../limits.ts';
 import type { FileEntry } from '../disk/manifest.ts';
-import type { Cursor, Layer, Run } from '../layer.ts';
+import type { Cursor, Layer, SortedRun } from '../layer.ts';
 
 const BOUND_BYTES = 128;
 
@@ -38,8 +38,8 @@ export function layersOf(files: readonly File[]): Layer[] {
 
 const spanOf = (file: File): Span => file.entry.span as Span;
 
-class Chain implements Layer, Run {
-  readonly cells: Run = this;
+class Chain implements Layer, SortedRun {
+  readonly cells: SortedRun = this;
   readonly deletions = undefined;
   readonly timestamps: Layer['timestamps'];
   /** In key order. */
@@ -72,7 +72,7 @@ class Chain implements Layer, Run {
     return false;
   }
 
-  cellsAt(index: number): Run | undefined {
+  cellsAt(index: number): SortedRun | undefined {
     return this.#files[index]?.cells;
   }
 

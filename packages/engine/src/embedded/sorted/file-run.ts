@@ -1,5 +1,5 @@
 import type { Binary } from '../../keys/binary.ts';
-import type { Cursor, Run } from '../layer.ts';
+import type { Cursor, SortedRun } from '../layer.ts';
 import type { Block } from './block.ts';
 import { filterMayHold, hashRow } from './bloom.ts';
 import { ReadAhead } from './read-ahead.ts';
@@ -88,7 +88,7 @@ function hashOf(row: Binary): number {
 }
 
 /** The cells or the deletions of a sorted file. */
-export class FileRun implements Run {
+export class FileRun implements SortedRun {
   readonly #source: BlockSource;
   readonly #root: Block;
 

@@ -3,7 +3,7 @@ import { type Directory, fileName } from '../disk/directory.ts';
 import type { FileStatus } from '../disk/file-system.ts';
 import { type Frame, FrameReader } from '../disk/frame.ts';
 import type { FileEntry } from '../disk/manifest.ts';
-import type { Layer, Run } from '../layer.ts';
+import type { Layer, SortedRun } from '../layer.ts';
 import { Block } from './block.ts';
 import type { BlockCache, Shelf } from './block-cache.ts';
 import { unpack } from './compression.ts';
@@ -37,11 +37,11 @@ export class SortedFile implements Layer, BlockSource {
     this.#cache = cache;
   }
 
-  get cells(): Run | undefined {
+  get cells(): SortedRun | undefined {
     return (this.#runs ?? this.#readRoots()).cells;
   }
 
-  get deletions(): Run | undefined {
+  get deletions(): SortedRun | undefined {
     return (this.#runs ?? this.#readRoots()).deletions;
   }
 
@@ -111,7 +111,7 @@ export class SortedFile implements Layer, BlockSource {
 
   #readRoots(): Layer {
     const footer = this.#frame(this.entry.storedBytes - FOOTER_BYTES, FOOTER_BYTES).payload;
-    const run = (handle: Buffer): Run | undefined =>
+    const run = (handle: Buffer): SortedRun | undefined =>
       lengthOf(handle)
         ? new FileRun(this, new Block(this.#frame(offsetOf(handle), lengthOf(handle)).payload))
         : undefined;

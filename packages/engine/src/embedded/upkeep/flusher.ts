@@ -28,7 +28,7 @@ export class Flusher {
   }
 
   /** Resolves when no flush is running, whatever became of it. */
-  async settled(): Promise<void> {
+  async idle(): Promise<void> {
     while (this.#running) await this.#running.catch(() => {});
   }
 

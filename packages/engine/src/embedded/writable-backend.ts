@@ -17,7 +17,7 @@ import { Flusher } from './upkeep/flusher.ts';
 import { ManifestKeeper } from './upkeep/manifest-keeper.ts';
 
 /** The one opener that writes. */
-export class Writer extends EmbeddedBackend implements Backend {
+export class WritableBackend extends EmbeddedBackend implements Backend {
   readonly readOnly = false;
   readonly #directory: WriterDirectory;
   readonly #tablet: Tablet;
@@ -28,7 +28,7 @@ export class Writer extends EmbeddedBackend implements Backend {
   readonly #compactor: Compactor;
   readonly #unlock: () => Promise<void>;
 
-  static async open(directory: Directory, options: EmbeddedOptions): Promise<Writer> {
+  static async open(directory: Directory, options: EmbeddedOptions): Promise<WritableBackend> {
     // Someone else's directory, or a newer format's, is refused before the lock is put in it.
     if (!options.create) requireDatabase(directory);
     if (holdsDatabase(directory)) salvageManifest(directory);
@@ -40,7 +40,7 @@ export class Writer extends EmbeddedBackend implements Backend {
       const own = new WriterDirectory(directory);
       tablet = new Tablet(own, readManifest(own), options);
       await recover(tablet);
-      return new Writer(own, tablet, options, unlock);
+      return new WritableBackend(own, tablet, options, unlock);
     } catch (error) {
       tablet?.close();
       await unlock();
@@ -120,7 +120,7 @@ export class Writer extends EmbeddedBackend implements Backend {
       // There is nothing to save in a directory that has gone.
       if (!this.#directory.lost) throw error;
     } finally {
-      await this.#flusher.settled();
+      await this.#flusher.idle();
       await this.#compactor.close();
       this.#log.close();
       this.#tablet.close();

@@ -14,7 +14,7 @@ import { EmbeddedBackend, type EmbeddedOptions } from './embedded-backend.ts';
 import { LogReader } from './log/log-reader.ts';
 import { Tablet } from './tablet.ts';
 
-export class Reader extends EmbeddedBackend implements Backend {
+export class ReadOnlyBackend extends EmbeddedBackend implements Backend {
   readonly readOnly = true;
   readonly #directory: Directory;
   readonly #options: EmbeddedOptions;
