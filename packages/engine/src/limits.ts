@@ -56,6 +56,11 @@ export const tuning = Object.freeze({
   /** With this many files a family is merged whatever their sizes, and with `stallFiles` writers wait. */
   crowdedFiles: 16,
   stallFiles: 24,
+  /** A store is merged whole once reads have stepped over this many deleted cells, and one for so many of its bytes. */
+  leastSkippedCells: 10_000,
+  mergedBytesPerSkip: 256,
+  /** The least time between flushes for that purpose. Each discards a log, which another process may be watching. */
+  reclaimFlushMs: 10_000,
   /** How often a read-only opener looks for changes while something watches. */
   watchPollMs: 20,
   /** How often a read looks whether any of the opener's files has been replaced. */

@@ -47,26 +47,33 @@ export class TabletView implements View {
   readonly catalog: Catalog;
   readonly now: number;
   readonly moment: Moment;
-  readonly #pacer: Pacer;
+  readonly #tablet: Tablet;
   #released = false;
 
-  constructor(moment: Moment, now: number, pacer: Pacer) {
+  constructor(moment: Moment, now: number, tablet: Tablet) {
     this.catalog = moment.manifest.catalog;
     this.now = now;
     this.moment = moment;
-    this.#pacer = pacer;
+    this.#tablet = tablet;
     moment.openViews++;
     moment.files.retain();
   }
 
   read(request: ReadRequest): CellPage | Promise<CellPage> {
-    return this.#pacer.due ? this.#pacer.rest().then(() => this.#read(request)) : this.#read(request);
+    const { pacer } = this.#tablet;
+    return pacer.due ? pacer.rest().then(() => this.#read(request)) : this.#read(request);
   }
 
   #read(request: ReadRequest): CellPage {
     if (this.#released) throw closed('snapshot');
     if (this.moment.files.closed) throw this.moment.files.closedBy ?? closed('database');
-    return (wantsOneCell(request) ? readNewest : readPage)(this.moment.layers(request.store.id), request, this.now);
+    const layers = this.moment.layers(request.store.id);
+    if (wantsOneCell(request)) return readNewest(layers, request, this.now);
+    const page = readPage(layers, request, this.now);
+    // No merge would help a view of files that have since been replaced.
+    if (page.skipped > 0 && this.moment.files === this.#tablet.files)
+      this.#tablet.onSkipped?.(request.store.id, page.skipped);
+    return page;
   }
 
   release(): void {
@@ -87,6 +94,8 @@ export class Tablet implements LogSink {
   files: FileSet;
   /** Newest first. The first takes the writes. */
   memtables: Memtable[];
+  /** Told how many deleted cells a read has stepped over. */
+  onSkipped: ((store: number, cells: number) => void) | undefined;
   #moment: Moment | undefined;
 
   constructor(directory: Directory, manifest: Manifest, options: { clock: Clock; cacheBytes: number }) {
@@ -132,7 +141,7 @@ export class Tablet implements LogSink {
 
   view(): TabletView {
     this.#moment ??= new Moment(this.manifest, this.files, this.memtables);
-    return new TabletView(this.#moment, this.clock.now(), this.pacer);
+    return new TabletView(this.#moment, this.clock.now(), this);
   }
 
   stats(store: number): StoreStats {

@@ -15,6 +15,7 @@ import { Tablet } from './tablet.ts';
 import { Compactor } from './upkeep/compactor.ts';
 import { Flusher } from './upkeep/flusher.ts';
 import { ManifestKeeper } from './upkeep/manifest-keeper.ts';
+import { Reclaimer } from './upkeep/reclaimer.ts';
 
 /** The one opener that writes. */
 export class WritableBackend extends EmbeddedBackend implements Backend {
@@ -26,6 +27,7 @@ export class WritableBackend extends EmbeddedBackend implements Backend {
   readonly #manifest: ManifestKeeper;
   readonly #flusher: Flusher;
   readonly #compactor: Compactor;
+  readonly #reclaimer: Reclaimer;
   readonly #unlock: () => Promise<void>;
 
   static async open(directory: Directory, options: EmbeddedOptions): Promise<WritableBackend> {
@@ -66,6 +68,7 @@ export class WritableBackend extends EmbeddedBackend implements Backend {
       if (this.#manifest.failure) throw this.#manifest.failure;
       return tablet.active.bytes >= memtableBytes ? this.#seal() : undefined;
     });
+    this.#reclaimer = new Reclaimer(tablet, this.#compactor, () => this.flush());
     this.#compactor.schedule();
   }
 
@@ -111,6 +114,7 @@ export class WritableBackend extends EmbeddedBackend implements Backend {
 
   async close(): Promise<void> {
     try {
+      await this.#reclaimer.close();
       // Flushing only makes the next opening quicker. If it fails, the log still has everything.
       if (this.#log.bytes > tuning.keptLogBytes) await this.flush().catch(() => {});
       await this.#queue.exclusively(() => this.#log.sync());

@@ -8,6 +8,9 @@ export function lowered(limits) {
     blocksPerIndex: 6,
     mergeWidth: 4,
     movedCells: 2,
+    leastSkippedCells: 3,
+    mergedBytesPerSkip: 4096,
+    reclaimFlushMs: 0,
   };
   return { ...limits, tuning: { ...limits.tuning, ...low } };
 }

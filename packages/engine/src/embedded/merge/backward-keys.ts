@@ -4,6 +4,8 @@ import { Deletions } from './deletions.ts';
 
 /** The keys that show through a stack of layers, from the end of a span to its start. */
 export class BackwardKeys {
+  /** How often it has had to step over deleted cells. */
+  skipped = 0;
   readonly #layers: readonly Layer[];
   readonly #deletions: Deletions;
   readonly #start: Binary;
@@ -36,6 +38,7 @@ export class BackwardKeys {
     for (let found = cells?.before(key); found !== undefined && found >= this.#start; ) {
       const hidden = this.#deletions.hiding(found, depth);
       if (!hidden) return found;
+      this.skipped++;
       found = cells?.before(hidden.start);
     }
     return undefined;

@@ -40,6 +40,11 @@ class Rest implements Span {
   }
 }
 
+export interface CountedPage extends CellPage {
+  /** How often the read had to step over deleted cells. */
+  readonly skipped: number;
+}
+
 class PageReader {
   readonly #layers: readonly Layer[];
   readonly #request: ReadRequest;
@@ -51,6 +56,7 @@ class PageReader {
   #columns = 0;
   #steps = 0;
   #bytes = 0;
+  #skipped = 0;
 
   constructor(layers: readonly Layer[], request: ReadRequest, now: number) {
     this.#layers = layers;
@@ -61,7 +67,7 @@ class PageReader {
     this.#cursor = (span instanceof Rest && span.takeCursor(layers)) || new MergedCursor(layers, span, request);
   }
 
-  forwards(): CellPage {
+  forwards(): CountedPage {
     const { span, rowsOnly } = this.#request;
     const cursor = this.#cursor;
     for (cursor.skipTo(span.start); cursor.key !== undefined; ) {
@@ -72,25 +78,25 @@ class PageReader {
     return this.#page(undefined);
   }
 
-  backwards(): CellPage {
+  backwards(): CountedPage {
     const { span, rowsOnly } = this.#request;
     const keys = new BackwardKeys(this.#layers, span);
     let { end } = span;
     for (let key = keys.before(end); key !== undefined; key = keys.before(end)) {
-      if (this.#full()) return this.#page({ start: span.start, end });
+      if (this.#full()) return this.#page({ start: span.start, end }, keys.skipped);
       const column = columnOf(key);
       this.#cursor.seek(column);
       end = this.#readColumn(key) && rowsOnly ? rowOf(column) : column;
     }
-    return this.#page(undefined);
+    return this.#page(undefined, keys.skipped);
   }
 
   #full(): boolean {
     return this.#columns >= this.#request.maxColumns || this.#bytes >= tuning.pageBytes || this.#steps++ >= MAX_STEPS;
   }
 
-  #page(rest: Span | undefined): CellPage {
-    return { keys: this.#keys, values: this.#values, rest };
+  #page(rest: Span | undefined, skipped = this.#skipped): CountedPage {
+    return { keys: this.#keys, values: this.#values, rest, skipped };
   }
 
   /** Takes the chosen versions from a cursor at the top of the column that has `cell`, and leaves it past the column. */
@@ -104,6 +110,7 @@ class PageReader {
     const first = this.#keys.length;
     for (let rank = 0; cursor.key !== undefined && (cursor.key === cell || inOneColumn(cursor.key, cell)); ) {
       if (cursor.hidden) {
+        this.#skipped++;
         cursor.next();
         continue;
       }
@@ -143,7 +150,7 @@ class PageReader {
 }
 
 /** One page of a read, with deletions and the store's rule applied. */
-export function readPage(layers: readonly Layer[], request: ReadRequest, now: number): CellPage {
+export function readPage(layers: readonly Layer[], request: ReadRequest, now: number): CountedPage {
   const reader = new PageReader(layers, request, now);
   return request.reverse ? reader.backwards() : reader.forwards();
 }

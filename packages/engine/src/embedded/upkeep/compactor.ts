@@ -25,6 +25,8 @@ export class Compactor {
   readonly #jobs = new Set<Job>();
   /** The stores that wait for a full compaction, and so start no other. */
   readonly #reserved: number[] = [];
+  /** The stores whose next merge is to take all their files. */
+  readonly #wholeNext = new Set<number>();
   #closing = false;
 
   constructor(tablet: Tablet, manifest: ManifestKeeper, inlineBytes: number) {
@@ -41,15 +43,28 @@ export class Compactor {
       if (this.#reserved.includes(store.id)) continue;
       const files = this.#entries(store.id);
       const busy = files.findIndex((file) => this.#jobsOf(store.id).some((job) => job.inputs.includes(file)));
-      const inputs = pickCompaction(
-        store,
-        busy < 0 ? files : files.slice(0, busy),
-        this.#tablet.files.layers(store.id).length,
-        this.#tablet.clock.now(),
-      );
+      const whole = busy < 0 && this.#wholeNext.delete(store.id) && files.length > 0;
+      const inputs = whole
+        ? files
+        : pickCompaction(
+            store,
+            busy < 0 ? files : files.slice(0, busy),
+            this.#tablet.files.layers(store.id).length,
+            this.#tablet.clock.now(),
+          );
       if (inputs && !(this.#closing && rawBytes(inputs) > tuning.closingCompactionBytes))
         this.#start(store, inputs, 'fair');
     }
+  }
+
+  /** Has all of a store's files merged in the background, as soon as there is room for another compaction. */
+  mergeAllSoon(store: number): void {
+    this.#wholeNext.add(store);
+    this.schedule();
+  }
+
+  isMerging(store: number): boolean {
+    return this.#wholeNext.has(store) || this.#jobsOf(store).length > 0;
   }
 
   /** Resolves when no store has too many files. Rejects if a compaction that began since the call fails. */
