@@ -3,12 +3,12 @@ import { expect, test, vi } from 'vitest';
 import { openOn } from './open.ts';
 import { paged } from './testing/databases.ts';
 import { inRange, Model } from './testing/model.ts';
-import { seeded, times } from './testing/random.ts';
+import { seeded, thorough, times } from './testing/random.ts';
 import { SimulatedDisk } from './testing/simulated-disk.ts';
 
 vi.mock('./limits.ts', async (original) => (await import('./testing/low-limits.ts')).lowered(await original()));
 
-const SEEDS = Number(process.env.MODEL_SEEDS ?? 16);
+const SEEDS = Number(process.env.MODEL_SEEDS ?? (thorough ? 16 : 4));
 const STEPS = 250;
 
 // The engine's clock creeps by a microsecond with each write. Timestamps lie half way between whole seconds, and time

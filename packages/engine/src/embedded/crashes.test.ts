@@ -1,17 +1,19 @@
-// `npm test` samples these crashes. `npm run test:crashes` runs them in the mode "long", at every file operation.
+// `npm test` samples these crashes, and CI takes a larger sample.
+// `npm run test:crashes` runs them in the mode "long", at every file operation.
 import { setTimeout } from 'node:timers/promises';
 import { afterAll, describe, expect, test, vi } from 'vitest';
 import { check, open } from '../index.ts';
 import { openOn } from '../open.ts';
 import { temporaryDirectory } from '../testing/databases.ts';
 import { openLedger, readSteps, writeStep } from '../testing/ledger.mjs';
-import { seeded, times } from '../testing/random.ts';
+import { seeded, thorough, times } from '../testing/random.ts';
 import { FAULTS, SimulatedDisk } from '../testing/simulated-disk.ts';
 import { startWriter } from '../testing/writer-process.ts';
 
 vi.mock('../limits.ts', async (original) => (await import('../testing/low-limits.ts')).lowered(await original()));
 
 const long = import.meta.env.MODE === 'long';
+const full = long || thorough;
 const counts = Object.fromEntries(['kill -9', ...FAULTS].map((kind) => [kind, 0]));
 
 afterAll(() => {
@@ -122,14 +124,14 @@ describe('a fault at any file operation', { timeout: 600_000 }, () => {
     for (const seed of times(Number(process.env.CRASH_SEEDS ?? (long ? 3 : 1)))) {
       let at = 1;
       while (await crash(fault, at, seed).catch((cause) => Promise.reject(new Error(`${seed}/${at}`, { cause }))))
-        at += long ? 1 : 5;
+        at += long ? 1 : thorough ? 5 : 19;
       expect(at).toBeGreaterThan(40);
     }
   });
 
-  /** Runs `change` with the fault at each operation in turn, and `verify` on what a new writer then finds. */
+  /** Runs `change` with the fault at one operation after another, and `verify` on what a new writer then finds. */
   async function interrupt(fault, prepare, change, verify, options) {
-    for (let at = 1, struck = true; struck; at++) {
+    for (let at = 1, struck = true; struck; at += full ? 1 : 3) {
       const disk = new SimulatedDisk(at);
       const db = await openOn(disk.mount(), '/db', options);
       await prepare(db);
@@ -226,7 +228,7 @@ test('kill -9 during writes and compaction loses no acknowledged write', { timeo
   const random = seeded('kills');
   for (let round = 0; round < (long ? 15 : 1); round++) {
     const directory = temporaryDirectory();
-    for (let kills = 0, held = 0; kills < 8; kills++) {
+    for (let kills = 0, held = 0; kills < (full ? 8 : 3); kills++) {
       const writer = startWriter(directory, random.pick([2048, 16_384, 1e6]));
       // Some die early, about when they recover from the last kill.
       if (held > 0 && random.oneIn(4)) await setTimeout(60 + random.below(120));

@@ -8,3 +8,6 @@ export function seeded(seed) {
 }
 
 export const times = (count, make = (index) => index) => Array.from({ length: count }, (_, index) => make(index));
+
+/** Set in CI. Without it, the tests that try many seeds or crashes take a smaller sample of them. */
+export const thorough = Boolean(process.env.THOROUGH_TESTS);
