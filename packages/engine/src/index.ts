@@ -22,6 +22,7 @@ export type { Range } from './reads/ranges.ts';
 export type { Cell, Column, Row, Version } from './reads/row.ts';
 export type { ReadOptions, TimeOptions, VersionOptions } from './reads/selection.ts';
 export type { Change, Watcher } from './reads/watch.ts';
+export type { IndexInfo } from './schema/catalog.ts';
 export {
   type Compression,
   type FamilySchema,
@@ -32,7 +33,7 @@ export {
   type Schema,
   type ValueType,
 } from './schema/definition.ts';
-export type { FamilyInfo, IndexInfo, TableInfo } from './schema/describe.ts';
+export type { FamilyInfo, TableInfo } from './schema/describe.ts';
 export type { Snapshot } from './snapshot.ts';
 export type { Table } from './table.ts';
 export type { ScanOptions, SliceOptions, TableReader } from './table-reader.ts';

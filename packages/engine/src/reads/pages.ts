@@ -1,6 +1,6 @@
 import type { CellPage, Cells, ReadRequest, VersionChoice, View } from '../backend.ts';
 import type { Binary, Span } from '../keys/binary.ts';
-import { rowSpan } from '../keys/cell-key.ts';
+import { rowSpan, timestampOf } from '../keys/cell-key.ts';
 import { tuning } from '../limits.ts';
 import type { Store } from '../schema/catalog.ts';
 import { type FamilyCells, StoredRow } from './row.ts';
@@ -66,6 +66,29 @@ async function readRest(
     rest = page.rest;
   }
   return all;
+}
+
+/**
+ * A column's versions from the newest or, with `oldest`, from the oldest. Each page is itself newest first. The first has
+ * `count` versions, and later ones as many as seem to fit in a page, up to `mostAtOnce`.
+ */
+export async function* versionPages(
+  view: View,
+  store: Store,
+  row: Binary,
+  span: Span,
+  { since, until, count, oldest }: VersionChoice,
+  mostAtOnce = Infinity,
+): AsyncGenerator<Cells> {
+  while (since <= until) {
+    const page = await readSpan(view, store, row, span, { since, until, count, oldest });
+    yield page;
+    if (page.keys.length < count) return;
+    if (oldest) since = timestampOf(page.keys[0] as Binary) + 1;
+    else until = timestampOf(page.keys.at(-1) as Binary) - 1;
+    const averageBytes = 1 + page.values.reduce((sum, value) => sum + value.length, 0) / count;
+    count = Math.min(mostAtOnce, tuning.pageColumns, Math.ceil(tuning.pageBytes / averageBytes));
+  }
 }
 
 /** A row's chosen cells, for each family that has any. */

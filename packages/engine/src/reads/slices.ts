@@ -3,11 +3,10 @@ import type { VersionChoice, View } from '../backend.ts';
 import { invalid } from '../errors.ts';
 import type { Binary, Span } from '../keys/binary.ts';
 import { columnOf, columnSpan, timestampOf } from '../keys/cell-key.ts';
-import { tuning } from '../limits.ts';
 import type { Family } from '../schema/layout.ts';
 import type { CellTest } from './filter.ts';
 import type { Found, Pass } from './listing.ts';
-import { Pager, readSpan } from './pages.ts';
+import { Pager, versionPages } from './pages.ts';
 import { resume } from './ranges.ts';
 import { type Column, decodeColumn, type Version } from './row.ts';
 
@@ -55,21 +54,15 @@ export async function* sliceVersions(
   const { family, row, span } = slice;
   if (after !== undefined && columnOf(after) !== span.start) throw invalid('That cursor belongs to another column.');
   let { since, until } = slice.versions;
-  let last = after;
-  // Few at first, since nothing says how large they are. Then as many as seem to fit in a page.
-  for (let count = Math.min(limit, 4); ; ) {
-    if (last !== undefined && reverse) since = Math.max(since, timestampOf(last) + 1);
-    if (last !== undefined && !reverse) until = Math.min(until, timestampOf(last) - 1);
-    if (since > until) return;
-    const { keys, values } = await readSpan(view, family.store, row, span, { since, until, count, oldest: reverse });
+  if (after !== undefined && reverse) since = Math.max(since, timestampOf(after) + 1);
+  if (after !== undefined && !reverse) until = Math.min(until, timestampOf(after) - 1);
+  // Few at first, since nothing says how large they are.
+  const versions = { since, until, count: Math.min(limit, 4), oldest: reverse };
+  for await (const { keys, values } of versionPages(view, family.store, row, span, versions, limit)) {
     const chunk = keys.map((key, index) => ({
       position: key,
       item: { timestamp: timestampOf(key), value: family.codec.decode(values[index] as Buffer) as never },
     }));
     yield reverse ? chunk.reverse() : chunk;
-    if (keys.length < count) return;
-    last = chunk.at(-1)?.position;
-    const averageBytes = 1 + values.reduce((sum, value) => sum + value.length, 0) / count;
-    count = Math.min(limit, tuning.pageColumns, Math.ceil(tuning.pageBytes / averageBytes));
   }
 }

@@ -1,9 +1,8 @@
 import type { View } from '../backend.ts';
 import { type Binary, EVERYTHING } from '../keys/binary.ts';
 import { columnOf, columnSpan, EARLIEST, LATEST, rowOf, timestampOf } from '../keys/cell-key.ts';
-import { tuning } from '../limits.ts';
 import type { Store } from '../schema/catalog.ts';
-import { Pager, readSpan } from './pages.ts';
+import { Pager, versionPages } from './pages.ts';
 
 export type StoredCell = readonly [key: Binary, value: Buffer];
 
@@ -21,25 +20,10 @@ export async function* cellsOf(
     for (const [index, key] of page.keys.entries()) {
       yield [key, page.values[index] as Buffer];
       const column = columnOf(key);
-      if (page.keys[index + 1 - VERSIONS_AT_ONCE]?.startsWith(column)) yield* olderCells(view, store, key, since);
+      if (!page.keys[index + 1 - VERSIONS_AT_ONCE]?.startsWith(column)) continue;
+      const older = { since, until: timestampOf(key) - 1, count: VERSIONS_AT_ONCE };
+      for await (const { keys, values } of versionPages(view, store, rowOf(key), columnSpan(column), older))
+        for (const [at, olderKey] of keys.entries()) yield [olderKey, values[at] as Buffer];
     }
-  }
-}
-
-async function* olderCells(
-  view: View,
-  store: Store,
-  newer: Binary,
-  since: number,
-): AsyncGenerator<StoredCell, undefined> {
-  const span = columnSpan(columnOf(newer));
-  for (let last = newer, count = VERSIONS_AT_ONCE; ; ) {
-    const versions = { since, until: timestampOf(last) - 1, count };
-    const { keys, values } = await readSpan(view, store, rowOf(newer), span, versions);
-    for (const [index, key] of keys.entries()) yield [key, values[index] as Buffer];
-    if (keys.length < count) return;
-    last = keys.at(-1) as Binary;
-    const averageBytes = 1 + values.reduce((sum, value) => sum + value.length, 0) / count;
-    count = Math.min(tuning.pageColumns, Math.ceil(tuning.pageBytes / averageBytes));
   }
 }

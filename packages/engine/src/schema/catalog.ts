@@ -1,5 +1,4 @@
 // What a database stores about its tables. A catalog is never changed in place.
-
 import type { Comparator } from '../keys/ordering.ts';
 import type { Compression, RowKeyType, ValueType } from './definition.ts';
 import type { Rule } from './retention.ts';
@@ -21,14 +20,17 @@ export interface StoredFamily extends Store {
   readonly pending?: { readonly keep?: Rule };
 }
 
-export interface StoredIndex {
+export interface IndexInfo {
   readonly name: string;
   readonly version: number;
   readonly families: readonly string[];
   readonly order: Comparator;
   readonly unique: boolean;
-  /** False once its entries cannot be trusted, after a repair or a change of rule, until it is rebuilt. */
+  /** False after a repair or a change of rule, until an opener that has its function rebuilds it. */
   readonly built: boolean;
+}
+
+export interface StoredIndex extends IndexInfo {
   /** From index keys to rows. */
   readonly entries: Store;
   /** From rows to the index keys that they last had. */

@@ -1,5 +1,5 @@
 import type { Comparator } from '../keys/ordering.ts';
-import type { StoredTable } from './catalog.ts';
+import type { IndexInfo, StoredTable } from './catalog.ts';
 import { intendedRule } from './declare.ts';
 import type { Compression, Keep, RowKeyType, ValueType } from './definition.ts';
 
@@ -17,16 +17,6 @@ export interface FamilyInfo extends StoreStats {
   readonly keep: Keep | undefined;
   readonly compression: Compression;
   readonly blockBytes: number;
-}
-
-export interface IndexInfo {
-  readonly name: string;
-  readonly version: number;
-  readonly families: readonly string[];
-  readonly order: Comparator;
-  readonly unique: boolean;
-  /** False while it waits for an opener that has its function to rebuild it. */
-  readonly built: boolean;
 }
 
 export interface TableInfo {
