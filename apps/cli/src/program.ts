@@ -1,4 +1,3 @@
-import { registerDriver } from '@webtable/engine';
 import { Command } from 'commander';
 import manifest from '../package.json' with { type: 'json' };
 import { addExportCommand } from './archives/export.ts';
@@ -20,7 +19,6 @@ import { tell } from './terminal/output.ts';
 import { tuneV8 } from './v8-settings.ts';
 
 tuneV8();
-registerDriver('mongodb', () => import('@webtable/mongodb'));
 
 const program = new Command('webtable')
   .description('Keeps the history of websites: what a page said then, what changed, and who linked to it.')
