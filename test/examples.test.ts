@@ -6,6 +6,7 @@ import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { open } from '@webtable/engine';
 import { afterEach, beforeEach, describe, expect, test } from 'vitest';
+import { links, serveWeb } from '../packages/crawler/src/testing/web.ts';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 let scratch: string;
@@ -137,11 +138,21 @@ async function runPage(markdown: string): Promise<number> {
 }
 
 describe('docs', () => {
-  test.each(['packages/engine/README.md', 'docs/engine.md'])('the code in %s gives what it claims', async (page) => {
-    const markdown = await readFile(join(root, page), 'utf8');
-    const claims = markdown.split('// =>').length - 1;
-    expect(claims).toBeGreaterThan(0);
-    expect(await runPage(markdown)).toBe(claims);
+  test.each(['packages/engine/README.md', 'docs/guides/use-the-engine.md', 'docs/reference/engine.md'])(
+    'the code in %s gives what it claims',
+    async (page) => {
+      const markdown = await readFile(join(root, page), 'utf8');
+      const claims = markdown.split('// =>').length - 1;
+      expect(claims).toBeGreaterThan(0);
+      expect(await runPage(markdown)).toBe(claims);
+    },
+  );
+
+  test('the code that crawls through the service gives what it claims', async () => {
+    const { port } = await serveWeb({ '*': links('/', '/about') });
+    const markdown = await readFile(join(root, 'docs/reference/libraries.md'), 'utf8');
+    expect(markdown).toContain("'https://example.org/'");
+    expect(await runPage(markdown.replaceAll('https://example.org/', `http://127.0.0.1:${port}/`))).toBe(1);
   });
 
   test('a page that claims a wrong value fails', async () => {
