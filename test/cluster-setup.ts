@@ -11,7 +11,7 @@ export default async function setup(project) {
   if (!given && spawnSync('mongos', ['--version']).error) {
     return () =>
       console.warn(
-        'Skipped the tests that need MongoDB: the cluster backend, copying to a cluster, and crawling with several processes.\nTo run them, put mongod and mongos 8.0 on the PATH. See docs/cluster.md.',
+        'Skipped the tests that need MongoDB: the cluster backend, copying to a cluster, and crawling with several processes.\nTo run them, put mongod and mongos 8.0 on the PATH. See docs/guides/grow-to-a-cluster.md.',
       );
   }
   const directory = given ?? fs.mkdtempSync(path.join(os.tmpdir(), 'webtable-cluster-'));
