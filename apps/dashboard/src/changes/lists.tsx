@@ -39,21 +39,18 @@ function Changes({ title, list: { items, cursor } }: { title: string; list: List
         above={<a href={useHere()({ entry: undefined, limit: undefined }, '/changes')}>Changes</a>}
       />
       <Card flush>
-        {items.length === 0 ? (
-          <Empty title="No changes here" />
-        ) : (
-          <DataTable
-            rows={items}
-            columns={[
-              { label: 'Page', class: 'grow', cell: page },
-              ...(items.some((change) => change.lastSeen !== undefined)
-                ? [{ label: 'Last seen as it was', class: 'minor', cell: lastSeen }]
-                : []),
-              { label: 'Found', class: 'minor', cell: ({ time }) => <Time value={time} /> },
-              { label: 'Change', cell: kind },
-            ]}
-          />
-        )}
+        <DataTable
+          rows={items}
+          columns={[
+            { label: 'Page', class: 'grow', cell: page },
+            ...(items.some((change) => change.lastSeen !== undefined)
+              ? [{ label: 'Last seen as it was', class: 'minor', cell: lastSeen }]
+              : []),
+            { label: 'Found', class: 'minor', cell: ({ time }) => <Time value={time} /> },
+            { label: 'Change', cell: kind },
+          ]}
+          empty={<Empty title="No changes here" />}
+        />
         <Pager cursor={cursor} csv />
       </Card>
     </>

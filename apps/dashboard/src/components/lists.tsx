@@ -1,4 +1,5 @@
 import type { Child } from 'hono/jsx';
+import type { JSX } from 'hono/jsx/jsx-runtime';
 import { Icon } from './icons.tsx';
 import { useHere, useView } from './view.ts';
 
@@ -9,8 +10,18 @@ export interface Column<T> {
   readonly class?: string;
 }
 
-export function DataTable<T>({ rows, columns }: { rows: readonly T[]; columns: readonly Column<T>[] }) {
-  return (
+interface DataTableProps<T> {
+  readonly rows: readonly T[];
+  readonly columns: readonly Column<T>[];
+  /** What is shown when there are no rows. */
+  readonly empty?: JSX.Element;
+  /** On a phone, each row's cells go one under another. */
+  readonly stacked?: boolean;
+}
+
+export function DataTable<T>({ rows, columns, empty, stacked }: DataTableProps<T>) {
+  if (empty && rows.length === 0) return empty;
+  const table = (
     <table class="data">
       <thead>
         <tr>
@@ -32,6 +43,7 @@ export function DataTable<T>({ rows, columns }: { rows: readonly T[]; columns: r
       </tbody>
     </table>
   );
+  return stacked ? <div class="stacked">{table}</div> : table;
 }
 
 /** The foot of a list: its first and next pages and, with `csv`, the whole of it as a file. */

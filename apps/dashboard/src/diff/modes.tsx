@@ -15,24 +15,23 @@ export function InlineDiff({ before = '', after = '' }: { before?: string; after
 
 export function LinkEdits({ edits }: { edits: readonly LinkEdit[] }) {
   return (
-    <div class="stacked">
-      <DataTable
-        rows={edits}
-        columns={[
-          { label: 'Change', cell: ({ kind }) => <Badge tone={TONES[kind]}>{kind}</Badge> },
-          {
-            label: 'To',
-            class: 'half',
-            cell: ({ url, role }) => (role === 'link' ? <PageLink url={url} /> : <span class="clip">{url}</span>),
-          },
-          {
-            label: 'Anchor text',
-            class: 'half',
-            cell: (edit) => (edit.role === 'link' ? <InlineDiff {...edit} /> : <Badge>{edit.role}</Badge>),
-          },
-        ]}
-      />
-    </div>
+    <DataTable
+      stacked
+      rows={edits}
+      columns={[
+        { label: 'Change', cell: ({ kind }) => <Badge tone={TONES[kind]}>{kind}</Badge> },
+        {
+          label: 'To',
+          class: 'half',
+          cell: ({ url, role }) => (role === 'link' ? <PageLink url={url} /> : <span class="clip">{url}</span>),
+        },
+        {
+          label: 'Anchor text',
+          class: 'half',
+          cell: (edit) => (edit.role === 'link' ? <InlineDiff {...edit} /> : <Badge>{edit.role}</Badge>),
+        },
+      ]}
+    />
   );
 }
 

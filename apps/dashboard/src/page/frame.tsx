@@ -16,7 +16,10 @@ import {
 import { diffHref, href, pageHref, replayHref, siteHref } from '../components/links.ts';
 import { useHere, useView } from '../components/view.ts';
 import { limits } from '../limits.ts';
-import type { PageContext, ShownPage } from './load-page.ts';
+import type { Routes } from '../shell/env.ts';
+import type { Params, ValuesOf } from '../shell/params.ts';
+import { type Screen, type ScreenRequest, screen } from '../shell/screen.tsx';
+import { loadPage, type PageContext, pageParams, type ShownPage } from './load-page.ts';
 import { Strip } from './strip.tsx';
 
 /** The URL, with a link for its site and for each folder. */
@@ -41,7 +44,7 @@ export function Crumbs({ url }: { url: string }) {
   );
 }
 
-export const titleOf = ({ url, context }: ShownPage): string => context?.title ?? shortUrl(url);
+const titleOf = ({ url, context }: ShownPage): string => context?.title ?? shortUrl(url);
 
 function Stepper({ version, context: { older, newer } }: { version: Version; context: PageContext }) {
   const here = useHere();
@@ -106,7 +109,7 @@ function Warnings({
 }
 
 /** The heading, the timeline and the tabs that all of a page's screens share. */
-export function PageFrame({ page, children }: { page: ShownPage; children: Child }) {
+function PageFrame({ page, children }: { page: ShownPage; children: Child }) {
   const { url, version } = page;
   const context = page.context as PageContext;
   const { path, query, at } = useView();
@@ -195,4 +198,27 @@ export function NoVersion({ page: { url, context } }: { page: ShownPage }) {
       )}
     </Card>
   );
+}
+
+interface PageScreen<P extends Params, D> extends Pick<Screen<P, ShownPage & NoInfer<D>>, 'path' | 'params' | 'csv'> {
+  /** What its title starts with, such as "Text of". */
+  readonly name?: string;
+  readonly load: (page: ShownPage, request: ScreenRequest<P>) => Promise<D>;
+  readonly render: (data: ShownPage & D, params: ValuesOf<P>) => Child;
+}
+
+/** One view of a page, within its frame. It takes the parameters `url` and `version` besides its own. */
+export function pageScreen<P extends Params, D>({ name, load, render, ...rest }: PageScreen<P, D>): Routes {
+  return screen<P, ShownPage & D>({
+    ...rest,
+    section: 'Pages',
+    reads: 'one page',
+    params: { ...pageParams, ...rest.params },
+    async load(request) {
+      const page = await loadPage(request as ScreenRequest<P & typeof pageParams>);
+      return { ...page, ...(await load(page, request)) };
+    },
+    title: (page) => (name ? `${name} ${titleOf(page)}` : titleOf(page)),
+    render: (data, params) => <PageFrame page={data}>{render(data, params)}</PageFrame>,
+  });
 }

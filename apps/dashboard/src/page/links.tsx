@@ -2,11 +2,8 @@ import type { BacklinkHistory, LinkEvent } from '@webtable/history';
 import { pageOf } from '@webtable/service/views';
 import { Badge, Card, DataTable, Empty, OutcomeBadge, PageLink, Pager, Time } from '../components/index.ts';
 import { paging } from '../shell/params.ts';
-import { screen } from '../shell/screen.tsx';
-import { NoVersion, PageFrame, titleOf } from './frame.tsx';
-import { loadPage, pageParams } from './load-page.ts';
+import { NoVersion, pageScreen } from './frame.tsx';
 
-const params = { ...pageParams, ...paging };
 const EVENT_TONES = { appeared: 'good', changed: 'info', went: 'bad' } as const;
 
 function AnchorText({ text, rel }: { text: string; rel?: readonly string[] }) {
@@ -33,55 +30,42 @@ function Events({ link: { events, firstSeen } }: { link: BacklinkHistory }) {
   );
 }
 
-export const pageBacklinks = screen({
+export const pageBacklinks = pageScreen({
   path: '/page/backlinks',
-  section: 'Pages',
-  reads: 'one page',
-  params,
-  async load(request) {
-    const { reports, params, at } = request;
-    const page = await loadPage(request);
-    return {
-      ...page,
-      ...(await reports.backlinks(page.url, { at, cursor: params.cursor, limit: params.limit })),
-    };
-  },
-  title: (data) => `Backlinks of ${titleOf(data)}`,
+  name: 'Backlinks of',
+  params: paging,
+  load: ({ url }, { reports, params: { cursor, limit }, at }) => reports.backlinks(url, { at, cursor, limit }),
   render: (data) => (
-    <PageFrame page={data}>
-      <div id="backlinks" data-live>
-        <Card flush>
-          {data.items.length > 0 ? (
-            <div class="stacked">
-              <DataTable
-                rows={data.items}
-                columns={[
-                  { label: 'From', class: 'third', cell: ({ from }) => <PageLink url={from} /> },
-                  {
-                    label: 'Anchor text',
-                    class: 'third',
-                    cell: (link) =>
-                      link.present ? (
-                        <AnchorText {...link} />
-                      ) : (
-                        <s class="muted">
-                          <AnchorText {...link} />
-                        </s>
-                      ),
-                  },
-                  { label: 'History', class: 'third', cell: (link) => <Events link={link} /> },
-                ]}
-              />
-            </div>
-          ) : (
+    <div id="backlinks" data-live>
+      <Card flush>
+        <DataTable
+          stacked
+          rows={data.items}
+          columns={[
+            { label: 'From', class: 'third', cell: ({ from }) => <PageLink url={from} /> },
+            {
+              label: 'Anchor text',
+              class: 'third',
+              cell: (link) =>
+                link.present ? (
+                  <AnchorText {...link} />
+                ) : (
+                  <s class="muted">
+                    <AnchorText {...link} />
+                  </s>
+                ),
+            },
+            { label: 'History', class: 'third', cell: (link) => <Events link={link} /> },
+          ]}
+          empty={
             <Empty title="No stored page links here">
               <p>Backlinks come from the pages that have been crawled, on this site or any other.</p>
             </Empty>
-          )}
-          <Pager cursor={data.cursor} csv={data.items.length > 0} />
-        </Card>
-      </div>
-    </PageFrame>
+          }
+        />
+        <Pager cursor={data.cursor} csv={data.items.length > 0} />
+      </Card>
+    </div>
   ),
   csv: {
     columns: ['from', 'text', 'rel', 'present', 'firstSeen', 'lastEvent', 'lastEventTime'],
@@ -90,44 +74,33 @@ export const pageBacklinks = screen({
   },
 });
 
-export const pageLinks = screen({
+export const pageLinks = pageScreen({
   path: '/page/links',
-  section: 'Pages',
-  reads: 'one page',
-  params,
-  async load(request) {
-    const { history, reports, params, at } = request;
-    const page = await loadPage(request);
+  name: 'Links from',
+  params: paging,
+  async load(page, { history, reports, params, at }) {
     const all = page.version ? await history.links.from(page.url, page.version.time) : [];
     const { items, cursor } = pageOf(all, params);
     const stated = items.map(async (link) => ({ ...link, outcome: (await reports.state(link.to, at))?.outcome }));
-    return { ...page, items: await Promise.all(stated), cursor };
+    return { items: await Promise.all(stated), cursor };
   },
-  title: (data) => `Links from ${titleOf(data)}`,
-  render: (data) => (
-    <PageFrame page={data}>
-      {data.version ? (
-        <Card flush>
-          {data.items.length > 0 ? (
-            <div class="stacked">
-              <DataTable
-                rows={data.items}
-                columns={[
-                  { label: 'To', class: 'half', cell: ({ to }) => <PageLink url={to} /> },
-                  { label: 'Anchor text', class: 'half', cell: (link) => <AnchorText {...link} /> },
-                  { label: 'Latest visit', cell: ({ outcome }) => <OutcomeBadge outcome={outcome} /> },
-                ]}
-              />
-            </div>
-          ) : (
-            <Empty title="This version links to nothing" />
-          )}
-          <Pager cursor={data.cursor} csv={data.items.length > 0} />
-        </Card>
-      ) : (
-        <NoVersion page={data} />
-      )}
-    </PageFrame>
-  ),
+  render: (data) =>
+    data.version ? (
+      <Card flush>
+        <DataTable
+          stacked
+          rows={data.items}
+          columns={[
+            { label: 'To', class: 'half', cell: ({ to }) => <PageLink url={to} /> },
+            { label: 'Anchor text', class: 'half', cell: (link) => <AnchorText {...link} /> },
+            { label: 'Latest visit', cell: ({ outcome }) => <OutcomeBadge outcome={outcome} /> },
+          ]}
+          empty={<Empty title="This version links to nothing" />}
+        />
+        <Pager cursor={data.cursor} csv={data.items.length > 0} />
+      </Card>
+    ) : (
+      <NoVersion page={data} />
+    ),
   csv: { columns: ['from', 'to', 'text', 'rel', 'outcome'], rows: ({ items }) => items },
 });

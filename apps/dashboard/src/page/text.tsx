@@ -4,12 +4,11 @@ import { Card, Empty, formatCount, InProgress, Link, Pager, Time } from '../comp
 import { diffHref, replayHref } from '../components/links.ts';
 import { limits } from '../limits.ts';
 import { text } from '../shell/params.ts';
-import { screen } from '../shell/screen.tsx';
-import { NoVersion, PageFrame, titleOf } from './frame.tsx';
+import { NoVersion, pageScreen } from './frame.tsx';
 import { screenful, shortLines, sourceLines } from './lines.ts';
-import { loadPage, pageParams, type ShownPage } from './load-page.ts';
+import type { ShownPage } from './load-page.ts';
 
-const params = { ...pageParams, cursor: text };
+const params = { cursor: text };
 const lengthOf = (line: string): number => line.length;
 
 type Lines = ShownPage & { items: readonly unknown[]; first: number; total: number; cursor: string | undefined };
@@ -36,51 +35,41 @@ function LinesCard({ data, what, csv, children }: { data: Lines; what: string; c
   );
 }
 
-export const pageText = screen({
+export const pageText = pageScreen({
   path: '/page/text',
-  section: 'Pages',
-  reads: 'one page',
+  name: 'Text of',
   params,
-  async load(request) {
-    const page = await loadPage(request);
+  async load(page, request) {
     const lines = await visibleLines(request.history.pages, page.url, page.version);
-    return { ...page, ...screenful(shortLines(lines), request.params.cursor, lengthOf) };
+    return screenful(shortLines(lines), request.params.cursor, lengthOf);
   },
-  title: (data) => `Text of ${titleOf(data)}`,
   render: (data) => (
-    <PageFrame page={data}>
-      <LinesCard data={data} what="visible text">
-        <div class="prose">
-          {data.items.map((line) => (
-            <p dir="auto">{line}</p>
-          ))}
-        </div>
-      </LinesCard>
-    </PageFrame>
+    <LinesCard data={data} what="visible text">
+      <div class="prose">
+        {data.items.map((line) => (
+          <p dir="auto">{line}</p>
+        ))}
+      </div>
+    </LinesCard>
   ),
 });
 
-export const pageSource = screen({
+export const pageSource = pageScreen({
   path: '/page/source',
-  section: 'Pages',
-  reads: 'one page',
+  name: 'Source of',
   params,
-  async load(request) {
-    const page = await loadPage(request);
+  async load(page, request) {
     const lines = page.version && (await sourceLines(request.history, page.url, page.version));
-    return { ...page, ...screenful(lines ?? [], request.params.cursor, lengthOf) };
+    return screenful(lines ?? [], request.params.cursor, lengthOf);
   },
-  title: (data) => `Source of ${titleOf(data)}`,
   render: (data) => (
-    <PageFrame page={data}>
-      <LinesCard data={data} what="source to show">
-        <div class="source" style={`counter-reset:line ${data.first - 1}`}>
-          {data.items.map((line) => (
-            <div>{data.version?.kind === 'html' ? markUp(line) : line}</div>
-          ))}
-        </div>
-      </LinesCard>
-    </PageFrame>
+    <LinesCard data={data} what="source to show">
+      <div class="source" style={`counter-reset:line ${data.first - 1}`}>
+        {data.items.map((line) => (
+          <div>{data.version?.kind === 'html' ? markUp(line) : line}</div>
+        ))}
+      </div>
+    </LinesCard>
   ),
 });
 
@@ -116,37 +105,32 @@ function Blame({ url, lines }: { url: string; lines: readonly BlamedLine[] }) {
   );
 }
 
-export const pageBlame = screen({
+export const pageBlame = pageScreen({
   path: '/page/blame',
-  section: 'Pages',
-  reads: 'one page',
+  name: 'Blame of',
   params,
-  async load(request) {
-    const page = await loadPage(request);
+  async load(page, request) {
     const waitMs = request.format === 'html' ? limits.reportWaitMs : Infinity;
     const found = page.version && (await request.reports.blame(page.url, page.version, waitMs));
     const lines = (found?.value ?? []).flatMap(({ text, time }) =>
       shortLines([text]).map((each) => ({ text: each, time })),
     );
     const progress = found && !found.value ? found.progress : undefined;
-    return { ...page, progress, ...screenful(lines, request.params.cursor, (line) => line.text.length) };
+    return { progress, ...screenful(lines, request.params.cursor, (line) => line.text.length) };
   },
-  title: (data) => `Blame of ${titleOf(data)}`,
   render: (data) => (
-    <PageFrame page={data}>
-      <div id="blame" data-live={data.progress === undefined ? undefined : 'always'}>
-        {data.progress === undefined ? (
-          <LinesCard data={data} what="visible text" csv>
-            <header>
-              <h2>When each paragraph first appeared</h2>
-            </header>
-            <Blame url={data.url} lines={data.items} />
-          </LinesCard>
-        ) : (
-          <InProgress what="The age of each paragraph" progress={data.progress} />
-        )}
-      </div>
-    </PageFrame>
+    <div id="blame" data-live={data.progress === undefined ? undefined : 'always'}>
+      {data.progress === undefined ? (
+        <LinesCard data={data} what="visible text" csv>
+          <header>
+            <h2>When each paragraph first appeared</h2>
+          </header>
+          <Blame url={data.url} lines={data.items} />
+        </LinesCard>
+      ) : (
+        <InProgress what="The age of each paragraph" progress={data.progress} />
+      )}
+    </div>
   ),
   csv: { columns: ['time', 'text'], rows: ({ items }) => items },
 });

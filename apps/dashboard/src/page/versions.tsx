@@ -14,11 +14,10 @@ import {
 import { diffHref, replayHref } from '../components/links.ts';
 import { useHere, useView } from '../components/view.ts';
 import { oneOf, paging } from '../shell/params.ts';
-import { screen } from '../shell/screen.tsx';
-import { NoVersion, PageFrame, titleOf } from './frame.tsx';
-import { loadPage, pageParams, type ShownPage } from './load-page.ts';
+import { NoVersion, pageScreen } from './frame.tsx';
+import type { ShownPage } from './load-page.ts';
 
-const PARAMS = { ...pageParams, show: oneOf('all', 'changes'), ...paging } as const;
+const PARAMS = { show: oneOf('all', 'changes'), ...paging } as const;
 
 interface ListedVersion extends Version {
   /** The last visit before the next version in the list. */
@@ -134,15 +133,11 @@ function Details({ url, version }: { url: string; version: Version }) {
   );
 }
 
-export const pageVersions = screen({
+export const pageVersions = pageScreen({
   path: '/page',
-  section: 'Pages',
-  reads: 'one page',
   params: PARAMS,
-  async load(request) {
-    const { history, params, at = Number.MAX_SAFE_INTEGER - 1 } = request;
+  async load(page, { history, params, at = Number.MAX_SAFE_INTEGER - 1 }) {
     const { pages } = history;
-    const page = await loadPage(request);
     const until = Math.max(at, page.version?.time ?? at);
     const changesOnly = params.show === 'changes';
     const listing = pages.versions(page.url, { at: until, cursor: params.cursor });
@@ -166,28 +161,24 @@ export const pageVersions = screen({
       const end = items.at(-1)?.time ?? next?.time ?? until + 1;
       items.push({ ...each, lastSeen: (await pages.lastSeen(page.url, end)) ?? each.time });
     }
-    return { ...page, items, cursor };
+    return { items, cursor };
   },
-  title: titleOf,
-  render: (data, { show }) => (
-    <PageFrame page={data}>
-      {data.version ? (
-        <div class="with-side">
-          <form action="/diff" id="versions" data-live>
-            <input type="hidden" name="url" value={data.url} />
-            <AsOfField />
-            <Card title="Versions" aside={<Controls show={show} />} flush>
-              <VersionList page={data} items={data.items} />
-              <Pager cursor={data.cursor} csv />
-            </Card>
-          </form>
-          <Details url={data.url} version={data.version} />
-        </div>
-      ) : (
-        <NoVersion page={data} />
-      )}
-    </PageFrame>
-  ),
+  render: (data, { show }) =>
+    data.version ? (
+      <div class="with-side">
+        <form action="/diff" id="versions" data-live>
+          <input type="hidden" name="url" value={data.url} />
+          <AsOfField />
+          <Card title="Versions" aside={<Controls show={show} />} flush>
+            <VersionList page={data} items={data.items} />
+            <Pager cursor={data.cursor} csv />
+          </Card>
+        </form>
+        <Details url={data.url} version={data.version} />
+      </div>
+    ) : (
+      <NoVersion page={data} />
+    ),
   csv: {
     columns: ['time', 'lastSeen', 'change', 'status', 'type', 'size', 'title', 'location', 'digest'],
     rows: ({ items }) => items,

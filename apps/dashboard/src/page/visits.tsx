@@ -1,9 +1,7 @@
 import type { TimedVisit } from '@webtable/history';
 import { Card, DataTable, Empty, formatBytes, OutcomeBadge, Pager, plural, Time } from '../components/index.ts';
 import { paging } from '../shell/params.ts';
-import { screen } from '../shell/screen.tsx';
-import { PageFrame, titleOf } from './frame.tsx';
-import { loadPage, pageParams } from './load-page.ts';
+import { pageScreen } from './frame.tsx';
 
 function VisitResult({
   visit: { headers = [], message, newVersion, dropped },
@@ -23,14 +21,11 @@ function VisitResult({
   );
 }
 
-export const pageVisits = screen({
+export const pageVisits = pageScreen({
   path: '/page/visits',
-  section: 'Pages',
-  reads: 'one page',
-  params: { ...pageParams, ...paging },
-  async load(request) {
-    const { history, params, at } = request;
-    const page = await loadPage(request);
+  name: 'Visits to',
+  params: paging,
+  async load(page, { history, params, at }) {
     const { items, cursor } = await history.pages
       .visits(page.url, { at, cursor: params.cursor, limit: params.limit })
       .page();
@@ -41,30 +36,23 @@ export const pageVisits = screen({
         .map(({ time }) => time)
         .toArray(),
     );
-    return { ...page, items: items.map((visit) => ({ ...visit, newVersion: starts.has(visit.time) })), cursor };
+    return { items: items.map((visit) => ({ ...visit, newVersion: starts.has(visit.time) })), cursor };
   },
-  title: (data) => `Visits to ${titleOf(data)}`,
   render: (data) => (
-    <PageFrame page={data}>
-      <Card flush>
-        {data.items.length > 0 ? (
-          <div class="stacked">
-            <DataTable
-              rows={data.items}
-              columns={[
-                { label: 'Visit', cell: ({ time }) => <Time value={time} unit="second" /> },
-                { label: 'Status', cell: ({ status, error }) => <OutcomeBadge outcome={String(status ?? error)} /> },
-                { label: 'Found', class: 'grow', cell: (visit) => <VisitResult visit={visit} /> },
-                { label: 'Received', class: 'minor number muted', cell: ({ size = 0 }) => formatBytes(size) },
-              ]}
-            />
-          </div>
-        ) : (
-          <Empty title="This page had not been visited" />
-        )}
-        <Pager cursor={data.cursor} csv={data.items.length > 0} />
-      </Card>
-    </PageFrame>
+    <Card flush>
+      <DataTable
+        stacked
+        rows={data.items}
+        columns={[
+          { label: 'Visit', cell: ({ time }) => <Time value={time} unit="second" /> },
+          { label: 'Status', cell: ({ status, error }) => <OutcomeBadge outcome={String(status ?? error)} /> },
+          { label: 'Found', class: 'grow', cell: (visit) => <VisitResult visit={visit} /> },
+          { label: 'Received', class: 'minor number muted', cell: ({ size = 0 }) => formatBytes(size) },
+        ]}
+        empty={<Empty title="This page had not been visited" />}
+      />
+      <Pager cursor={data.cursor} csv={data.items.length > 0} />
+    </Card>
   ),
   csv: { columns: ['time', 'status', 'size', 'newVersion', 'error', 'message'], rows: ({ items }) => items },
 });

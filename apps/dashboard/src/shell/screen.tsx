@@ -77,10 +77,11 @@ async function offloaded(c: RequestContext, { reads }: Pick<Screen<Params, unkno
  */
 export function screen<P extends Params, D>(definition: Screen<P, D>): Routes {
   const { path, section, title, render, json = (data) => data, csv } = definition;
+  const names = [...Object.keys(definition.params), 'at'];
   const name = path === '/' ? '/overview' : path;
 
   async function load(c: RequestContext, format: ScreenRequest<P>['format'], changes = {}): Promise<[D, ValuesOf<P>]> {
-    if (format !== 'html') refuseOthers([...Object.keys(definition.params), 'at'], c.req.query());
+    if (format === 'json') refuseOthers(names, c.req.query());
     const query: Record<string, string | undefined> = { ...c.req.query(), ...changes };
     const { at } = readParams({ at: time('end') }, query);
     const params = readParams(definition.params, query);
@@ -113,6 +114,7 @@ export function screen<P extends Params, D>(definition: Screen<P, D>): Routes {
 
   /** Another thread gives one page at a time, as JSON, so a slow download never holds it. */
   async function loadForCsv(c: RequestContext, cursor: string | undefined): Promise<D> {
+    refuseOthers(names, c.req.query());
     const limit = 'limit' in definition.params ? String(limits.maxListItems) : undefined;
     const api = new URL(href(`/api${name}`, { ...c.req.query(), cursor, limit }), c.req.url);
     const answered = await offloaded(c, definition, api.href);

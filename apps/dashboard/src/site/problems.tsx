@@ -59,22 +59,20 @@ export const siteBroken = siteScreen({
       aside="Links from this site to URLs that were gone or failing at their latest visit"
       flush
     >
-      {items.length > 0 ? (
-        <div class="stacked">
-          <DataTable
-            rows={items}
-            columns={[
-              { label: 'Status', cell: ({ outcome }) => <OutcomeBadge outcome={outcome} /> },
-              { label: 'Link to', class: 'half', cell: ({ url }) => <PageLink url={url} /> },
-              { label: 'Linked from', class: 'half', cell: (item) => <LinkedFrom {...item} /> },
-            ]}
-          />
-        </div>
-      ) : (
-        <Empty title="No broken links">
-          <p>Links to URLs that have never been fetched are not checked.</p>
-        </Empty>
-      )}
+      <DataTable
+        stacked
+        rows={items}
+        columns={[
+          { label: 'Status', cell: ({ outcome }) => <OutcomeBadge outcome={outcome} /> },
+          { label: 'Link to', class: 'half', cell: ({ url }) => <PageLink url={url} /> },
+          { label: 'Linked from', class: 'half', cell: (item) => <LinkedFrom {...item} /> },
+        ]}
+        empty={
+          <Empty title="No broken links">
+            <p>Links to URLs that have never been fetched are not checked.</p>
+          </Empty>
+        }
+      />
       <Pager cursor={cursor} csv={items.length > 0} />
     </Card>
   ),
@@ -88,24 +86,20 @@ export const siteRemoved = siteScreen({
   load: (report, site, params) => withLinkingPages(siteLists.removed, report, site, params),
   render: ({ items, cursor }) => (
     <Card title="Removed and still linked to" aside="Pages that had content, with links from any stored site" flush>
-      {items.length > 0 ? (
-        <div class="stacked">
-          <DataTable
-            rows={items}
-            columns={[
-              {
-                label: 'Page',
-                class: 'half',
-                cell: ({ url, title, removedAt }) => <PageLink url={url} title={title} version={removedAt - 1000} />,
-              },
-              { label: 'Removed', cell: ({ removedAt }) => <Time value={removedAt} unit="day" /> },
-              { label: 'Still linked from', class: 'half', cell: (item) => <LinkedFrom {...item} /> },
-            ]}
-          />
-        </div>
-      ) : (
-        <Empty title="No removed page is still linked to" />
-      )}
+      <DataTable
+        stacked
+        rows={items}
+        columns={[
+          {
+            label: 'Page',
+            class: 'half',
+            cell: ({ url, title, removedAt }) => <PageLink url={url} title={title} version={removedAt - 1000} />,
+          },
+          { label: 'Removed', cell: ({ removedAt }) => <Time value={removedAt} unit="day" /> },
+          { label: 'Still linked from', class: 'half', cell: (item) => <LinkedFrom {...item} /> },
+        ]}
+        empty={<Empty title="No removed page is still linked to" />}
+      />
       <Pager cursor={cursor} csv={items.length > 0} />
     </Card>
   ),
@@ -119,41 +113,38 @@ export const siteRedirects = siteScreen({
   load: siteLists.redirects.page,
   render: ({ items, cursor }) => (
     <Card title="Redirect chains" aside="The longest first" flush>
-      {items.length > 0 ? (
-        <DataTable
-          rows={items}
-          columns={[
-            {
-              label: 'Chain',
-              class: 'grow',
-              cell: ({ hops }) => (
-                <ol class="hops">
-                  {hops.map(({ url, outcome }) => (
-                    <li>
-                      {outcome ? (
-                        <Link to={pageHref(url)} class="clip">
-                          {url}
-                        </Link>
-                      ) : (
-                        <span class="clip">{url}</span>
-                      )}
-                      <OutcomeBadge outcome={outcome} />
-                    </li>
-                  ))}
-                </ol>
-              ),
-            },
-            {
-              label: 'Hops',
-              class: 'number',
-              cell: ({ hops, endless }) => (endless ? <Badge tone="bad">never ends</Badge> : hops.length - 1),
-            },
-            { label: 'Links in', class: 'minor number', cell: ({ links }) => formatCount(links) },
-          ]}
-        />
-      ) : (
-        <Empty title="Nothing on this site redirects" />
-      )}
+      <DataTable
+        rows={items}
+        columns={[
+          {
+            label: 'Chain',
+            class: 'grow',
+            cell: ({ hops }) => (
+              <ol class="hops">
+                {hops.map(({ url, outcome }) => (
+                  <li>
+                    {outcome ? (
+                      <Link to={pageHref(url)} class="clip">
+                        {url}
+                      </Link>
+                    ) : (
+                      <span class="clip">{url}</span>
+                    )}
+                    <OutcomeBadge outcome={outcome} />
+                  </li>
+                ))}
+              </ol>
+            ),
+          },
+          {
+            label: 'Hops',
+            class: 'number',
+            cell: ({ hops, endless }) => (endless ? <Badge tone="bad">never ends</Badge> : hops.length - 1),
+          },
+          { label: 'Links in', class: 'minor number', cell: ({ links }) => formatCount(links) },
+        ]}
+        empty={<Empty title="Nothing on this site redirects" />}
+      />
       <Pager cursor={cursor} csv={items.length > 0} />
     </Card>
   ),

@@ -18,24 +18,21 @@ export const siteRanks = siteScreen({
       aside={`By PageRank over ${sampled ? 'a sample of ' : ''}the links within the site`}
       flush
     >
-      {items.length > 0 ? (
-        <DataTable
-          rows={items}
-          columns={[
-            { label: 'Page', class: 'grow', cell: ({ url, title }) => <PageLink url={url} title={title} /> },
-            { label: 'Relative to the top page', class: 'minor wide', cell: ({ share }) => <Bar share={share} /> },
-            { label: 'PageRank', class: 'number', cell: ({ rank }) => `${(100 * rank).toPrecision(3)}%` },
-            {
-              label: 'Links in',
-              class: 'number',
-              cell: ({ url, links }) => <Link to={href('/page/backlinks', { url })}>{formatCount(links)}</Link>,
-            },
-            { label: 'From other hosts', class: 'minor number', cell: (page) => formatCount(page.linksFromOtherHosts) },
-          ]}
-        />
-      ) : (
-        <Empty title="The site has no pages with content" />
-      )}
+      <DataTable
+        rows={items}
+        columns={[
+          { label: 'Page', class: 'grow', cell: ({ url, title }) => <PageLink url={url} title={title} /> },
+          { label: 'Relative to the top page', class: 'minor wide', cell: ({ share }) => <Bar share={share} /> },
+          { label: 'PageRank', class: 'number', cell: ({ rank }) => `${(100 * rank).toPrecision(3)}%` },
+          {
+            label: 'Links in',
+            class: 'number',
+            cell: ({ url, links }) => <Link to={href('/page/backlinks', { url })}>{formatCount(links)}</Link>,
+          },
+          { label: 'From other hosts', class: 'minor number', cell: (page) => formatCount(page.linksFromOtherHosts) },
+        ]}
+        empty={<Empty title="The site has no pages with content" />}
+      />
       <Pager cursor={cursor} csv={items.length > 0} />
     </Card>
   ),

@@ -65,18 +65,15 @@ export const siteStatuses = siteScreen({
         aside={status && <Link to={href('/site/statuses', { host })}>Show all</Link>}
         flush
       >
-        {items.length > 0 ? (
-          <DataTable
-            rows={items}
-            columns={[
-              { label: 'URL', class: 'grow', cell: ({ url }) => <PageLink url={url} /> },
-              { label: 'Status', cell: ({ outcome }) => <OutcomeBadge outcome={outcome} /> },
-              { label: 'Links in', class: 'number', cell: ({ links }) => formatCount(links) },
-            ]}
-          />
-        ) : (
-          <Empty title="No URLs" />
-        )}
+        <DataTable
+          rows={items}
+          columns={[
+            { label: 'URL', class: 'grow', cell: ({ url }) => <PageLink url={url} /> },
+            { label: 'Status', cell: ({ outcome }) => <OutcomeBadge outcome={outcome} /> },
+            { label: 'Links in', class: 'number', cell: ({ links }) => formatCount(links) },
+          ]}
+          empty={<Empty title="No URLs" />}
+        />
         <Pager cursor={cursor} csv={items.length > 0} />
       </Card>
     </div>

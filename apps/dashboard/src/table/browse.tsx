@@ -162,21 +162,17 @@ export const tableCells = screen({
         below="Every version of each column."
       />
       <Card flush>
-        {items.length > 0 ? (
-          <div class="stacked">
-            <DataTable
-              rows={items}
-              columns={[
-                { label: 'Qualifier', class: 'quarter mono', cell: ({ qualifier }) => qualifier || '""' },
-                { label: 'Timestamp', cell: ({ timestamp }) => <Timestamp value={timestamp} /> },
-                { label: 'Value', class: 'grow', cell: ({ value, cut }) => <pre>{cut ? `${value}…` : value}</pre> },
-                { label: 'Size', class: 'number muted', cell: ({ bytes }) => formatBytes(bytes) },
-              ]}
-            />
-          </div>
-        ) : (
-          <Empty title="No cells" />
-        )}
+        <DataTable
+          stacked
+          rows={items}
+          columns={[
+            { label: 'Qualifier', class: 'quarter mono', cell: ({ qualifier }) => qualifier || '""' },
+            { label: 'Timestamp', cell: ({ timestamp }) => <Timestamp value={timestamp} /> },
+            { label: 'Value', class: 'grow', cell: ({ value, cut }) => <pre>{cut ? `${value}…` : value}</pre> },
+            { label: 'Size', class: 'number muted', cell: ({ bytes }) => formatBytes(bytes) },
+          ]}
+          empty={<Empty title="No cells" />}
+        />
         <Pager cursor={cursor} csv={items.length > 0} />
       </Card>
     </div>
