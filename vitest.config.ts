@@ -34,6 +34,8 @@ export default defineConfig({
       { find: '@webtable/crawler/settings', replacement: source('packages/crawler/src/settings.ts') },
       { find: '@webtable/service/views', replacement: source('packages/service/src/views/index.ts') },
       { find: '@webtable/dashboard', replacement: source('apps/dashboard/src/index.ts') },
+      { find: '@webtable/history/cluster', replacement: source('packages/history/src/cluster.ts') },
+      { find: '@webtable/history/reports', replacement: source('packages/history/src/queries/reports/index.ts') },
       { find: /^@webtable\/(content|history)\/(\w+)$/, replacement: source('packages/$1/src/$2/index.ts') },
       { find: /^@webtable\/(\w+)$/, replacement: source('packages/$1/src/index.ts') },
     ],

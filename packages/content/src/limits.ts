@@ -19,7 +19,7 @@ export const limits = Object.freeze({
   anchorTextChars: 500,
   textsPerLink: 20,
   titleChars: 1000,
-  /** A stretch with no line in common to anchor it is shown as replaced once it takes more edits than this. */
+  /** Text with no unique line in common is shown as wholly replaced if its diff needs more edits than this. */
   diffEdits: 600,
   /** A longer stretch of replaced lines is not compared word by word. */
   wordDiffChars: 200_000,

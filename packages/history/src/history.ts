@@ -1,12 +1,17 @@
-import { contentLimits } from '@webtable/content';
-import { invalid, notFound, quote } from '@webtable/content/input';
+import { notFound } from '@webtable/content/input';
 import { type Database, type Listing, WebtableError } from '@webtable/engine';
 import { rowKey } from '@webtable/engine/web';
 import type { Capture } from '@webtable/warc';
-import { Clock } from './clock/clock.ts';
-import { type Redated, type RedateOptions, redate } from './clock/redate.ts';
-import { type DiffOptions, diffText, type TextDiff } from './diff/versions.ts';
-import { type Feed, type FeedOptions, type FeedPages, readFeed, readFeedPages } from './feed/feed.ts';
+import { Failures, type WorkOptions } from './derived/failures.ts';
+import type { Trimmed } from './derived/retention.ts';
+import { KeptDocuments } from './derived/search/documents.ts';
+import {
+  type ReindexOptions,
+  type Retained,
+  type RetainOptions,
+  type UpdateOptions,
+  Updater,
+} from './derived/updater.ts';
 import {
   type Change,
   type ChangeOptions,
@@ -14,29 +19,22 @@ import {
   describeChange,
   listChanges,
 } from './queries/changes.ts';
+import { Clock } from './queries/clock.ts';
 import { type DamagedPage, damagedPages } from './queries/damage.ts';
+import { type DiffOptions, diffText, type TextDiff } from './queries/diff.ts';
+import { type Feed, type FeedOptions, type FeedPages, readFeed, readFeedPages } from './queries/feed/feed.ts';
 import { type HostInfo, listHosts } from './queries/hosts.ts';
 import { Links } from './queries/links.ts';
 import { Pages } from './queries/pages.ts';
-import { prune } from './recording/prune.ts';
-import { type Recorded, type RecordOptions, record } from './recording/record.ts';
-import { Turns } from './recording/turns.ts';
-import { KeptDocuments } from './search/documents.ts';
-import { RecentTexts } from './search/recent-texts.ts';
-import { type SearchOptions, type SearchResults, searchPages } from './search/search.ts';
-import { Failures, type WorkOptions } from './settling/failures.ts';
-import type { Trimmed } from './settling/retention.ts';
-import {
-  type Parts,
-  type ReindexOptions,
-  type Retained,
-  type RetainOptions,
-  type SettleOptions,
-  Settler,
-} from './settling/settler.ts';
-import type { Site } from './sites/site.ts';
-import { Sites } from './sites/sites.ts';
-import { openTables, type Tables } from './tables.ts';
+import { Reports } from './queries/reports/reports.ts';
+import { type SearchOptions, type SearchResults, searchPages } from './queries/search/search.ts';
+import { prune } from './record/prune.ts';
+import { type Recorded, type RecordOptions, record } from './record/record.ts';
+import { newStore, type Store } from './record/store.ts';
+import { type Redated, type RedateOptions, redate } from './redate.ts';
+import type { Site } from './schema/site.ts';
+import { openTables, type Tables } from './schema/tables.ts';
+import type { Sites } from './sites/sites.ts';
 
 /**
  * Pages over time, in a database. Times are microseconds since 1970. Open one for each database that you write.
@@ -51,21 +49,20 @@ export class History {
   readonly links: Links;
   readonly sites: Sites;
   readonly clock: Clock;
-  readonly #tables: Tables;
-  readonly #turns = new Turns();
+  readonly reports: Reports;
+  readonly #store: Store;
+  readonly #updater: Updater;
   readonly #documents = new KeptDocuments();
-  readonly #parts: Parts;
-  readonly #settler: Settler;
 
   private constructor(tables: Tables) {
+    this.#store = newStore(tables);
+    this.#updater = new Updater(this.#store);
     this.db = tables.db;
-    this.#tables = tables;
-    this.sites = new Sites(tables);
+    this.sites = this.#store.sites;
     this.clock = new Clock(tables);
-    this.pages = new Pages(tables, this.sites);
+    this.pages = new Pages(this.#store);
     this.links = new Links(tables);
-    this.#parts = { tables, sites: this.sites, pages: this.pages, turns: this.#turns, recent: new RecentTexts() };
-    this.#settler = new Settler(this.#parts);
+    this.reports = new Reports(this.#store);
   }
 
   /** Creates the tables if `db` may be written, and otherwise throws `NOT_FOUND` if it has none. */
@@ -80,47 +77,42 @@ export class History {
   }
 
   /** Stores a capture from any time, atomically. Recording it again changes nothing. */
-  async record(capture: Capture, options?: RecordOptions): Promise<Recorded> {
-    const key = rowKey(capture.url);
-    if (capture.url.length > contentLimits.urlBytes)
-      throw invalid(`${quote(capture.url)} is longer than the limit of ${contentLimits.urlBytes} bytes for a URL.`);
-    if (!Number.isSafeInteger(capture.time))
-      throw invalid(`A capture's time must be whole microseconds since 1970, not ${capture.time}.`);
-    const recorded = await this.#turns.take(key, async () =>
-      record(this.#tables, key, capture, await this.sites.rulesFor(key), options),
-    );
-    if (recorded.version && recorded.text && options?.index !== false)
-      this.#parts.recent.keep(key, recorded.version, recorded.text);
-    return recorded;
+  record(capture: Capture, options?: RecordOptions): Promise<Recorded> {
+    return record(this.#store, capture, options);
   }
 
   /**
-   * Applies retention and changed rules, and brings the feed and the search index up to date. Call it after a run of
+   * Applies retention and changed rules, and brings the feed and the search index up to date. Call it after a series of calls to
    * `record`, `erase` or `sites.save`. Work that a crash or the signal cuts off is done by the next call.
    */
-  settle(options: SettleOptions = {}): Promise<void> {
-    return this.#settler.settle(options);
+  updateDerived(options: UpdateOptions = {}): Promise<void> {
+    return this.#updater.update(options);
+  }
+
+  /** @deprecated Use `updateDerived`. */
+  settle(options: UpdateOptions = {}): Promise<void> {
+    return this.updateDerived(options);
   }
 
   /** Rebuilds all that comes from the stored visits and bodies, under today's analyser and rules. */
   reindex(options: ReindexOptions = {}): Promise<{ pages: number; versions: number }> {
-    return this.#settler.reindex(options);
+    return this.#updater.reindex(options);
   }
 
   /** Removes the versions of a stored site's pages that are past the `retention` given with it. */
   retain(site: Retained, options: RetainOptions = {}): Promise<Trimmed> {
-    return this.#settler.retain(site, options);
+    return this.#updater.retain(site, options);
   }
 
   /** Removes all that was stored of one page, and resolves to whether there was anything. Links to it stay. */
   erase(url: string): Promise<boolean> {
     const key = rowKey(url);
-    return this.#turns.take(key, () => prune(this.#tables, key, { before: Infinity }));
+    return this.#store.locks.run(key, () => prune(this.#store, key, { before: Infinity }));
   }
 
   /**
    * Erases the pages that a site owns, and resolves to their number. Those of a narrower site within it stay.
-   * If some cannot be erased, it throws after the rest have been. `onFailure` is for the `settle` that follows.
+   * If some cannot be erased, it throws after the rest have been. `onFailure` is for the `updateDerived` that follows.
    */
   purge({ seed, areas }: Site, options: WorkOptions = {}): Promise<number> {
     return Failures.during({ signal: options.signal }, async (failures) => {
@@ -129,44 +121,44 @@ export class History {
         if ((await this.sites.ownerOf(key))?.seed !== seed) continue;
         if (await failures.attempt(key, 'remove', () => this.erase(url))) erased++;
       }
-      await this.settle(options);
+      await this.updateDerived(options);
       return erased;
     });
   }
 
   /** The pages with a lost body or a missing version. It reads every body, and works on a read-only database. */
   damaged(): AsyncGenerator<DamagedPage> {
-    return damagedPages(this.#tables);
+    return damagedPages(this.#store.tables);
   }
 
   /** Moves the visits that `clock.check` finds in the future to the times that their servers gave. */
   redate(options: RedateOptions = {}): Promise<Redated> {
-    return redate(this, this.#settler, options);
+    return redate(this.#store, this.clock, this.#updater, options);
   }
 
   /** The visited hosts with their counts, in row order, from the first after the key `after`. */
   hosts(after?: string): AsyncGenerator<HostInfo> {
-    return listHosts(this.#tables, after);
+    return listHosts(this.#store.tables, after);
   }
 
   /** Newest first, one for each page. */
   changes(options?: ChangeOptions): Listing<Change> {
-    return listChanges(this.#tables, options);
+    return listChanges(this.#store.tables, options);
   }
 
   /** Adds the page's title, and the last time that it was seen as it was. */
   describe(change: Change): Promise<DescribedChange> {
-    return describeChange(this.#tables, change);
+    return describeChange(this.#store.tables, change);
   }
 
   /** Newest first, with one entry for a site's first crawl, one edit on many pages, or a host that is down. */
   feed(options: FeedOptions = {}): Promise<Feed> {
-    return readFeed(this.#parts, options);
+    return readFeed(this.#store, options);
   }
 
   /** The pages of one entry of the feed. Throws `NOT_FOUND` if there is no such entry. */
   feedPages(id: string, options: Omit<FeedOptions, 'kinds'> = {}): Promise<FeedPages> {
-    return readFeedPages(this.#tables, id, options);
+    return readFeedPages(this.#store.tables, id, options);
   }
 
   /**
@@ -176,7 +168,7 @@ export class History {
    * const { items } = await history.search('"never sell" site:example.org', { at: parseTime('2021', 'end') });
    */
   search(query: string, options: SearchOptions = {}): Promise<SearchResults> {
-    return searchPages(this.#tables, this.#documents, query, options);
+    return searchPages(this.#store.tables, this.#documents, query, options);
   }
 
   /** How the visible text differs between two times, or by default in the last change. */

@@ -10,13 +10,13 @@ export const limits = Object.freeze({
   groupTurns: 6,
   groupPages: 16,
 
-  /** Work on a page's whole history is committed whenever it has this much, where a cell counts for more than its bytes. */
-  pieceBytes: 2 * MIB,
+  /** Work on a page's whole history commits at this size. Each cell counts as its bytes plus the overhead. */
+  pageWriteBytes: 2 * MIB,
   cellOverheadBytes: 300,
   /** Derived data is written in batches that end at whichever comes first. */
-  settleBatchWrites: 1000,
-  settleBatchBytes: 4 * MIB,
-  /** Text held in memory between `record` and `settle`, and what each text costs beyond its bytes. */
+  derivedBatchWrites: 1000,
+  derivedBatchBytes: 4 * MIB,
+  /** Text held in memory between `record` and `updateDerived`, and what each text costs beyond its bytes. */
   recentTextBytes: 8 * MIB,
   recentTextOverheadBytes: 400,
 
@@ -54,7 +54,7 @@ export const limits = Object.freeze({
   /** The distinct texts of links to one page that are read, and how many of the most used are indexed. */
   anchorTextsRead: 100_000,
   anchorTextsIndexed: 2000,
-  /** After settling this many notes, the table of pending work is compacted. */
+  /** Once this many notes have been dealt with, the table of pending work is compacted. */
   deletedNotes: 5000,
 
   /** The changes in a webhook's message end at whichever comes first. */
@@ -67,14 +67,14 @@ export const limits = Object.freeze({
   /** A clock may be set back by this much without notice. */
   clockSlackMs: 5 * 60_000,
   /** The visits dated in the future whose servers are asked what the time really was. */
-  clockWitnesses: 50,
+  clockSamples: 50,
   /** The pages that a message about failed or damaged ones names. */
   namedPages: 20,
 
-  /** For `open` in a program that writes. It is less than the defaults, since the work needs its own memory and reads few blocks twice. */
+  /** Options for `open` in a program that records. They use less memory than the defaults, as few blocks are read twice. */
   engine: { memtableBytes: 16 * MIB, cacheBytes: 10 * MIB, inlineMergeBytes: 256 * MIB },
 
-  /** For how long others are taken not to have changed the sites. */
+  /** How long the sites are cached before looking for edits by others. */
   sitesTrustedMs: 1000,
 
   /** On a cluster: how many pages are read or imported at once. */
@@ -83,7 +83,7 @@ export const limits = Object.freeze({
   bodiesAtOnce: 8,
   /** What is read ahead of one page. */
   aheadBytes: 1024 * 1024,
-  /** How long a process that settles may be silent before another takes over, and how often that one looks. */
-  settleLeaseMs: 15_000,
-  settleLookMs: 200,
+  /** How long the holder of the lease on derived data may be silent before another takes over, and how often others look. */
+  leaseMs: 15_000,
+  leasePollMs: 200,
 });

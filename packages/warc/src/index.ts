@@ -2,15 +2,9 @@
 export type { ArchiveStream } from './bytes/archive-file.ts';
 export { type Capture, type Failure, lastingHeaders, type Response } from './captures/capture.ts';
 export type { Reading, Revisit } from './captures/readings.ts';
-export { SKIP_REASONS, type SkipReason } from './captures/skips.ts';
+export { SKIP_REASONS, type SkipReason } from './captures/readings.ts';
 export { warcLimits } from './limits.ts';
 export { type ArchiveEvent, type ArchiveSource, type ReadOptions, readArchive } from './read.ts';
-export {
-  failureRecord,
-  type RecordRef,
-  type ResponseHead,
-  responseRecord,
-  revisitRecord,
-  warcinfoRecord,
-} from './warc/record-writer.ts';
+export type { RecordRef, ResponseHead } from './warc/record-writer.ts';
+export { failureRecord, responseRecord, revisitRecord, warcinfoRecord } from './warc/record-writer.ts';
 export { gzipRecord, writeArchive } from './write.ts';

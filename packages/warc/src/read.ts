@@ -4,10 +4,8 @@ import { ARC_START, readArcRecords } from './arc.ts';
 import { ArchiveFile, type ArchiveStream } from './bytes/archive-file.ts';
 import { ByteReader } from './bytes/byte-reader.ts';
 import { Damage, damageIn } from './bytes/damage.ts';
-import type { Finding, Reading } from './captures/readings.ts';
-import type { SkipReason } from './captures/skips.ts';
+import type { Finding, Reading, SkipReason } from './captures/readings.ts';
 import { warcLimits } from './limits.ts';
-import { OtherRecords } from './no-captures.ts';
 import { archivesInZip, ZIP_START } from './wacz.ts';
 import { bytesWanted } from './warc/record-captures.ts';
 import { recordFindings } from './warc/record-findings.ts';
@@ -74,6 +72,31 @@ async function* archivesIn(source: ArchiveSource): AsyncGenerator<{ name: string
     }
   } finally {
     await whole.close();
+  }
+}
+
+const TYPES = new Set(['warcinfo', 'filedesc', 'request', 'resource', 'metadata', 'conversion', 'continuation']);
+
+const HINTS: Readonly<Record<string, string>> = {
+  conversion: ' A WET file has only the text of pages; import the WARC file that it was made from.',
+  metadata: ' A WAT file has only facts about pages; import the WARC file that it was made from.',
+};
+
+/** Counts the records of a file that are no captures, to say what it holds if it holds nothing else. */
+class OtherRecords {
+  readonly #counts = new Map<string, number>();
+
+  add(type: string): void {
+    const name = TYPES.has(type) ? type : 'unknown';
+    this.#counts.set(name, (this.#counts.get(name) ?? 0) + 1);
+  }
+
+  explain(file: string): string {
+    const counts = [...this.#counts].sort(([, a], [, b]) => b - a);
+    if (counts.length === 0) return `${file} holds no captures: its list of entries is empty.`;
+    const kinds = counts.map(([type, count]) => `${count.toLocaleString('en')} ${type} record${count > 1 ? 's' : ''}`);
+    const commonest = counts.find(([type]) => type !== 'warcinfo')?.[0] ?? '';
+    return `${file} holds no captures, only ${new Intl.ListFormat('en-GB').format(kinds)}.${HINTS[commonest] ?? ''}`;
   }
 }
 

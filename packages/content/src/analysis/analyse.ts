@@ -125,7 +125,7 @@ function readStylesheet(url: string, css: string, charset: string, rules: Rules)
   };
 }
 
-/** One without text, such as a scan, changes by its bytes. */
+/** A PDF without text, such as a scan, is compared by its bytes. */
 async function readDocument(body: Buffer): Promise<Reading> {
   const { text = '', title = '', cut = false } = (await readPdf(body)) ?? {};
   const reading = readPlainText(text.toWellFormed());

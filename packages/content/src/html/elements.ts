@@ -15,10 +15,10 @@ const SPACED = names('td th button img input select');
 const PREFORMATTED = names('pre listing textarea xmp');
 
 /** Their text is not shown. */
-const UNSEEN = names('script style template noscript title iframe noembed noframes datalist desc metadata rp');
+const INVISIBLE = names('script style template noscript title iframe noembed noframes datalist desc metadata rp');
 
 /** Every attribute that `PageReader` looks at. */
-export const TELLING_ATTRIBUTES: readonly string[] = [
+export const READ_ATTRIBUTES: readonly string[] = [
   ...names('style hidden href rel alt srcset srcdoc lang name content http-equiv'),
   ...Array.from(RESOURCE_ATTRIBUTES.values(), Object.keys).flat(),
   ...Object.values(LAZY_ATTRIBUTES).flat(),
@@ -57,7 +57,7 @@ const ENDINGS = [
 ].map((pair) => pair.map(names) as [ReadonlySet<string>, ReadonlySet<string>]);
 
 /** Those with a meaning of their own to `PageReader`. */
-const TELLING = names('a area img link meta base html template svg math title style script');
+const READ_SPECIALLY = names('a area img link meta base html template svg math title style script');
 
 /** All of the above for one name, so that a tag costs one lookup. */
 export interface Element {
@@ -70,11 +70,11 @@ export interface Element {
   readonly isBlock: boolean;
   readonly isSpaced: boolean;
   readonly isPreformatted: boolean;
-  readonly isUnseen: boolean;
+  readonly isInvisible: boolean;
   readonly resources: readonly (readonly [attribute: string, role: Resource['role']])[] | undefined;
   readonly lazy: readonly LazyAttribute[] | undefined;
   /** Of any other element's attributes, only `style` and `hidden` matter. */
-  readonly isTelling: boolean;
+  readonly hasReadAttributes: boolean;
 }
 
 function describe(name: string): Element {
@@ -88,14 +88,14 @@ function describe(name: string): Element {
     isBlock: BLOCKS.has(name),
     isSpaced: SPACED.has(name),
     isPreformatted: PREFORMATTED.has(name),
-    isUnseen: UNSEEN.has(name),
+    isInvisible: INVISIBLE.has(name),
     resources: resources && Object.entries(resources),
     lazy: LAZY_ELEMENTS.get(name),
-    isTelling: TELLING.has(name) || resources !== undefined,
+    hasReadAttributes: READ_SPECIALLY.has(name) || resources !== undefined,
   };
 }
 
-const SPECIAL = [BLOCKS, SPACED, PREFORMATTED, UNSEEN, VOID, HOLDS_HTML, TELLING, ...ENDINGS.flat()];
+const SPECIAL = [BLOCKS, SPACED, PREFORMATTED, INVISIBLE, VOID, HOLDS_HTML, READ_SPECIALLY, ...ENDINGS.flat()];
 const ELEMENTS = new Map(
   [...SPECIAL.flatMap((list) => [...list]), ...RESOURCE_ATTRIBUTES.keys(), ...names('span b i em strong code')].map(
     (name) => [name, describe(name)],

@@ -1,13 +1,13 @@
 // Reads HTML as cheerio's parser does, several times as fast: it jumps from tag to tag, and makes strings only of the
 // attributes that analysis looks at. A differential test holds it to cheerio's answers.
 import { decodeHTML, decodeHTMLAttribute } from 'entities';
-import { type Element, elementNamed, RAW_TEXT, TELLING_ATTRIBUTES } from './elements.ts';
+import { type Element, elementNamed, RAW_TEXT, READ_ATTRIBUTES } from './elements.ts';
 import { type Listener, NO_ATTRIBUTES, OpenElements } from './open-elements.ts';
 
 const code = (character: string): number => character.charCodeAt(0);
 const [SLASH, GREATER, EQUALS, BANG, QUESTION, QUOTE, APOSTROPHE] = Array.from('/>=!?"\'', code);
 const RAW_TEXT_ENDS = new Map(Array.from(RAW_TEXT, (name) => [name, new RegExp(`</${name}[ \\t\\n\\f\\r>]`, 'gi')]));
-const WANTED = new Map(TELLING_ATTRIBUTES.map((name) => [name, name]));
+const WANTED = new Map(READ_ATTRIBUTES.map((name) => [name, name]));
 
 const isSpace = (unit: number): boolean =>
   unit <= 32 && (unit === 32 || unit === 10 || unit === 9 || unit === 13 || unit === 12);
@@ -116,7 +116,7 @@ class Scanner {
       const nameStart = at++;
       while (at < html.length && html.charCodeAt(at) !== EQUALS && !endsName(html.charCodeAt(at))) at++;
       const name =
-        element.isTelling || mayHide(unit, at - nameStart)
+        element.hasReadAttributes || mayHide(unit, at - nameStart)
           ? WANTED.get(html.slice(nameStart, at).toLowerCase())
           : undefined;
       at = this.#skipSpace(at);

@@ -1,9 +1,9 @@
 import { limits } from '../limits.ts';
-import { type Element, RAW_TEXT, TELLING_ATTRIBUTES } from './elements.ts';
+import { type Element, RAW_TEXT, READ_ATTRIBUTES } from './elements.ts';
 
 export type Attributes = Readonly<Record<string, string | undefined>>;
 
-/** Is told of a page in document order. Every element that opens also closes, innermost first. */
+/** Receives a page in document order. Every element that opens also closes, innermost first. */
 export interface Listener {
   open(element: Element, attributes: Attributes): void;
   text(text: string): void;
@@ -11,8 +11,8 @@ export interface Listener {
   end(): void;
 }
 
-/** With a place for each, so that its copies have one shape and are quick to read. */
-export const NO_ATTRIBUTES: Attributes = Object.fromEntries(TELLING_ATTRIBUTES.map((name) => [name, undefined]));
+/** Lists every attribute, so that all copies have the same shape and V8 reads them quickly. */
+export const NO_ATTRIBUTES: Attributes = Object.fromEntries(READ_ATTRIBUTES.map((name) => [name, undefined]));
 
 /** Whether an element is to be read as empty. Links and raw text keep their contents somewhat deeper than the rest. */
 export function isTooDeep(name: string, depth: number, parent: string | undefined): boolean {

@@ -28,7 +28,7 @@ export class PageReader implements Listener {
   base: string | undefined;
   nofollow = false;
 
-  /** Set for the page in an `srcdoc`, whose own are passed over as they are in replay. */
+  /** Set for the page in an `srcdoc`. Any `srcdoc` within that is skipped, as it is in replay. */
   #isFramed = false;
   #line = '';
   #link: RawLink | undefined;
@@ -36,7 +36,7 @@ export class PageReader implements Listener {
   #raw: string | undefined;
   #depth = 0;
   // Each is the depth of the outermost open element of its sort, or 0.
-  #unseenAt = 0;
+  #invisibleAt = 0;
   #codeAt = 0;
   #inertAt = 0;
   #preformattedAt = 0;
@@ -45,22 +45,22 @@ export class PageReader implements Listener {
   open(element: Element, attributes: Attributes): void {
     const depth = ++this.#depth;
     if (this.#inertAt) return;
-    this.#part(element);
+    this.#separate(element);
     const { style } = attributes;
     const hidden = attributes.hidden !== undefined || (style && HIDDEN_STYLE.test(style));
-    if (element.isUnseen || (hidden && !isRevealed(element, attributes))) this.#unseenAt ||= depth;
+    if (element.isInvisible || (hidden && !isRevealed(element, attributes))) this.#invisibleAt ||= depth;
     if (element.isPreformatted) this.#preformattedAt ||= depth;
     if (style?.includes('(')) this.#css(style);
-    if (element.isTelling) this.#element(element.name, attributes);
-    if (element.resources) this.#parts(element, attributes);
+    if (element.hasReadAttributes) this.#element(element.name, attributes);
+    if (element.resources) this.#resources(element, attributes);
   }
 
   text(text: string): void {
     if (this.#inertAt) return;
     if (this.#raw !== undefined) this.#raw += text;
     if (this.#codeAt) return;
-    this.#say(text);
-    if (this.#unseenAt) return;
+    this.#addLinkText(text);
+    if (this.#invisibleAt) return;
     let start = 0;
     for (let end = this.#preformattedAt ? text.indexOf('\n') : -1; end >= 0; end = text.indexOf('\n', start)) {
       this.#line += text.slice(start, end);
@@ -75,11 +75,11 @@ export class PageReader implements Listener {
     const depth = this.#depth--;
     if (this.#inertAt && this.#inertAt < depth) return;
     if (this.#inertAt === depth) this.#inertAt = 0;
-    if (this.#unseenAt === depth) this.#unseenAt = 0;
+    if (this.#invisibleAt === depth) this.#invisibleAt = 0;
     if (this.#codeAt === depth) this.#codeAt = 0;
     if (this.#preformattedAt === depth) this.#preformattedAt = 0;
     if (this.#foreignAt === depth) this.#foreignAt = 0;
-    this.#part(element);
+    this.#separate(element);
     if (element.name === 'a') this.#link = undefined;
     else if (this.#raw !== undefined) {
       if (element.name === 'style') this.#css(this.#raw);
@@ -103,8 +103,8 @@ export class PageReader implements Listener {
         if (href !== undefined) this.links.push({ href, kind: 'area', rel, text: alt });
         break;
       case 'img':
-        this.#say(alt);
-        if (!this.#unseenAt)
+        this.#addLinkText(alt);
+        if (!this.#invisibleAt)
           this.images.push(
             shownValue('src', attributes) ??
               srcsetReferences(shownValue('srcset', attributes) ?? '').next().value?.url ??
@@ -144,7 +144,7 @@ export class PageReader implements Listener {
     }
   }
 
-  #parts({ name, resources = [], lazy = [] }: Element, attributes: Attributes): void {
+  #resources({ name, resources = [], lazy = [] }: Element, attributes: Attributes): void {
     for (const [attribute, role] of resources) {
       const href = attributes[attribute];
       if (href) this.resources.push({ href, role });
@@ -176,16 +176,16 @@ export class PageReader implements Listener {
     for (const { url } of cssReferences(css)) this.resources.push({ href: url, role: 'asset' });
   }
 
-  #say(text: string): void {
+  #addLinkText(text: string): void {
     // White space is collapsed later, so there is room for a good deal of it.
     if (this.#link && this.#link.text.length < 20 * limits.anchorTextChars) this.#link.text += text;
   }
 
-  /** Parts the text before an element's edge from the text after it. */
-  #part({ isBlock, isSpaced }: Element): void {
+  /** Separates the text before an element's edge from the text after it. */
+  #separate({ isBlock, isSpaced }: Element): void {
     if (!isBlock && !isSpaced) return;
-    this.#say(' ');
-    if (this.#unseenAt) return;
+    this.#addLinkText(' ');
+    if (this.#invisibleAt) return;
     if (isBlock) this.#endLine();
     else this.#line += ' ';
   }

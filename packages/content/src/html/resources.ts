@@ -56,12 +56,12 @@ export const LAZY_ELEMENTS: ReadonlyMap<string, readonly LazyAttribute[]> = new 
 
 type Attributes = Readonly<Record<string, string | undefined>>;
 
-/** A flag or a template, which pages keep under the same names. */
+/** Pages also use these attributes for flags and templates. */
 const NOT_A_URL = /^(?:true|false|[01])?$|[{<]/;
 const PLACEHOLDER =
   /^\s*(?:data:|about:|#|$)|(?:blank|spacer|placeholder|transparent|loading|lazy|pixel|1x1)[^/]{0,100}$/i;
 
-/** The value that waits to be moved into an attribute, if one does. */
+/** The value that a lazy-loading script would move into an attribute, if there is one. */
 export function waitingFor(attribute: LazyAttribute, attributes: Attributes): string | undefined {
   for (const name of LAZY_ATTRIBUTES[attribute]) {
     const value = attributes[name];
@@ -70,7 +70,7 @@ export function waitingFor(attribute: LazyAttribute, attributes: Attributes): st
   return undefined;
 }
 
-/** An attribute as a reader comes to see it. A real picture stays, since an archive may lack the one that waits. */
+/** An attribute's value after lazy loading. Only a placeholder is replaced, since an archive may lack the lazy image. */
 export function shownValue(attribute: LazyAttribute, attributes: Attributes): string | undefined {
   const [written, waiting] = [attributes[attribute], waitingFor(attribute, attributes)];
   return waiting && PLACEHOLDER.test(written ?? '') ? waiting : written;

@@ -1,13 +1,4 @@
 // Statuses, headers and encodings.
 export { decodeChunks, decodeContent } from './content-encoding.ts';
-export {
-  escapeHighBytes,
-  type Headers,
-  header,
-  holdsWholeFile,
-  isAnswer,
-  isGone,
-  isSuccess,
-  parseHttpDate,
-  servedTime,
-} from './messages.ts';
+export { escapeHighBytes, type Headers, header, parseHttpDate, servedTime } from './headers.ts';
+export { holdsWholeFile, isAnswer, isGone, isSuccess } from './statuses.ts';

@@ -68,19 +68,13 @@ function utcMs([year = 0, month = 1, day = 1, hour = 0, minute = 0, second = 0]:
 }
 
 /** The first microsecond of the last unit stated, and the first one after it. */
-function spanOf(text: string): [start: number, end: number] | undefined {
+function boundsOf(text: string): [start: number, end: number] | undefined {
   const [, ...parts] = STAMP.exec(text) ?? DATE.exec(withMonthNumber(text)) ?? [];
   const [fraction, sign, zoneHours = 0, zoneMinutes = 0] = parts.slice(6);
   const fields = parts.slice(0, 6).filter(Boolean).map(Number);
   const date = new Date(utcMs(fields));
-  const real = [
-    date.getUTCFullYear(),
-    date.getUTCMonth() + 1,
-    date.getUTCDate(),
-    date.getUTCHours(),
-    date.getUTCMinutes(),
-    date.getUTCSeconds(),
-  ];
+  // A date such as 30 February rolls over, and then differs from what was typed.
+  const real = date.toISOString().split(/\D/).map(Number);
   if (fields.length === 0 || fields.some((field, index) => field !== real[index])) return undefined;
   const zoneMs = (sign === '-' ? -1 : 1) * (Number(zoneHours) * 60 + Number(zoneMinutes)) * 60_000;
   const start = (date.getTime() - zoneMs) * 1000;
@@ -99,8 +93,8 @@ export function parseTime(typed: string, edge: 'start' | 'end', now: number = Da
   const text = typed.trim();
   const age = /^now$/i.test(text) ? 0 : ageMs(text);
   if (age !== undefined) return clamp(now - age * 1000);
-  const span = spanOf(text);
-  if (span) return clamp(edge === 'start' ? span[0] : span[1] - 1);
+  const bounds = boundsOf(text);
+  if (bounds) return clamp(edge === 'start' ? bounds[0] : bounds[1] - 1);
   if (/^\d\d?[-/.]\d\d?[-/.]\d\d(\d\d)?\b/.test(text))
     throw invalid(`${quote(typed)} could put the day or the month first; write the year first, as in 2024-06-30.`);
   throw invalid(`${quote(typed)} is not a time such as 2024-06-30, 2024-06-30T12:00Z, 20240630120000 or 7d.`);

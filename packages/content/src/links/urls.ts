@@ -1,5 +1,5 @@
 import { normaliseUrl } from '@webtable/engine/web';
-import { escapeHighBytes } from '../http/messages.ts';
+import { escapeHighBytes } from '../http/headers.ts';
 import { anyGlob } from '../input/glob.ts';
 import { limits } from '../limits.ts';
 import type { Rules } from '../rules.ts';

@@ -27,11 +27,11 @@ function findBase(html: string): string | undefined {
 export interface RewriteOptions {
   /** In XHTML any element may close itself. */
   readonly xhtml?: boolean;
-  /** Set for the page in an `srcdoc`, whose own are dropped. */
+  /** Set for the page in an `srcdoc`. Any `srcdoc` within that is dropped. */
   readonly nested?: boolean;
 }
 
-/** A page without its scripts, in which all that it is made of and links to is in the archive. */
+/** A page without its scripts, with every link and resource pointed at the archive. */
 export function rewriteHtml(html: string, addresses: Addresses, { xhtml, nested }: RewriteOptions = {}): string {
   const base = nested ? undefined : findBase(html);
   if (base !== undefined) addresses.rebase(base);

@@ -1,9 +1,10 @@
 import type { Listing, PagingOptions } from '@webtable/engine';
 import { rowKey, urlOf } from '@webtable/engine/web';
-import type { ChangeKind, StoredChange } from '../model.ts';
-import { inArea } from '../sites/site.ts';
-import { ALL_HOSTS, hostKey, type Tables } from '../tables.ts';
-import { areasOf, type ListOptions, lastSeenBefore } from './pages.ts';
+import type { ChangeKey } from '../schema/feed.ts';
+import type { ChangeKind, StoredChange } from '../schema/model.ts';
+import { areasOf, inAreas } from '../schema/site.ts';
+import { changesRowFor, type Tables } from '../schema/tables.ts';
+import { type ListOptions, lastSeenBefore } from './pages.ts';
 
 export interface Change extends StoredChange {
   readonly url: string;
@@ -29,13 +30,10 @@ export function listChanges(
   { under, since, until, kinds, ...paging }: ChangeOptions = {},
 ): Listing<Change> {
   const areas = areasOf(under);
-  const hosts = new Set(areas?.map((area) => hostKey('prefix' in area ? area.prefix : area.from)));
-  const [host = ALL_HOSTS] = hosts.size === 1 ? [...hosts].filter((name) => !name.endsWith('.')) : [];
-  const within = (qualifier: unknown): boolean =>
-    areas?.some((area) => inArea(area, (qualifier as string[])[1] as string)) ?? true;
+  const within = (change: unknown): boolean => inAreas(areas, (change as ChangeKey)[1]);
   const wanted = (change: unknown): boolean => kinds?.includes((change as StoredChange).kind) ?? true;
   return changes
-    .columns(host, 'change', {
+    .columns(changesRowFor(areas), 'change', {
       from: until === undefined ? undefined : [until],
       to: since === undefined ? undefined : [since],
       filter: (areas || kinds) && { qualifier: within, value: wanted },

@@ -1,7 +1,7 @@
 import { urlOf } from '@webtable/engine/web';
-import { readBody } from '../bodies.ts';
-import { momentsOf } from '../recording/moments.ts';
-import type { Readers, Tables } from '../tables.ts';
+import { readBody } from '../record/bodies.ts';
+import { momentsOf } from '../record/moments.ts';
+import type { Readers, Tables } from '../schema/tables.ts';
 
 export interface DamagedPage {
   readonly url: string;
@@ -30,14 +30,10 @@ async function inspect(tables: Readers, key: string): Promise<DamagedPage | unde
 
 /** The pages that are not whole, in row order. It reads every body, as they all were at one moment. */
 export async function* damagedPages(tables: Tables): AsyncGenerator<DamagedPage> {
-  const snapshot = tables.db.snapshot();
-  try {
-    const still = { pages: snapshot.of(tables.pages), bodies: snapshot.of(tables.bodies) };
-    for await (const key of still.pages.keys({ families: ['summary', 'version', 'visit'] })) {
-      const damaged = await inspect(still, key);
-      if (damaged) yield damaged;
-    }
-  } finally {
-    snapshot.close();
+  using snapshot = tables.db.snapshot();
+  const still = { pages: snapshot.of(tables.pages), bodies: snapshot.of(tables.bodies) };
+  for await (const key of still.pages.keys({ families: ['summary', 'version', 'visit'] })) {
+    const damaged = await inspect(still, key);
+    if (damaged) yield damaged;
   }
 }

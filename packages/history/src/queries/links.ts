@@ -1,7 +1,7 @@
 import { NO_OUTLINKS, type Outlinks } from '@webtable/content';
 import type { Listing, PagingOptions } from '@webtable/engine';
 import { type Anchor, normaliseUrl, rowKey, urlOf } from '@webtable/engine/web';
-import type { Tables } from '../tables.ts';
+import type { Tables } from '../schema/tables.ts';
 
 /** The links from one page to another. */
 export interface PageLink extends Anchor {

@@ -1,4 +1,4 @@
-import { type Analysis, analyse } from '@webtable/content';
+import type { Analysis } from '@webtable/content';
 import { candidates, formatTime, notFound, spellings } from '@webtable/content/input';
 import {
   type Version as Cell,
@@ -9,12 +9,19 @@ import {
   WebtableError,
 } from '@webtable/engine';
 import { normaliseUrl, rowKey, urlOf } from '@webtable/engine/web';
-import { bodyWith, LostBody, readBody } from '../bodies.ts';
-import { type PageSummary, type StoredVersion, sameState, type Version, type Visit } from '../model.ts';
-import { readAhead } from '../read-ahead.ts';
-import { type Area, rangesUnder } from '../sites/site.ts';
-import type { Sites } from '../sites/sites.ts';
-import type { Tables } from '../tables.ts';
+import { readAhead } from '../cluster.ts';
+import { analyseVersion, bodyWith, readBody, requireBody } from '../record/bodies.ts';
+import type { Store } from '../record/store.ts';
+import {
+  type PageSummary,
+  type StoredVersion,
+  sameState,
+  type Version,
+  type Visit,
+  withTime,
+} from '../schema/model.ts';
+import { areasOf, type Under } from '../schema/site.ts';
+import type { Tables } from '../schema/tables.ts';
 
 /** A fetched URL, with its version in force. */
 export interface PageInfo extends Version {
@@ -25,17 +32,12 @@ export interface PageInfo extends Version {
 }
 
 export interface ListOptions extends PagingOptions {
-  /** A domain or the start of a URL as a person types it, or ranges of rows. */
-  readonly under?: string | readonly Area[];
+  readonly under?: Under;
   readonly at?: number;
 }
 
 export interface TimedVisit extends Visit {
   readonly time: number;
-}
-
-export function areasOf(under: ListOptions['under']): readonly Area[] | undefined {
-  return typeof under === 'string' ? rangesUnder(under) : under;
 }
 
 export async function lastSeenBefore(pages: Tables['pages'], key: string, time: number): Promise<number | undefined> {
@@ -54,12 +56,12 @@ function findsOther({ timestamp, value }: Cell<Visit>, version: Version | undefi
 /** Reads pages and their versions. `at` is in microseconds since 1970, and means now when it is left out. */
 export class Pages {
   readonly #tables: Tables;
-  readonly #sites: Sites;
+  readonly #store: Store;
 
   /** @internal */
-  constructor(tables: Tables, sites: Sites) {
-    this.#tables = tables;
-    this.#sites = sites;
+  constructor(store: Store) {
+    this.#tables = store.tables;
+    this.#store = store;
   }
 
   /** A page of the fetched URLs in row order, 1000 unless `limit` says otherwise. */
@@ -81,10 +83,7 @@ export class Pages {
   }
 
   /** Every URL that has been visited, failed ones too. */
-  visited(
-    under?: ListOptions['under'],
-    paging: PagingOptions = {},
-  ): Listing<PageSummary & { url: string; key: string }> {
+  visited(under?: Under, paging: PagingOptions = {}): Listing<PageSummary & { url: string; key: string }> {
     return this.#tables.pages
       .scan({ ranges: areasOf(under), families: ['summary'], ...paging })
       .map((row) => ({ url: urlOf(row.key), key: row.key, ...(row.value('summary', '') as PageSummary) }));
@@ -96,16 +95,12 @@ export class Pages {
 
   /** Newest first. */
   versions(url: string, options?: TimeOptions & PagingOptions): Listing<Version> {
-    return this.#tables.pages
-      .versions(rowKey(url), 'version', '', options)
-      .map(({ timestamp, value }) => ({ time: timestamp, ...value }));
+    return this.#tables.pages.versions(rowKey(url), 'version', '', options).map(withTime);
   }
 
   /** Newest first. */
   visits(url: string, options?: TimeOptions & PagingOptions): Listing<TimedVisit> {
-    return this.#tables.pages
-      .versions(rowKey(url), 'visit', '', options)
-      .map(({ timestamp, value }) => ({ time: timestamp, ...value }));
+    return this.#tables.pages.versions(rowKey(url), 'visit', '', options).map(withTime);
   }
 
   /** The time of the last visit before `time` that did not fail. */
@@ -115,7 +110,7 @@ export class Pages {
 
   async version(url: string, at?: number): Promise<Version | undefined> {
     const version = await this.#tables.pages.version(rowKey(url), 'version', '', { at });
-    return version && { time: version.timestamp, ...version.value };
+    return version && withTime(version);
   }
 
   /** The newest version within the times that is a change or, with `reverse`, the oldest. */
@@ -151,16 +146,7 @@ export class Pages {
 
   /** The bytes of the version in force at a time. Throws an error that `isLostBody` knows rather than give any others. */
   async body(url: string, wanted: Pick<Version, 'time'> & Partial<Version>): Promise<Buffer> {
-    const key = rowKey(url);
-    const given = wanted.digest ? await readBody(this.#tables, key, wanted as Version) : undefined;
-    if (given) return given;
-    const version = await this.version(url, wanted.time);
-    if (wanted.digest && wanted.digest !== version?.digest)
-      throw notFound(`The version of ${url} from ${formatTime(wanted.time)} has been removed.`);
-    if (!version) return Buffer.alloc(0);
-    const body = await readBody(this.#tables, key, version);
-    if (!body) throw new LostBody(key, version.time);
-    return body;
+    return requireBody(this.#tables, rowKey(url), wanted);
   }
 
   /** Whether a version's bytes are no longer stored. */
@@ -170,10 +156,7 @@ export class Pages {
 
   /** A version's title, text and links, under the rules that its site has now. */
   async read(url: string, version: Pick<Version, 'time' | 'type'>): Promise<Analysis> {
-    return analyse(
-      { url: normaliseUrl(url), type: version.type, body: await this.body(url, version) },
-      await this.#sites.rulesFor(rowKey(url)),
-    );
+    return analyseVersion(this.#store, rowKey(url), version);
   }
 
   /** Any stored body with this SHA-1 in base 32. */

@@ -2,11 +2,11 @@
 // with or without "www.", for one page, and the table keeps those in rows far apart, so they are merged here.
 
 import { spellings } from '@webtable/content/input';
-import { domainRanges, hostRanges, normaliseUrl } from '@webtable/engine/web';
+import { domainRanges, hostRanges, normaliseUrl, rowKey } from '@webtable/engine/web';
+import { mergeSorted } from '../queries/merge-sorted.ts';
 import type { Pages } from '../queries/pages.ts';
+import { hostKey } from '../schema/tables.ts';
 import { capturesOf, type StoredCapture } from './captures.ts';
-import { mergeSorted } from './merge.ts';
-import { hostUrlKey } from './url-key.ts';
 
 export type MatchType = 'exact' | 'prefix' | 'host' | 'domain';
 
@@ -26,6 +26,21 @@ const LAST = '\x7f';
 
 const originOf = (key: string): string => key.slice(0, key.indexOf('/'));
 const pathOf = (url: string): string => url.slice(url.indexOf('/', 'https://'.length));
+
+/** The start of `urlKey`, up to its bracket. */
+export function hostUrlKey(url: string): string {
+  const { port } = new URL(url);
+  const host = hostKey(rowKey(url));
+  const labels = /^[\d.]+$/.test(host) ? host.split('.').reverse() : host.replace(/\.www$/, '').split('.');
+  return `${labels.join(',')}${port && `:${port}`})`;
+}
+
+/** The SURT form that CDX indexes sort by: without scheme, `www.`, letter case, last slash or order of parameters. */
+export function urlKey(url: string): string {
+  const { pathname, search } = new URL(url.toLowerCase());
+  const query = search && `?${search.slice(1).split('&').sort().join('&')}`;
+  return `${hostUrlKey(url)}${pathname.replace(/(?<=.)\/$/, '')}${query}`;
+}
 
 /** The stored origins in some ranges, as the starts of their row keys, grouped and sorted by host. */
 async function originsIn(pages: Pages, ranges: readonly { prefix: string }[]): Promise<[string, string[]][]> {

@@ -1,8 +1,9 @@
 // Here a capture is a visit that did not fail, together with the version that it saw.
-import type { Version } from '../model.ts';
+
 import type { Pages } from '../queries/pages.ts';
+import type { Version } from '../schema/model.ts';
 import { replayLimits } from './limits.ts';
-import type { Span } from './stamps.ts';
+import type { TimeRange } from './stamps.ts';
 
 export interface StoredCapture {
   readonly url: string;
@@ -10,11 +11,11 @@ export interface StoredCapture {
   readonly version: Version;
 }
 
-/** Which of a page's captures to show: by default the closest to the span. */
-export interface Wanted extends Span {
-  /** Asks for the one in force at the span's end instead, or the first if there was none yet. */
+/** Which of a page's captures to show: by default the closest to the range. */
+export interface Wanted extends TimeRange {
+  /** Asks for the one in force at the range's end instead, or the first if there was none yet. */
   readonly inForce?: boolean;
-  /** With `inForce`, when the page that leads here was captured. A capture of its crawl is taken though it came later. */
+  /** With `inForce`, when the page that leads here was captured. A later capture from the same crawl is accepted. */
   readonly from?: number;
 }
 
@@ -65,9 +66,9 @@ export async function* capturesOf(pages: Pages, url: string, range: CaptureRange
   }
 }
 
-/** The last capture within a span or, failing that, the nearest outside it. */
-async function closestCapture(pages: Pages, url: string, span: Span): Promise<StoredCapture | undefined> {
-  const { start, end } = span;
+/** The last capture within a range or, failing that, the nearest outside it. */
+async function closestCapture(pages: Pages, url: string, range: TimeRange): Promise<StoredCapture | undefined> {
+  const { start, end } = range;
   const before = await firstCaptureTime(pages, url, { at: end });
   const within = before !== undefined && before >= start;
   const after = within ? undefined : await firstCaptureTime(pages, url, { since: end, oldestFirst: true });
@@ -76,7 +77,7 @@ async function closestCapture(pages: Pages, url: string, span: Span): Promise<St
   return version && { url, time: time as number, version };
 }
 
-/** Whether a capture is the one that a crawl went on to make, after the time wanted. */
+/** Whether a capture is later than the time wanted, but belongs to the same crawl as the page that led to it. */
 export function endsCrawl({ time }: StoredCapture, { end, from }: Wanted): boolean {
   return from !== undefined && time > end && time - from <= replayLimits.sameCrawlMicros;
 }

@@ -1,32 +1,32 @@
-// Finds what a replay shows for an address, which a page may spell otherwise than the crawl did.
+// Finds what a replay shows for an address, which a page may spell differently from the stored URL.
 
 import { urlCleaner } from '@webtable/content';
 import { candidates, spellings } from '@webtable/content/input';
 import { rowKey } from '@webtable/engine/web';
 import type { History } from '../history.ts';
 import type { Pages } from '../queries/pages.ts';
-import { hostKey } from '../tables.ts';
+import { hostKey } from '../schema/tables.ts';
 import { endsCrawl, type StoredCapture, type Wanted, wantedCapture } from './captures.ts';
 import { replayLimits } from './limits.ts';
 
-/** The fittest capture in the first group of URLs that has any. */
-async function fittestAmong(pages: Pages, groups: string[][], wanted: Wanted): Promise<StoredCapture | undefined> {
+/** The best capture in the first group of URLs that has any. */
+async function bestAmong(pages: Pages, groups: string[][], wanted: Wanted): Promise<StoredCapture | undefined> {
   const distance = ({ time }: StoredCapture): number => Math.max(wanted.start - time, time - wanted.end, 0);
   const late = (each: StoredCapture): number =>
     Number(Boolean(wanted.inForce) && each.time > wanted.end && !endsCrawl(each, wanted));
   for (const urls of groups) {
     const found = await Promise.all(urls.map((url) => wantedCapture(pages, url, wanted)));
-    const [fittest] = found
+    const [best] = found
       .filter((each) => each !== undefined)
       .sort((a, b) => late(a) - late(b) || distance(a) - distance(b));
-    if (fittest) return fittest;
+    if (best) return best;
   }
   return undefined;
 }
 
 /** The wanted capture of just the URL that was typed, or of what it may mean if it has no scheme. */
 export function findCapture({ pages }: History, typed: string, wanted: Wanted): Promise<StoredCapture | undefined> {
-  return fittestAmong(pages, candidates(typed), wanted);
+  return bestAmong(pages, candidates(typed), wanted);
 }
 
 /** As `findCapture`, but it goes on to the URL without tracking parameters, and under the other scheme or `www.`. */
@@ -35,10 +35,10 @@ export async function findReplay(history: History, typed: string, wanted: Wanted
   if (exact) return exact;
   const url = candidates(typed)[0]?.[0] as string;
   const cleaned = urlCleaner(await history.sites.rulesFor(rowKey(url)))(url);
-  return fittestAmong(history.pages, [[cleaned], ...spellings(url), ...spellings(cleaned)], wanted);
+  return bestAmong(history.pages, [[cleaned], ...spellings(url), ...spellings(cleaned)], wanted);
 }
 
-/** What is wanted of the pages that a capture leads to. Its time is passed on only if its crawl may have been under way. */
+/** What to ask for when following a link from a capture. `from` is set only if its crawl may still have been running. */
 export function onwardFrom(capture: StoredCapture, wanted: Wanted): Wanted {
   const { time } = capture;
   const recent = time <= wanted.end && wanted.end - time < replayLimits.sameCrawlMicros;

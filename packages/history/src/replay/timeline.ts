@@ -1,5 +1,5 @@
-import type { Version } from '../model.ts';
 import type { Pages } from '../queries/pages.ts';
+import type { Version } from '../schema/model.ts';
 import type { StoredCapture } from './captures.ts';
 import { replayLimits } from './limits.ts';
 

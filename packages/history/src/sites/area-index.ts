@@ -1,5 +1,5 @@
-import { hostKey } from '../tables.ts';
-import { type Area, startOf } from './site.ts';
+import { type Area, startOf } from '../schema/site.ts';
+import { hostKey } from '../schema/tables.ts';
 
 interface HostAreas<T> {
   readonly exact: Map<string, T[]>;

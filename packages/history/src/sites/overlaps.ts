@@ -1,9 +1,9 @@
 // A page belongs to the sites with the narrowest area that holds it, so a site's rules and limits may miss pages that it
-// crawls. Whoever sets them is told.
+// crawls. These notes warn the user of that.
 import { analyserName } from '@webtable/content';
 import { limits } from '../limits.ts';
+import { type Site, startOf, widthOf } from '../schema/site.ts';
 import { AreaIndex } from './area-index.ts';
-import { type Site, startOf, widthOf } from './site.ts';
 
 const NO_RULES = analyserName({});
 
@@ -12,7 +12,7 @@ const hasRules = ({ rules }: Site): boolean => analyserName(rules) !== NO_RULES;
 const sameRetention = ({ retention: a }: Site, { retention: b }: Site): boolean =>
   a?.maxAgeMs === b?.maxAgeMs && a?.maxVersions === b?.maxVersions && a?.maxChanges === b?.maxChanges;
 
-/** What of one site's is not also the other's. */
+/** Which of a site's settings the other lacks: its rules, its limits, or both. */
 function settingsBeyond(site: Site, other: Site): string {
   const rules = hasRules(site) && analyserName(site.rules) !== analyserName(other.rules);
   return [rules && 'rules', site.retention && !sameRetention(site, other) && 'limits'].filter(Boolean).join(' and ');

@@ -2,11 +2,12 @@ import { analyserName, checkSelector, type Rules } from '@webtable/content';
 import { candidates, invalid, notFound } from '@webtable/content/input';
 import type { Batch } from '@webtable/engine';
 import { rowKey } from '@webtable/engine/web';
+import { isRemote } from '../cluster.ts';
 import { limits } from '../limits.ts';
-import { ALL_HOSTS, type Tables } from '../tables.ts';
+import { type Area, inArea, type Site, widthOf } from '../schema/site.ts';
+import { ALL_HOSTS, type Tables } from '../schema/tables.ts';
 import { AreaIndex } from './area-index.ts';
 import { overlapNotes } from './overlaps.ts';
-import { type Area, inArea, type Site, widthOf } from './site.ts';
 
 const NO_RULES: Rules = {};
 /** A counter that tells every opener when its index is out of date. */
@@ -18,7 +19,7 @@ function checkRetention({ retention = {} }: Site): void {
       throw invalid(`The retention's ${name} must be a whole number of at least 1, not ${value}.`);
 }
 
-/** Where pages may be read otherwise once a site has replaced its old self. */
+/** The areas whose pages may come under different rules when a site is saved again. */
 function affectedAreas(old: Site | undefined, site: Site): Area[] {
   const areas = [...(old?.areas ?? []), ...site.areas];
   if (!old || analyserName(old.rules) !== analyserName(site.rules)) return areas;
@@ -37,7 +38,7 @@ function unitedRules(sites: readonly Site[]): Rules {
 export class Sites {
   readonly #tables: Tables;
   #index: { readonly edits: string; readonly areas: Promise<AreaIndex<Site>> } | undefined;
-  /** It is not asked for every page on a cluster, where that costs a round trip, or by a directory's one writer. */
+  /** The edit counter is not read again until then. A cluster saves a round trip, and a directory has one writer. */
   #trustedUntilMs = 0;
   #editedMs = 0;
   readonly #unitedRules = new WeakMap<readonly Site[], Rules>();
@@ -72,7 +73,7 @@ export class Sites {
     throw notFound(`No stored site has the seed ${typed}.`);
   }
 
-  /** Stores each in place of any with the same seed. The next `settle` applies new rules to past versions. */
+  /** Stores each in place of any with the same seed. The next `updateDerived` applies new rules to past versions. */
   async save(sites: readonly Site[]): Promise<void> {
     const { db, pages, pending, sites: table } = this.#tables;
     const selectors = new Set(sites.flatMap(({ rules: { ignore = [], only = [] } }) => [...ignore, ...only]));
@@ -107,7 +108,7 @@ export class Sites {
     return sites.length > 1 ? (sites.findLast(({ seed }) => key.startsWith(rowKey(seed))) ?? sites[0]) : sites[0];
   }
 
-  /** Whether a site is among a row's owners, or would be once it is saved. One with no seed has only what no site has. */
+  /** Whether a site is among a row's owners, or would be once it is saved. Without a seed, it owns only unowned rows. */
   async owns({ seed, areas }: Pick<Site, 'areas'> & { readonly seed?: string }, key: string): Promise<boolean> {
     const [owner] = await this.ownersOf(key);
     const width = (all: readonly Area[]): number => Math.min(...all.filter((area) => inArea(area, key)).map(widthOf));
@@ -137,8 +138,9 @@ export class Sites {
     if (this.#index && askedMs < this.#trustedUntilMs) return this.#index.areas;
     const count = await this.#tables.hosts.value(ALL_HOSTS, 'count', EDITS);
     const edits = `${count} ${this.#tables.db.timesReplaced()}`;
-    const { shared, readOnly } = this.#tables.db;
-    if (askedMs > this.#editedMs && (shared || !readOnly)) this.#trustedUntilMs = askedMs + limits.sitesTrustedMs;
+    const { db } = this.#tables;
+    if (askedMs > this.#editedMs && (isRemote(db) || !db.readOnly))
+      this.#trustedUntilMs = askedMs + limits.sitesTrustedMs;
     if (!this.#index || this.#index.edits !== edits) {
       const areas = this.list().then((sites) => {
         const index = new AreaIndex<Site>();

@@ -5,7 +5,7 @@ import { crc32, deflateRawSync } from 'node:zlib';
 import type { ArchiveSource } from '@webtable/warc';
 import { onTestFinished } from 'vitest';
 import type { History } from '../history.ts';
-import { importArchives } from '../warc/import.ts';
+import { importArchives } from '../import/import.ts';
 import { HOME, newHistory } from './histories.ts';
 
 type Fields = Record<string, string | number>;

@@ -6,7 +6,7 @@ import { WebtableError } from '@webtable/engine';
 import { GZIP_START } from '../bytes/gzip-members.ts';
 import { warcLimits } from '../limits.ts';
 import { parseFields } from './fields.ts';
-import { Skip } from './skips.ts';
+import { Skip } from './readings.ts';
 
 const STATUS_LINE = /^\s*HTTP\/[\d.]+ +([1-9]\d\d)\b/i;
 const CHUNK_LINE = /^(?:\r?\n)?([\da-f]{1,16})[ \t]*(?:;[^\n]*)?\r?\n/i;
@@ -66,7 +66,7 @@ export async function decodeBody(encoded: Buffer, codings: readonly string[], ma
   const outer = codings.at(-1);
   if (!outer || encoded.length === 0) return encoded;
   if (outer.endsWith('gzip') && encoded.toString('latin1', 0, 2) !== GZIP_START) return encoded;
-  // Other codings have no mark to know them by, but what they make is never a long run of text.
+  // Other codings have no signature, but their output is never a long stretch of valid text.
   if (encoded.length > 32 && isUtf8(encoded) && !/[\0-\x08]/.test(encoded.toString('latin1', 0, 512))) return encoded;
   try {
     return await decodeContent(Readable.from([encoded]), codings.join(', '), maxBytes);

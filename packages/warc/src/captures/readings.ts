@@ -3,8 +3,38 @@ import { contentLimits, resolveUrl } from '@webtable/content';
 import { type Headers, holdsWholeFile } from '@webtable/content/http';
 import { parseTime } from '@webtable/content/input';
 import type { Capture } from './capture.ts';
-import { Skip } from './skips.ts';
 import type { Digest } from './stated-digests.ts';
+
+/** Why a capture was left out, in words that follow a count. */
+export const SKIP_REASONS = Object.freeze({
+  'not-http': 'not of an http or https URL',
+  'not-get': 'in answer to a request other than GET',
+  'long-url': 'with a URL past the limit',
+  'too-large': 'larger than the limit for a body',
+  'huge-header': 'with a header past the limit',
+  truncated: 'cut short when archived',
+  partial: 'with only a part of a file (status 206)',
+  'no-body': 'saved without a body; save the HAR with its content',
+  'no-response': 'of requests that got no response',
+  cached: 'that the browser answered by itself, with no date from the server',
+  segmented: 'split into segments',
+  'bad-encoding': 'in a content encoding that could not be undone',
+  unreadable: 'without a readable date or HTTP response',
+  'bad-digest': 'damaged, as their digests show',
+  unresolved: 'waiting for the captures that they repeat; import those to complete them',
+});
+
+export type SkipReason = keyof typeof SKIP_REASONS;
+
+/** Thrown to leave one record out. */
+export class Skip extends Error {
+  readonly reason: SkipReason;
+
+  constructor(reason: SkipReason, message: string = reason) {
+    super(message);
+    this.reason = reason;
+  }
+}
 
 /** A capture whose body is that of another. */
 export interface Revisit {

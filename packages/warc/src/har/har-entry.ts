@@ -3,8 +3,7 @@ import { isAscii } from 'node:buffer';
 import { type Headers, header, isSuccess } from '@webtable/content/http';
 import { withoutSecrets } from '../captures/capture.ts';
 import { asBytes, parseFields } from '../captures/fields.ts';
-import { httpUrl, type Reading, readTime, requireUrl, statusToStore } from '../captures/readings.ts';
-import { Skip } from '../captures/skips.ts';
+import { httpUrl, type Reading, readTime, requireUrl, Skip, statusToStore } from '../captures/readings.ts';
 import { warcLimits } from '../limits.ts';
 
 type Json = Readonly<Record<string, unknown>>;
@@ -116,7 +115,7 @@ export function readHarEntry(value: unknown, maxBodyBytes: number): Reading {
   const wide = /charset="?utf-16/i.test(header(served, 'content-type') ?? '');
   const transcoded = !content.encoding && (wide || !isAscii(body));
   const headers = transcoded ? labelledUtf8(served) : served;
-  // The content of a 304 is the cached page that it vouched for.
+  // The content of a 304 is the cached page that it confirmed.
   const stored = status === 304 ? 200 : statusToStore({ status, headers, body: transcoded ? undefined : body });
   return { capture: { url, time, status: stored, headers, body } };
 }

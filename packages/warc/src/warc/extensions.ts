@@ -2,7 +2,7 @@
 
 import { type Headers, header } from '@webtable/content/http';
 import { type Capture, type Failure, type Response, withoutSecrets } from '../captures/capture.ts';
-import { Skip } from '../captures/skips.ts';
+import { Skip } from '../captures/readings.ts';
 
 export const FIELDS_TYPE = 'application/warc-fields';
 

@@ -3,8 +3,7 @@ import { essence } from '@webtable/content';
 import { escapeHighBytes, type Headers, header, isAnswer, isSuccess } from '@webtable/content/http';
 import { withoutSecrets } from '../captures/capture.ts';
 import { codingsIn, decodeBody, type HttpMessage, joinChunks, parseResponse } from '../captures/http-message.ts';
-import { httpUrl, type Reading, readTime, requireUrl, statusToStore } from '../captures/readings.ts';
-import { Skip } from '../captures/skips.ts';
+import { httpUrl, type Reading, readTime, requireUrl, Skip, statusToStore } from '../captures/readings.ts';
 import { isDigestOf, readDigest } from '../captures/stated-digests.ts';
 import { warcLimits } from '../limits.ts';
 import { isFailedVisit, notModifiedIn, parseFailedVisit } from './extensions.ts';
@@ -44,11 +43,11 @@ function readRevisit(record: WarcRecord, url: string, time: number): Reading {
   const digest = readDigest(header(fields, 'warc-payload-digest'));
   const empty = digest !== undefined && isDigestOf(digest, NOTHING);
   // A 304 has no body of its own, and some writers give the digest of that.
-  const vouches = status === 304 || notModified;
-  if (status && headers && !vouches && (empty || !isAnswer(status)))
+  const confirms = status === 304 || notModified;
+  if (status && headers && !confirms && (empty || !isAnswer(status)))
     return { capture: { url, time, status, headers, body: NOTHING } };
   const original = {
-    digest: empty && vouches ? undefined : digest,
+    digest: empty && confirms ? undefined : digest,
     id: unbracketed(header(fields, 'warc-refers-to')),
     url: httpUrl(uriIn(fields, 'warc-refers-to-target-uri')),
     time: readTime(header(fields, 'warc-refers-to-date')),

@@ -1,7 +1,6 @@
 // What the records of a WARC or ARC file say, where that depends on the records around them.
 import { header } from '@webtable/content/http';
-import { type Finding, findingOf } from '../captures/readings.ts';
-import { Skip, type SkipReason } from '../captures/skips.ts';
+import { type Finding, findingOf, Skip, type SkipReason } from '../captures/readings.ts';
 import { announcesEncodedHeaders } from './extensions.ts';
 import { isCapture, readCapture, typeOf, unbracketed } from './record-captures.ts';
 import type { WarcRecord } from './record-reader.ts';

@@ -1,0 +1,94 @@
+// All that differs when the database is a cluster. No other code above the engine reads `db.shared`.
+import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type Database, WebtableError } from '@webtable/engine';
+import { limits } from './limits.ts';
+import { GLOBAL_ROW, type Pending } from './schema/pending.ts';
+import type { Tables } from './schema/tables.ts';
+
+/** Whether other processes may write at the same time, so that work needs leases and writes need checks. */
+export const hasOtherWriters = (db: Database): boolean => db.shared;
+
+/** Whether the data is on other machines. Every call is then a round trip, and it pays to have several under way. */
+export const isRemote = (db: Database): boolean => db.shared;
+
+/** Each item with what `read` gives for it, in order. On a cluster several are read at once, and share round trips. */
+export async function* readAhead<T, R>(
+  db: Database,
+  items: Iterable<T> | AsyncIterable<T>,
+  read: (item: T) => Promise<R>,
+  most: number = limits.pagesAtOnce,
+): AsyncGenerator<[T, R]> {
+  if (!isRemote(db)) {
+    for await (const item of items) yield [item, await read(item)];
+    return;
+  }
+  const group: T[] = [];
+  const readGroup = (): Promise<[T, R][]> =>
+    Promise.all(group.splice(0).map(async (item) => [item, await read(item)] as [T, R]));
+  for await (const item of items) if (group.push(item) >= most) yield* await readGroup();
+  yield* await readGroup();
+}
+
+/** Does `work` for each item, and on a cluster for a few at once, so that their writes share transactions. */
+export async function forEachPage<T>(
+  db: Database,
+  items: AsyncIterable<T>,
+  work: (item: T) => Promise<void>,
+  most: number = limits.bodiesAtOnce,
+): Promise<void> {
+  for await (const _ of readAhead(db, items, work, most));
+}
+
+const HEARTBEATS_PER_LEASE = 10;
+
+const leaseCell = (qualifier: 'holder' | 'beat', value: string) => ({ family: 'settler', qualifier, value }) as const;
+
+/** Waits until nobody holds the lease, or until its holder has sent no heartbeat for the length of a lease. */
+async function takeLease(pending: Pending, id: string, signal: AbortSignal | undefined): Promise<void> {
+  const mine = { delete: { family: 'settler' }, put: { settler: { holder: id, beat: id } } } as const;
+  for (let last = { beat: '', seenMs: 0 }; ; await sleep(limits.leasePollMs)) {
+    signal?.throwIfAborted();
+    const askedMs = performance.now();
+    const beat = await pending.value(GLOBAL_ROW, 'settler', 'beat');
+    if (beat === undefined) {
+      if (!(await pending.checkAndMutate(GLOBAL_ROW, { when: { family: 'settler' }, otherwise: mine }))) return;
+    } else if (beat !== last.beat) last = { beat, seenMs: performance.now() };
+    else if (askedMs - last.seenMs >= limits.leaseMs) {
+      if (await pending.checkAndMutate(GLOBAL_ROW, { when: leaseCell('beat', beat), matched: mine })) return;
+    }
+  }
+}
+
+/**
+ * Runs work on derived data while no other process does. Each `batch` of the tables given to `work` checks that this
+ * process still holds the lease, so one that stalls and is replaced writes nothing. Its work then starts again.
+ */
+export async function withLease<T>(
+  tables: Tables,
+  signal: AbortSignal | undefined,
+  work: (leased: Tables) => Promise<T>,
+): Promise<T> {
+  const { db, pending } = tables;
+  if (!hasOtherWriters(db)) return work(tables);
+  for (;;) {
+    const id = randomUUID();
+    await takeLease(pending, id, signal);
+    const batch = () => db.batch().expect(pending, GLOBAL_ROW, 'settler', 'holder', id);
+    const heartbeat = async () =>
+      batch()
+        .put(pending, GLOBAL_ROW, { settler: { beat: randomUUID() } })
+        .commit();
+    // The lease outlasts a few failed heartbeats.
+    const timer = setInterval(() => heartbeat().catch(() => {}), limits.leaseMs / HEARTBEATS_PER_LEASE);
+    try {
+      return await work({ ...tables, batch });
+    } catch (error) {
+      if (!(error instanceof WebtableError && error.code === 'CONFLICT')) throw error;
+    } finally {
+      clearInterval(timer);
+      const release = { delete: { family: 'settler' } } as const;
+      await pending.checkAndMutate(GLOBAL_ROW, { when: leaseCell('holder', id), matched: release });
+    }
+  }
+}

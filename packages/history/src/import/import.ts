@@ -1,0 +1,158 @@
+import { limits as engineLimits, WebtableError } from '@webtable/engine';
+import {
+  type ArchiveSource,
+  type Capture,
+  type Reading,
+  readArchive,
+  type SkipReason,
+  warcLimits,
+} from '@webtable/warc';
+import { isRemote } from '../cluster.ts';
+import type { UpdateOptions } from '../derived/updater.ts';
+import type { History } from '../history.ts';
+import { limits } from '../limits.ts';
+import { InFlight } from './in-flight.ts';
+import { Revisits } from './revisits.ts';
+
+export interface ImportOptions extends Pick<UpdateOptions, 'onFailure' | 'onWarning'> {
+  /** A body that is larger, as archived or once decoded, is skipped. */
+  readonly maxBodyBytes?: number;
+  /** With `false`, the search index is left for `reindex`. */
+  readonly index?: boolean;
+  /** Stops between two captures, by throwing the signal's reason. */
+  readonly signal?: AbortSignal;
+  /** Called after each capture with the count so far, and without a file once all have been read. */
+  readonly onProgress?: (captures: number, file: string | undefined) => void;
+}
+
+export interface ImportProblem {
+  readonly file: string;
+  /** A sentence that names the file, the place and the cause. */
+  readonly message: string;
+}
+
+export interface ImportSummary {
+  /** Responses and resolved revisits. */
+  readonly captures: number;
+  /** How many of those were stored already. */
+  readonly repeated: number;
+  /** How many lost bodies they stored again, if any. */
+  readonly restored?: number;
+  /** How many of `captures` are failed visits, such as a 500, which have no body to read. */
+  readonly failed: number;
+  readonly skipped: Partial<Record<SkipReason, number>>;
+  /** How often a file or a record was found damaged. */
+  readonly damaged: number;
+  /** The first of those. */
+  readonly problems: readonly ImportProblem[];
+  /** The first files that are sound but hold no captures, each with what it holds instead. */
+  readonly notes: readonly ImportProblem[];
+}
+
+class Import {
+  readonly summary = {
+    captures: 0,
+    repeated: 0,
+    restored: undefined as number | undefined,
+    failed: 0,
+    skipped: {} as ImportSummary['skipped'],
+    damaged: 0,
+    problems: [] as ImportProblem[],
+    notes: [] as ImportProblem[],
+  };
+  readonly inFlight: InFlight;
+  readonly #history: History;
+  readonly #revisits: Revisits;
+  readonly #options: ImportOptions;
+  readonly #maxBodyBytes: number;
+
+  constructor(history: History, revisits: Revisits, options: ImportOptions) {
+    this.inFlight = new InFlight(isRemote(history.db) ? limits.pagesAtOnce : 1);
+    this.#history = history;
+    this.#revisits = revisits;
+    this.#options = options;
+    this.#maxBodyBytes = Math.min(options.maxBodyBytes ?? warcLimits.bodyBytes, engineLimits.valueBytes);
+  }
+
+  async read(source: ArchiveSource): Promise<void> {
+    const { summary } = this;
+    for await (const event of readArchive(source, { maxBodyBytes: this.#maxBodyBytes, signal: this.#options.signal })) {
+      const { file } = event;
+      if ('reading' in event) await this.#import(file, event.reading);
+      else if ('skipped' in event) this.#skip(event.skipped);
+      else if ('problem' in event) {
+        if (++summary.damaged <= warcLimits.problems) summary.problems.push({ file, message: event.problem });
+      } else if (summary.notes.length < warcLimits.problems) summary.notes.push({ file, message: event.note });
+    }
+  }
+
+  async finish(): Promise<void> {
+    this.#options.onProgress?.(this.summary.captures, undefined);
+    const left = await this.#revisits.resolveWaiting(
+      async (response) => void (await this.#record(response, undefined)),
+    );
+    if (left > 0) this.summary.skipped.unresolved = left;
+  }
+
+  async #import(file: string, reading: Reading): Promise<void> {
+    const stored = this.#store(file, reading).catch((error: unknown) => {
+      if (!(error instanceof WebtableError && error.code === 'TOO_LARGE')) throw error;
+      this.#skip('too-large');
+    });
+    // The size of a revisit's body is not known until it has been read, so fewer of them overlap.
+    const bytes =
+      'capture' in reading ? ('body' in reading.capture ? reading.capture.body.length : 0) : 4 * limits.aheadBytes;
+    await this.inFlight.add(bytes, stored);
+  }
+
+  async #store(file: string, reading: Reading): Promise<void> {
+    if ('capture' in reading) {
+      const { url, time, visit, version } = await this.#record(reading.capture, file);
+      const digest = reading.digest === `sha1:${version?.sha1}` ? undefined : reading.digest;
+      if (visit.state) await this.#revisits.remember({ url, time }, [reading.id, digest]);
+      return;
+    }
+    const response = await this.#revisits.resolveOrKeep(reading);
+    if (response) await this.#record(response, file);
+  }
+
+  async #record(capture: Capture, file: string | undefined): ReturnType<History['record']> {
+    this.#options.signal?.throwIfAborted();
+    const recorded = await this.#history.record(capture);
+    this.summary.captures++;
+    if (recorded.repeated) this.summary.repeated++;
+    if (recorded.restored) this.summary.restored = (this.summary.restored ?? 0) + 1;
+    if (!recorded.visit.state) this.summary.failed++;
+    this.#options.onProgress?.(this.summary.captures, file);
+    return recorded;
+  }
+
+  #skip(reason: SkipReason): void {
+    this.summary.skipped[reason] = (this.summary.skipped[reason] ?? 0) + 1;
+  }
+}
+
+/**
+ * Records the captures in WARC, WACZ, ARC and HAR files at their own times. Order and repetition do not matter: a revisit whose
+ * original is missing is kept, and completed by the import that brings it. Damage ends one file, and is reported in
+ * the summary, not thrown.
+ *
+ * @example
+ * const { captures, problems } = await importArchives(history, ['crawl.warc.gz', 'collection.wacz']);
+ */
+export async function importArchives(
+  history: History,
+  sources: Iterable<ArchiveSource>,
+  options: ImportOptions = {},
+): Promise<ImportSummary> {
+  const work = new Import(history, await Revisits.open(history), options);
+  try {
+    for (const source of sources) await work.read(source);
+  } finally {
+    await work.inFlight.end();
+  }
+  await work.finish();
+  const { index, signal, onFailure, onWarning } = options;
+  await history.updateDerived({ index, signal, onFailure, onWarning });
+  return work.summary;
+}

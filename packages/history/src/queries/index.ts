@@ -1,0 +1,4 @@
+// The steps that `History`'s queries are made of, for a program that presents them in its own way.
+export { chooseVersions, diffLinks, visibleLines } from './diff.ts';
+export { onlySite, sitesMeant } from './meant-sites.ts';
+export { queryProblem } from './search/query.ts';

@@ -1,0 +1,104 @@
+import type { Page, PagingOptions } from '@webtable/engine';
+import { rowKey } from '@webtable/engine/web';
+import type { Store } from '../../record/store.ts';
+import { PERIODS, type Period } from '../../schema/counters.ts';
+import type { Version } from '../../schema/model.ts';
+import { hostKey } from '../../schema/tables.ts';
+import { Pages } from '../pages.ts';
+import { type Activity, type ActivityOptions, daysUntil, listActivity, sumCounts } from './activity.ts';
+import { Background, type ReportStatus } from './background.ts';
+import { type BacklinkHistory, backlinkHistory, type LinkedFromOptions, linkedFrom } from './backlink-history.ts';
+import { type BlamedLine, blame } from './blame.ts';
+import { type PageState, readState } from './site-rows.ts';
+import { type SiteReport, surveySite } from './site-survey.ts';
+import { type TimelineMarks, timelineMarks } from './timeline-marks.ts';
+
+/**
+ * Questions about whole sites, and about a page's whole life. Those that read a great deal run in the background and
+ * are kept; they wait up to `waitMs`, and then answer with what they have. If you have asked for one of
+ * those, call `close` before you close the database.
+ *
+ * @example
+ * const { value } = await history.reports.site('example.org');
+ */
+export class Reports {
+  readonly #store: Store;
+  readonly #pages: Pages;
+  readonly #sites = new Background<SiteReport>(({ rows }) => rows.length);
+  readonly #blames = new Background<BlamedLine[]>((lines) => lines.length);
+
+  /** @internal */
+  constructor(store: Store) {
+    this.#store = store;
+    this.#pages = new Pages(store);
+  }
+
+  /** @deprecated Use `history.reports`. This gives a separate one, which is closed separately. */
+  static async open(history: { readonly reports: Reports }): Promise<Reports> {
+    return new Reports(history.reports.#store);
+  }
+
+  /** The whole days or minutes that had any activity and overlap the times given, oldest first. */
+  activity(period: Period, options?: ActivityOptions): Promise<Activity[]> {
+    return listActivity(this.#store.tables, period, options);
+  }
+
+  /** The days of one reversed host name, or of all, up to the end of the minute that holds `at`. */
+  days(key?: string, at?: number): Promise<Activity[]> {
+    return daysUntil(this.#store.tables, key, at);
+  }
+
+  /** What a URL's latest visit found, if it had one by then. */
+  state(url: string, at?: number): Promise<PageState | undefined> {
+    return readState(this.#store.tables, rowKey(url), at);
+  }
+
+  timeline(url: string): Promise<TimelineMarks | undefined> {
+    return timelineMarks(this.#pages, url);
+  }
+
+  backlinks(url: string, options: PagingOptions & { at?: number } = {}): Promise<Page<BacklinkHistory>> {
+    return backlinkHistory(this.#store.tables, url, options);
+  }
+
+  /** The other pages that link to a URL, in row order. */
+  linkedFrom(url: string, options: LinkedFromOptions): Promise<{ from: string; text: string }[]> {
+    return linkedFrom(this.#store.tables, url, options);
+  }
+
+  /** @deprecated Use `linkedFrom`. */
+  carriers(url: string, options: LinkedFromOptions): Promise<{ from: string; text: string }[]> {
+    return this.linkedFrom(url, options);
+  }
+
+  async site(host: string, at?: number, waitMs = Infinity): Promise<ReportStatus<SiteReport>> {
+    const key = hostKey(rowKey(`https://${host}/`));
+    const days = await this.days(undefined, at);
+    const moment = at === undefined ? at : await this.#earliestLike(at, days.at(-1));
+    const revision = JSON.stringify([sumCounts(days), this.#store.tables.db.timesReplaced()]);
+    return this.#sites.get(`${key} ${moment}`, revision, waitMs, (pace) =>
+      surveySite(this.#store.tables, key, moment, pace),
+    );
+  }
+
+  async blame(url: string, version: Version, waitMs = Infinity): Promise<ReportStatus<BlamedLine[]>> {
+    const [pages, { sites, tables }] = [this.#pages, this.#store];
+    const revision = JSON.stringify([
+      (await pages.summary(url))?.versions,
+      await sites.rulesFor(rowKey(url)),
+      tables.db.timesReplaced(),
+    ]);
+    return this.#blames.get(`${url} ${version.time}`, revision, waitMs, (pace) => blame(pages, url, version, pace));
+  }
+
+  /** Stops the reports that are being worked out. `site` and `blame` then start no more. */
+  async close(): Promise<void> {
+    await Promise.all([this.#sites.close(), this.#blames.close()]);
+  }
+
+  /** Two times with nothing recorded between them share a report. So "7d" does not start a new one at every request. */
+  async #earliestLike(at: number, lastDay: Activity | undefined): Promise<number> {
+    const minute = lastDay && (await this.activity('minute', { since: lastDay.time, until: at })).at(-1);
+    return minute ? Math.min(at, minute.time + PERIODS.minute - 1) : Number.MIN_SAFE_INTEGER;
+  }
+}

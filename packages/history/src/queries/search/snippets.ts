@@ -1,0 +1,88 @@
+import { eachWord, fold } from '../../derived/search/words.ts';
+import type { Phrase } from './query.ts';
+
+export interface Snippet {
+  /** One line of the page's text, around the best match. */
+  readonly snippet: string;
+  /** Where in it the matches start and end, in UTF-16 units. */
+  readonly marks: readonly (readonly [start: number, end: number])[];
+}
+
+const CHARS = 220;
+const LEAD_CHARS = 60;
+/** A long text is looked through in overlapping windows, of which only those that may match are split into words. */
+const WINDOW_CHARS = 4000;
+const OVERLAP_CHARS = 1000;
+const WINDOWS_COMPARED = 4;
+
+interface Mark {
+  readonly start: number;
+  readonly end: number;
+  readonly phrase: Phrase;
+}
+
+/** In order. A word that touches an edge of the window may have been cut, and does not count. */
+function marksIn(text: string, from: number, to: number, phrases: readonly Phrase[]): Mark[] {
+  const words: { word: string; start: number; end: number }[] = [];
+  eachWord(text.slice(from, to), (word, start, end) => {
+    if ((start > 0 || from === 0) && (from + end < to || to >= text.length))
+      words.push({ word, start: from + start, end: from + end });
+  });
+  return words.flatMap(({ start }, index) =>
+    phrases
+      .filter((phrase) => phrase.every((word, offset) => !word || words[index + offset]?.word === word))
+      .map((phrase) => ({ start, end: words[index + phrase.length - 1]?.end ?? start, phrase })),
+  );
+}
+
+/** Highest for a stretch with all the phrases, and then for a sentence rather than an item of a menu. */
+function merit(text: string, marks: readonly Mark[]): number {
+  const { start } = marks[0] as Mark;
+  const lineBreaks = text.slice(Math.max(0, start - 20), start + CHARS / 2).split('\n').length;
+  return 100 * new Set(marks.map(({ phrase }) => phrase)).size - lineBreaks;
+}
+
+function bestMarks(text: string, phrases: readonly Phrase[]): Mark[] {
+  let [chosen, highest, compared]: [Mark[], number, number] = [[], 0, 0];
+  for (let from = 0; from < text.length && compared < WINDOWS_COMPARED; from += WINDOW_CHARS) {
+    const to = from + WINDOW_CHARS + OVERLAP_CHARS;
+    const folded = fold(text.slice(from, to));
+    const possible = phrases.filter((phrase) => phrase.every((word) => folded.includes(word)));
+    // Once there is a match, a window with fewer of the phrases cannot improve on it.
+    if (possible.length === 0 || 100 * possible.length <= highest) continue;
+    const marks = marksIn(text, from, to, possible);
+    if (marks.length > 0) compared++;
+    for (const [index, first] of marks.entries()) {
+      const near = marks.slice(index, index + 20).filter(({ start }) => start < first.start + CHARS - LEAD_CHARS);
+      const value = merit(text, near);
+      if (value > highest) [chosen, highest] = [near, value];
+    }
+  }
+  return chosen;
+}
+
+/** The stretch of a text that best shows the phrases, or its start if it has none of them. */
+export function snippetOf(text: string, phrases: readonly Phrase[]): Snippet {
+  const found = bestMarks(text, phrases);
+  const first = found[0]?.start ?? 0;
+  const last = Math.max(first, ...found.map(({ end }) => end));
+  const lead = text.slice(Math.max(0, first - LEAD_CHARS), first);
+  const whole = lead.includes('\n') || lead.length === first;
+  const start = first - lead.length + (whole ? lead.lastIndexOf('\n') : lead.indexOf(' ')) + 1;
+  const tail = text.slice(last, Math.max(last, start + CHARS));
+  const ends = last + tail.length === text.length;
+  const space = ends ? -1 : tail.search(/\s\S{0,30}$/);
+  const end = last + (space < 0 ? tail.length : space);
+  const before = whole ? '' : '…';
+  const marks: [number, number][] = [];
+  for (const mark of found) {
+    const [from, to] = [mark.start - start + before.length, mark.end - start + before.length];
+    const previous = marks.at(-1);
+    if (previous && from <= previous[1]) previous[1] = Math.max(previous[1], to);
+    else marks.push([from, to]);
+  }
+  return {
+    snippet: `${before}${text.slice(start, end).replaceAll('\n', ' ').toWellFormed()}${ends ? '' : '…'}`,
+    marks,
+  };
+}

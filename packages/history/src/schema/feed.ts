@@ -1,0 +1,64 @@
+import type { Passage } from '@webtable/content/diff';
+import { json, type Schema } from '@webtable/engine';
+import type { ChangeKind } from './model.ts';
+
+/** A change, by its column in the table of changes. */
+export type ChangeKey = readonly [time: number, key: string, cause: string];
+
+export type PagePart = 'text' | 'title' | 'links' | 'images' | 'bytes';
+
+/** A short account of one change to a page. */
+export interface Difference {
+  /** The first of these that differs. It is `unknown` once retention has removed the earlier version, or if a body is lost. */
+  readonly part: PagePart | 'unknown';
+  /** The first few, cut short if they are long. */
+  readonly passages: readonly Passage[];
+  /** How many more there are. */
+  readonly more: number;
+  /** Equal for the same edit on two pages: the same words were removed and added, between the same neighbours. */
+  readonly digest: string;
+  /** Set if the body of either version is lost. */
+  readonly lost?: true;
+}
+
+export interface StoredEntry {
+  readonly kind: ChangeKind;
+  /** What its changes have in common. */
+  readonly group: string;
+  readonly firstCrawl?: true;
+  readonly lastTime: number;
+  readonly count: number;
+  /** The first few. An entry with more has them all under `members`. */
+  readonly sample: readonly ChangeKey[];
+  readonly hosts: readonly string[];
+  /** The lowest and the highest of its pages' row keys. */
+  readonly keys: readonly [string, string];
+}
+
+/** An entry's column: the time of its first change, and a digest of that change's page and cause. */
+export type EntryName = readonly [time: number, tag: string];
+
+export const idOf = ([time, tag]: EntryName): string => `${time}_${tag}`;
+
+/** Undefined if the text is no entry's id. */
+export function nameIn(id: string): EntryName | undefined {
+  const [, time, tag] = /^(-?\d{1,16})_([\da-f]{12})$/.exec(id) ?? [];
+  return tag && Number.isSafeInteger(Number(time)) ? [Number(time), tag] : undefined;
+}
+
+/** These rows let the entries of a few pages be found without reading all the entries of their host. */
+export const largeRow = (hostRow: string): string => `large ${hostRow}`;
+export const pageRow = (key: string): string => `page ${key}`;
+
+const packed = { keep: { versions: 1 }, compression: 'deflate', blockBytes: 16 * 1024 } as const;
+
+export const FEED = {
+  /** A row for each reversed host name, and one for them all. Each entry is also in a `largeRow` or in `pageRow`s. */
+  entry: { value: json<StoredEntry>(), qualifier: ['integer desc', 'text'], ...packed },
+  /** A row for each large entry, with its changes in numbered chunks, oldest first. */
+  members: { value: json<readonly ChangeKey[]>(), qualifier: 'integer', ...packed },
+  /** A row for each page, with a column for the time of each edit. */
+  difference: { value: json<Difference>(), qualifier: 'integer', ...packed },
+  /** In the row of all hosts: how far back an entry can start and still reach a given time. */
+  longest: { value: 'number', keep: { versions: 1 } },
+} as const satisfies Schema;
