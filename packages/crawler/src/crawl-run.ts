@@ -9,7 +9,7 @@ import { Leases } from './cluster/leases.ts';
 import { SharedBudget } from './cluster/shared-budget.ts';
 import { openWorkerRegistry } from './cluster/worker-registry.ts';
 import { Connections, type NetworkOptions } from './fetch/http/connections.ts';
-import { Fetcher } from './fetch/http/http-fetcher.ts';
+import { HttpFetcher } from './fetch/http/http-fetcher.ts';
 import { posterFor } from './fetch/http/post.ts';
 import { Admission } from './frontier/admission.ts';
 import { Dispatcher } from './frontier/dispatcher.ts';
@@ -22,7 +22,7 @@ import { defaults } from './limits.ts';
 import type { Context } from './pipeline/context.ts';
 import { CookieGates } from './pipeline/cookie-gates.ts';
 import { offerKnownPages } from './pipeline/known-pages.ts';
-import { Visit } from './pipeline/visit.ts';
+import { visit } from './pipeline/visit.ts';
 import { Host } from './politeness/host.ts';
 import type { Politeness } from './politeness/pace.ts';
 import { Requester } from './politeness/requester.ts';
@@ -135,11 +135,12 @@ export class CrawlRun {
     const { signal } = this.#controller;
     const checkLease = handover?.checkLease ?? (() => {});
     const shared = handover !== undefined;
-    const requester = new Requester(new Fetcher(this.#connections, credentials, signal), tally, signal, checkLease);
+    const fetcher = new HttpFetcher(this.#connections, credentials, signal);
+    const requester = new Requester({ fetcher, tally, signal, now: () => history.clock.now(), checkLease });
     const tracksDepth = sites.some(({ settings }) => settings.maxDepth !== undefined);
     const state = (await job.state()) ?? new Map();
     tally.queued = 0;
-    const parts = {
+    return {
       ...{ history, job, tally, requester, signal, checkLease },
       frontier: new Frontier(tables, job, tally, { tracksDepth, shared, resumed: this.#resumed, checkLease }),
       admission: new Admission(sites, locked, call.forgotten),
@@ -147,11 +148,10 @@ export class CrawlRun {
       robots: new RobotsCache(requester, () => history.clock.now() / 1000),
       traps: new Traps(tables.verdicts),
     };
-    return { ...parts, gates: new CookieGates(parts, credentials) };
   }
 
   #dispatcher(context: Context, handover?: Handover): Dispatcher {
-    const { sites, running, spareSlots } = this.#assignment;
+    const { sites, running, credentials, spareSlots } = this.#assignment;
     const slots = new Slots(
       sites.reduce((least, { settings }) => Math.min(least, settings.concurrency ?? defaults.concurrency), Infinity),
       spareSlots,
@@ -164,8 +164,9 @@ export class CrawlRun {
       handover?.follow(host);
       return host;
     };
+    const gates = new CookieGates(context, credentials);
     return new Dispatcher(
-      { hostFor, visit: (host, item) => new Visit(context, host, item).run() },
+      { hostFor, visit: (host, item) => visit(context, gates, host, item) },
       slots,
       this.#controller,
     );

@@ -80,7 +80,7 @@ export const limits = Object.freeze({
   outagesInARow: 5,
   /** How often a worker looks for hosts and for URLs that others have found, and how many leases it tries at once. */
   clusterPollMs: 300,
-  /** While it has URLs waiting and no host changes hands, it looks this often. */
+  /** While it has URLs waiting and no host changes hands, it polls this often. */
   busyPollMs: 1500,
   /** How many answers may wait for a cluster to record them, beyond the crawl's concurrency. */
   unrecordedAnswers: 64,

@@ -74,7 +74,7 @@ export class ClusterCoordinator {
     }
   }
 
-  /** Looks again at once. */
+  /** Polls again at once. */
   wake(): void {
     this.#wake();
   }

@@ -2,9 +2,8 @@ import { rowKey } from '@webtable/engine/web';
 import { type Area, AreaIndex, anyGlob, urlCleaner } from '@webtable/history';
 import type { SkipReason } from '../events.ts';
 import { limits } from '../limits.ts';
-import { newAreas } from '../sites/scope.ts';
+import { isDocument, newAreas } from '../sites/scope.ts';
 import type { StoredSite } from '../sites/settings.ts';
-import { isDocument } from '../traps/documents.ts';
 import { repeatsItself } from '../traps/traps.ts';
 import type { Item, Offer } from './item.ts';
 

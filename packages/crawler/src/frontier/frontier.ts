@@ -13,7 +13,7 @@ import type { Item, Offer, Queued, Seen } from './item.ts';
 import type { Job } from './job.ts';
 import type { CrawlTables } from './tables.ts';
 
-export interface Step {
+export interface VisitEnd {
   /** What a visit led to, given the least depth at which its URL has been found. */
   readonly offers?: (depth: number) => Iterable<Offer>;
   /** A counter of the job to add one to. */
@@ -124,15 +124,15 @@ export class Frontier {
     await this.#writes.commit();
   }
 
-  async finish(item: Queued, { offers, charge }: Step): Promise<void> {
+  async finish(item: Queued, { offers, charge }: VisitEnd): Promise<void> {
     const { frontier } = this.#tables;
     let { depth } = item;
     if (this.#options.tracksDepth) {
       const key = rowKey(item.url);
-      const slot = this.#slot(item);
-      await this.#recall(key, slot);
-      depth = this.#seen.get(slot)?.depth ?? depth;
-      this.#mark(key, slot, { depth, done: true });
+      const cacheKey = this.#cacheKey(item);
+      await this.#recall(key, cacheKey);
+      depth = this.#seen.get(cacheKey)?.depth ?? depth;
+      this.#mark(key, cacheKey, { depth, done: true });
     }
     await this.#add(offers?.(depth) ?? []);
     if (charge) this.#writes.batch.increment(frontier, this.#job.row, 'state', charge);
@@ -145,9 +145,10 @@ export class Frontier {
     let unknown: Offer[] = [];
     let count = 0;
     const recall = async (): Promise<void> => {
-      const slots = unknown.map(({ item }) => this.#holds(item.url) && this.#slot(item));
-      await Promise.all(unknown.map(({ key }, index) => slots[index] && this.#recall(key, slots[index])));
-      for (const [index, offer] of unknown.entries()) this.#consider(offer, slots[index] === this.#slot(offer.item));
+      const cacheKeys = unknown.map(({ item }) => this.#holds(item.url) && this.#cacheKey(item));
+      await Promise.all(unknown.map(({ key }, index) => cacheKeys[index] && this.#recall(key, cacheKeys[index])));
+      for (const [index, offer] of unknown.entries())
+        this.#consider(offer, cacheKeys[index] === this.#cacheKey(offer.item));
       unknown = [];
     };
     for (const offer of offers) {
@@ -164,7 +165,7 @@ export class Frontier {
   /** Whether memory alone can tell if it has been queued. */
   #isKnown({ key, refused, item }: Offer): boolean {
     return (
-      this.#seen.get(this.#slot(item)) !== undefined ||
+      this.#seen.get(this.#cacheKey(item)) !== undefined ||
       this.#remembersAll() ||
       (refused !== undefined && this.#refused.get(key) !== undefined)
     );
@@ -176,8 +177,8 @@ export class Frontier {
 
   /** `recalled` says that if it has been queued, it is in memory. */
   #consider({ key, refused, item }: Offer, recalled: boolean): void {
-    const slot = this.#slot(item);
-    const seen = this.#seen.get(slot);
+    const cacheKey = this.#cacheKey(item);
+    const seen = this.#seen.get(cacheKey);
     if (seen && (refused || !this.#options.tracksDepth || item.depth >= seen.depth)) return;
     const refusal = this.#refused.get(key);
     if (refused) {
@@ -192,7 +193,7 @@ export class Frontier {
     }
     if (!recalled || !this.#holds(item.url)) this.#post(key, item);
     else {
-      this.#mark(key, slot, { depth: item.depth });
+      this.#mark(key, cacheKey, { depth: item.depth });
       if (!seen || seen.done) this.#enqueue(seen ? { ...item, again: true } : item);
     }
   }
@@ -229,18 +230,18 @@ export class Frontier {
   }
 
   /** Where a URL is remembered. Other holders change its depth and finish it, so each adoption of its host starts afresh. */
-  #slot({ url }: Item): string {
+  #cacheKey({ url }: Item): string {
     return this.#adoptionOf.size === 0 ? url : `${this.#adoptionOf.get(hostOf(url))} ${url}`;
   }
 
-  async #recall(key: string, slot: string): Promise<void> {
-    const stored = this.#seen.get(slot) ? undefined : await this.#stored(key);
+  async #recall(key: string, cacheKey: string): Promise<void> {
+    const stored = this.#seen.get(cacheKey) ? undefined : await this.#stored(key);
     // What was marked during the read is newer.
-    if (stored && !this.#seen.get(slot)) this.#seen.set(slot, stored, weightOf(key));
+    if (stored && !this.#seen.get(cacheKey)) this.#seen.set(cacheKey, stored, weightOf(key));
   }
 
-  #mark(key: string, slot: string, seen: Seen): void {
-    this.#seen.set(slot, seen, weightOf(key));
+  #mark(key: string, cacheKey: string, seen: Seen): void {
+    this.#seen.set(cacheKey, seen, weightOf(key));
     this.#writes.batch.put(this.#tables.frontier, this.#job.prefix + key, { seen: { '': seen } });
   }
 }

@@ -38,10 +38,10 @@ export class HostQueue {
   }
 
   /** Numbers follow the clock, so that a late write by the host's last holder replaces no URL of this one's. */
-  nextNumber(now: number, { scout }: Item): number {
+  nextNumber(now: number, item: Item): number {
     this.#last = Math.max(this.#last + 1, now);
-    // A scout is stored before all that has been read, so it is taken from memory alone until the next `load`.
-    return scout ? -this.#last : this.#last;
+    // A probe is stored before all that has been read, so it is taken from memory alone until the next `load`.
+    return item.scout ? -this.#last : this.#last;
   }
 
   /** Call it once a URL is stored under its number. */

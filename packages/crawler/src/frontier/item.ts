@@ -3,7 +3,7 @@ import type { SkipReason, TrapReason } from '../events.ts';
 /** How a URL came to be wanted. A redirect's target takes the role of the URL that led to it. */
 export type Role = 'seed' | 'page' | 'listed' | 'document' | 'asset' | 'sitemap';
 
-/** A URL that waits for its visit. */
+/** A URL that waits for its visit. It is stored as JSON, so the names of its fields cannot change. */
 export interface Item {
   readonly url: string;
   /** The seed of the site whose settings it is fetched with. */
@@ -14,10 +14,10 @@ export interface Item {
   readonly hops?: number;
   /** For a seed, the URLs that redirected to it. */
   readonly via?: readonly string[];
-  /** How many pages with nothing new on them in a row led to it. */
+  /** How many pages in a row with no new content led to it. */
   readonly barren?: number;
   readonly suspect?: TrapReason;
-  /** It goes ahead of its host's queue, to find the bottom of a tree that is so far estimated at this many pages. */
+  /** Set on a probe, which goes ahead of its host's queue to find the bottom of a tree. It is the tree's estimated size. */
   readonly scout?: number;
   /** It has been visited, and a shorter way to it was found since. Only its stored links are followed. */
   readonly again?: true;

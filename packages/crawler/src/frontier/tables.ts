@@ -1,5 +1,6 @@
 import { type Database, json, type Schema, type Table } from '@webtable/engine';
 import type { HostHealth } from '../politeness/host.ts';
+import { VERDICTS, type VerdictTable } from '../traps/traps.ts';
 import type { Item, Seen } from './item.ts';
 
 const LATEST = { versions: 1 } as const;
@@ -21,13 +22,10 @@ const FRONTIER = {
   standing: { value: json<HostHealth>(), keep: LATEST },
 } as const satisfies Schema;
 
-/** A row for each page that added nothing to its site when it last changed. */
-const VERDICTS = { verdict: { value: 'text', ...PACKED } } as const satisfies Schema;
-
 export interface CrawlTables {
   readonly db: Database;
   readonly frontier: Table<typeof FRONTIER>;
-  readonly verdicts: Table<typeof VERDICTS>;
+  readonly verdicts: VerdictTable;
 }
 
 export async function openCrawlTables(db: Database): Promise<CrawlTables> {

@@ -4,18 +4,12 @@ import { header, redirectTarget } from '@webtable/history';
 import { BoundedCache } from '../bounded-cache.ts';
 import type { Credentials } from '../fetch/credentials.ts';
 import { Fault } from '../fetch/faults.ts';
-import type { Answer } from '../fetch/http/http-fetcher.ts';
+import { type Answer, validatorsOf } from '../fetch/fetcher.ts';
 import type { Item } from '../frontier/item.ts';
 import { defaults, limits } from '../limits.ts';
 import type { Host } from '../politeness/host.ts';
+import type { Fetched } from '../politeness/requester.ts';
 import type { Context } from './context.ts';
-import { validatorsOf } from './validators.ts';
-
-/** The result of a request, and when it came. */
-export interface Fetched {
-  readonly result: Answer | Fault;
-  readonly time: number;
-}
 
 const keyOf = ({ site, role, url }: Item): string => `${site} ${role} ${url}`;
 const isRedirect = (status: number): boolean => status >= 300 && status < 400;
@@ -30,12 +24,12 @@ export function mayBeGate(answer: Answer): boolean {
 
 /** Follows redirects ahead of the queue, and keeps the answers for the visits that would have asked for them. */
 export class CookieGates {
-  readonly #context: Omit<Context, 'gates'>;
+  readonly #context: Context;
   readonly #credentials: Credentials;
   /** An answer is undefined if it was too large to keep, or the request was never made. */
   readonly #early = new BoundedCache<Promise<Fetched | undefined> | undefined>(limits.earlyAnswersBytes);
 
-  constructor(context: Omit<Context, 'gates'>, credentials: Credentials) {
+  constructor(context: Context, credentials: Credentials) {
     this.#context = context;
     this.#credentials = credentials;
   }
@@ -106,10 +100,12 @@ export class CookieGates {
     const { url, role } = item;
     const { settings } = admission.siteOf(item);
     const firstBytes = Math.min(limits.earlyBodyBytes, settings.maxBodyBytes ?? defaults.maxBodyBytes);
-    const validators = validatorsOf({ role }, await history.pages.summary(url), history.clock.now());
-    return requester.request(host, { url, settings, validators, firstBytes }, async (result) => {
-      const holds = result instanceof Fault ? result.code !== 'dead-host' : result.body.length < firstBytes;
-      return holds ? { result, time: history.clock.now() } : undefined;
-    });
+    const summary = role === 'sitemap' ? undefined : await history.pages.summary(url);
+    const validators = validatorsOf(summary, history.clock.now());
+    const fetched = await requester.request(host, { url, settings, validators, firstBytes });
+    fetched.release();
+    const { result } = fetched;
+    const isWhole = result instanceof Fault ? result.code !== 'dead-host' : result.body.length < firstBytes;
+    return isWhole ? fetched : undefined;
   }
 }

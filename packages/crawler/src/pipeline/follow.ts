@@ -1,55 +1,45 @@
-// Where a visit leads.
-import { type Headers, isSuccess, type Recorded, refreshTarget, resolveUrl } from '@webtable/history';
-import { agentNames } from '../fetch/agent.ts';
+// The last step of a visit: the URLs that it leads to.
+import { isSuccess, refreshTarget, resolveUrl } from '@webtable/history';
+import { agentNames } from '../fetch/fetcher.ts';
 import type { Item, Offer } from '../frontier/item.ts';
 import { headerSaysNofollow } from '../robots/header.ts';
-import type { Verdict } from '../traps/novelty.ts';
 import type { Context } from './context.ts';
+import type { Outcome } from './record.ts';
 import type { Sitemap } from './sitemaps.ts';
+import type { KnownPage } from './stored-page.ts';
 
-/** A page as it stands after its visit, or without one. */
-export interface Found extends Pick<Recorded, 'version' | 'outlinks'> {
-  readonly headers: Headers | undefined;
-  /** The value of its `Refresh` header. */
-  readonly refresh: string | undefined;
-  /** The pages that it lists, if it is a seed and a feed. */
-  readonly entries?: readonly string[];
-  readonly verdict: Verdict;
+/** `depth` is the least at which the URL has been found, which may be less than when it was queued. */
+export function* follow(
+  context: Context,
+  item: Item,
+  depth: number,
+  { page, sitemap }: Outcome,
+  namedSitemaps: readonly string[] = [],
+): Generator<Offer> {
+  if (page) yield* linksOf(context, { ...item, depth }, page);
+  if (sitemap) yield* listedIn(context, item, sitemap);
+  for (const named of namedSitemaps) {
+    const url = resolveUrl(named, new URL(item.url).origin);
+    if (url) yield context.admission.admit({ site: item.site, url, role: 'sitemap', depth: 1 });
+  }
 }
 
 /** robots.txt is read for its rules, and is no page even where one links to it. */
 const isRobotsFile = (url: string): boolean => url.endsWith('/robots.txt') && new URL(url).pathname === '/robots.txt';
 
-export function* linksOf(
+function* linksOf(
   { admission, frontier, traps }: Context,
   item: Item,
-  { version, outlinks, headers, refresh, entries = [], verdict }: Found,
+  { version, outlinks, headers, refresh, entries = [], verdict }: KnownPage,
 ): Generator<Offer> {
   const { settings, clean } = admission.siteOf(item);
   const { site, depth, hops = 0, suspect } = item;
   const via = item.role === 'seed' ? [...(item.via ?? []), item.url] : undefined;
-  if (version?.location)
-    yield admission.admit({
-      site,
-      depth,
-      url: version.location,
-      role: item.role,
-      hops: hops + 1,
-      via,
-      barren: item.barren,
-      suspect,
-    });
+  const onward = { site, depth, hops: hops + 1, barren: item.barren, suspect };
+  if (version?.location) yield admission.admit({ ...onward, url: version.location, role: item.role, via });
   const refreshed = version && isSuccess(version.status) && admission.isPage(item) && refreshTarget(refresh, item.url);
   if (refreshed && clean(refreshed) !== item.url)
-    yield admission.admit({
-      site,
-      depth,
-      url: clean(refreshed),
-      role: 'page',
-      hops: hops + 1,
-      barren: item.barren,
-      suspect,
-    });
+    yield admission.admit({ ...onward, url: clean(refreshed), role: 'page' });
   // A feed lists pages from all over its host, whichever folder it lies in.
   for (const url of settings.scope === 'page' ? [] : entries) {
     const role = new URL(url).host === new URL(item.url).host ? 'listed' : 'page';
@@ -60,15 +50,23 @@ export function* linksOf(
 
   const nofollow =
     !settings.ignoreRobots && (outlinks.nofollow || headerSaysNofollow(headers, agentNames(settings.userAgent)));
-  const barren = verdict === 'fertile' || settings.trapLimits === false ? undefined : (item.barren ?? 0) + 1;
-  const ahead = barren ? traps.probes.next(item, outlinks.links) : undefined;
+  const noNewContent = verdict !== 'new-content' && settings.trapLimits !== false;
+  const chain = noNewContent ? (item.barren ?? 0) + 1 : undefined;
+  const probe = noNewContent ? traps.probes.next(item.url, item.scout, outlinks.links) : undefined;
   const page = (url: string, step: Pick<Item, 'depth' | 'hops'>): Offer => {
-    const offer = admission.admit({ site, url: clean(url), role: 'page', barren, depth: step.depth, hops: step.hops });
+    const offer = admission.admit({
+      site,
+      url: clean(url),
+      role: 'page',
+      barren: chain,
+      depth: step.depth,
+      hops: step.hops,
+    });
     if (offer.refused) return offer;
     if (nofollow && !step.hops) return { ...offer, refused: 'nofollow' };
-    if (!barren) return offer;
-    const scout = url === ahead?.to ? ahead.scout : undefined;
-    return { ...offer, item: { ...offer.item, scout, suspect: traps.suspicion(offer.item.url, verdict, barren) } };
+    if (!chain) return offer;
+    const suspect = traps.suspicion(offer.item.url, verdict, chain);
+    return { ...offer, item: { ...offer.item, suspect, scout: url === probe?.to ? probe.treeSize : undefined } };
   };
   for (const { url, role } of outlinks.resources) {
     if (role !== 'asset') yield page(url, { depth, hops: hops + 1 });
@@ -79,20 +77,8 @@ export function* linksOf(
     if (!frontier.isQueued(to) && !isRobotsFile(to)) yield page(to, { depth: depth + 1 });
 }
 
-/** The sitemaps that a robots.txt names. */
-export function* namedSitemaps(
-  { admission }: Context,
-  { site, url: page }: Item,
-  named: readonly string[],
-): Generator<Offer> {
-  for (const each of named) {
-    const url = resolveUrl(each, new URL(page).origin);
-    if (url) yield admission.admit({ site, url, role: 'sitemap', depth: 1 });
-  }
-}
-
 /** The pages of a sitemap that is a seed are at depth 0, and under the scope `page` they are all that is fetched. */
-export function* listedIn({ admission }: Context, item: Item, { isIndex, urls }: Sitemap): Generator<Offer> {
+function* listedIn({ admission }: Context, item: Item, { isIndex, urls }: Sitemap): Generator<Offer> {
   const { site, depth, hops = 0 } = item;
   const { settings, clean } = admission.siteOf(item);
   const { origin } = new URL(item.url);

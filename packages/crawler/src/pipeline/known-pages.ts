@@ -22,7 +22,7 @@ export async function offerKnownPages(
     const version = await history.pages.version(url);
     const asset = version !== undefined && isAsset(version);
     if (asset && assets === false) continue;
-    // The way to it is unknown, so if it is barren it counts as the end of a long line of such pages.
+    // The way to it is unknown, so if it has no new content it counts as the end of a long line of such pages.
     offers.push(
       admission.admit({
         url,

@@ -1,4 +1,4 @@
-import type { Fault } from '../fetch/faults.ts';
+import { Fault } from '../fetch/faults.ts';
 import { limits } from '../limits.ts';
 import { Permits } from '../permits.ts';
 import type { HostPace, HostPaces, Politeness } from './pace.ts';
@@ -15,7 +15,7 @@ export interface HostHealth {
 export interface Turn {
   /** Lets the host be sent another request. The crawl's slot is kept only if there is no spare room for the answer. */
   answered(): void;
-  /** Gives back all that is still held. */
+  /** Gives back all that is still held. Only the first call has an effect. */
   release(): void;
 }
 
@@ -76,20 +76,25 @@ export class Host implements Politeness {
     this.#signal.removeEventListener('abort', this.#stopWaiting);
   }
 
-  /** Waits for this crawl's turn at the host and for a slot. There is no turn at a host that is given up or out of reach. */
-  async takeTurn(): Promise<Turn | undefined> {
-    if (!(await this.#gate.holding(() => this.#waitForTurn()))) return undefined;
+  /** Waits for this crawl's turn at the host and for a slot. Resolves to a fault if the host is given up or out of reach. */
+  async takeTurn(): Promise<Turn | Fault> {
+    if (!(await this.#gate.holding(() => this.#waitForTurn())))
+      return this.dead ? new Fault('dead-host', this.dead) : (this.outOfReach as Fault);
     let open = true;
-    let giveSlot = (): void => this.#slots.give(this);
+    let giveSlot: (() => void) | undefined = () => this.#slots.give(this);
+    const finish = (): void => {
+      if (open) this.#pace.finish();
+      open = false;
+    };
     return {
       answered: () => {
-        open = false;
-        this.#pace.finish();
+        finish();
         giveSlot = this.#slots.giveEarly(this);
       },
-      release: () => {
-        if (open) this.#pace.finish();
-        giveSlot();
+      release() {
+        finish();
+        giveSlot?.();
+        giveSlot = undefined;
       },
     };
   }

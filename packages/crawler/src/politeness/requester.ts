@@ -1,12 +1,26 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { formatAge, type Headers, header, parseHttpDate } from '@webtable/history';
 import { Fault } from '../fetch/faults.ts';
-import type { Answer, Fetcher, FetchRequest } from '../fetch/http/http-fetcher.ts';
+import type { Answer, Fetcher, FetchRequest, FetchResult } from '../fetch/fetcher.ts';
 import { limits } from '../limits.ts';
 import type { Tally } from '../tally.ts';
-import type { Host } from './host.ts';
+import type { Host, Turn } from './host.ts';
 
 type Result = Answer | Fault;
+
+/** A request's last result, and when it came. It holds one of the crawl's slots until it is released. */
+export interface Fetched extends FetchResult {
+  readonly time: number;
+}
+
+export interface RequesterParts {
+  readonly fetcher: Fetcher;
+  readonly tally: Tally;
+  readonly signal: AbortSignal;
+  readonly now: () => number;
+  /** Throws if this process has lost its hosts. */
+  readonly checkLease: () => void;
+}
 
 /** How often a request is made in all, by the status or fault that it meets. Anything else is final. */
 const ATTEMPTS: Readonly<Record<string, number>> = {
@@ -42,59 +56,52 @@ export function retryAfterMs(headers: Headers, nowMs: number = Date.now()): numb
 
 /** Makes requests in a host's turn, repeats those that may yet pass, and gives up on a host that is down. */
 export class Requester {
-  readonly #fetcher: Fetcher;
-  readonly #tally: Tally;
-  readonly #signal: AbortSignal;
-  readonly #checkLease: () => void;
+  readonly #parts: RequesterParts;
 
-  /** `checkLease` throws if this process has lost its hosts. */
-  constructor(fetcher: Fetcher, tally: Tally, signal: AbortSignal, checkLease: () => void) {
-    this.#checkLease = checkLease;
-    this.#fetcher = fetcher;
-    this.#tally = tally;
-    this.#signal = signal;
+  constructor(parts: RequesterParts) {
+    this.#parts = parts;
   }
 
-  /** Calls `use` once, with the last attempt's result, and while the request still holds its slot. */
-  async request<T>(host: Host, request: FetchRequest, use: (result: Result) => Promise<T>): Promise<T> {
+  /** The caller must release what it resolves to. */
+  async request(host: Host, request: FetchRequest): Promise<Fetched> {
+    const { tally, signal } = this.#parts;
     for (let attempt = 1; ; attempt++) {
-      const step = await this.#attempt(host, request, async (result, answered) => {
+      const { answered, ...fetched } = await this.#attempt(host, request);
+      const { result } = fetched;
+      try {
+        // The host is sent no more until this result has set its pace and been counted.
         const waitMs = this.#waitAfter(host, request.url, result, attempt);
-        // A host in trouble is sent no more until its failure has been counted.
-        if (!HOST_TROUBLE.has(kindOf(result))) answered();
-        if (waitMs === undefined)
-          return {
-            value: await use(result),
-            trouble: HOST_TROUBLE.has(kindOf(result)) ? describe(result) : undefined,
-            throttled: isThrottle(result),
-          };
-        this.#tally.emit({ type: 'retry', url: request.url, message: describe(result), waitMs });
-        return waitMs;
-      });
-      if (typeof step === 'number') {
-        await sleep(step, undefined, { signal: this.#signal });
-        continue;
+        if (waitMs === undefined) {
+          const seemsDown = HOST_TROUBLE.has(kindOf(result)) && ++host.failures === limits.deadHostFailures;
+          if (seemsDown) await this.#giveUpIfDown(host, request, fetched);
+          else answered();
+          return fetched;
+        }
+        fetched.release();
+        tally.emit({ type: 'retry', url: request.url, message: describe(result), waitMs });
+        await sleep(waitMs, undefined, { signal });
+      } catch (error) {
+        fetched.release();
+        throw error;
       }
-      if (step.trouble && ++host.failures === limits.deadHostFailures) {
-        if (!step.throttled && (await this.#answers(host, request))) host.recover();
-        else this.#giveUp(host, `${limits.deadHostFailures} URLs in a row failed. ${step.trouble}`);
-      }
-      return step.value;
     }
   }
 
-  async #attempt<T>(
-    host: Host,
-    request: FetchRequest,
-    use: (result: Result, answered: () => void) => Promise<T>,
-  ): Promise<T> {
+  async #attempt(host: Host, request: FetchRequest): Promise<Fetched & Pick<Turn, 'answered'>> {
+    const { fetcher, now, checkLease } = this.#parts;
     const turn = await host.takeTurn();
+    if (turn instanceof Fault) return { result: turn, time: now(), answered() {}, release() {} };
     try {
-      this.#checkLease();
-      if (!turn) return await use(host.dead ? new Fault('dead-host', host.dead) : (host.outOfReach as Fault), () => {});
-      return await this.#fetcher.fetch(request, (result) => use(result, turn.answered));
-    } finally {
-      turn?.release();
+      checkLease();
+      const fetched = await fetcher.fetch(request);
+      const release = (): void => {
+        fetched.release();
+        turn.release();
+      };
+      return { result: fetched.result, time: now(), answered: turn.answered, release };
+    } catch (error) {
+      turn.release();
+      throw error;
     }
   }
 
@@ -114,16 +121,22 @@ export class Requester {
     return again && !host.dead ? waitMs : undefined;
   }
 
-  /** Tells a host that is down from one with a run of broken pages. */
-  #answers(host: Host, { url, settings }: FetchRequest): Promise<boolean> {
-    const probe = { url: new URL('/robots.txt', url).href, settings, firstBytes: 1 };
-    return this.#attempt(host, probe, async (result) => !HOST_TROUBLE.has(kindOf(result)));
+  /** Asks for its robots.txt, to tell a host that is down from one with a run of broken pages. */
+  async #giveUpIfDown(host: Host, { url, settings }: FetchRequest, last: Fetched): Promise<void> {
+    if (!isThrottle(last.result)) {
+      // The question needs a turn of its own.
+      last.release();
+      const probe = await this.#attempt(host, { url: new URL('/robots.txt', url).href, settings, firstBytes: 1 });
+      probe.release();
+      if (!HOST_TROUBLE.has(kindOf(probe.result))) return host.recover();
+    }
+    this.#giveUp(host, `${limits.deadHostFailures} URLs in a row failed. ${describe(last.result)}`);
   }
 
   #giveUp(host: Host, why: string): void {
     if (host.dead) return;
     const message = `Gave up on ${host.name} for this crawl. ${why}`;
     host.giveUp(message);
-    this.#tally.hostDied(host.name, message);
+    this.#parts.tally.hostDied(host.name, message);
   }
 }

@@ -1,8 +1,7 @@
 import { header, isSuccess, redirectTarget } from '@webtable/history';
 import { BoundedCache } from '../bounded-cache.ts';
-import { agentNames } from '../fetch/agent.ts';
 import { Fault } from '../fetch/faults.ts';
-import type { Answer } from '../fetch/http/http-fetcher.ts';
+import { type Answer, agentNames } from '../fetch/fetcher.ts';
 import { limits } from '../limits.ts';
 import type { Host } from '../politeness/host.ts';
 import type { Requester } from '../politeness/requester.ts';
@@ -59,13 +58,11 @@ export class RobotsCache {
 
   /** Empty if the origin has none, which a 4xx and too many redirects both mean. */
   async #download(host: Host, origin: string, settings: StoredSettings): Promise<Buffer | Fault> {
+    const firstBytes = limits.robotsBytes + 1;
     let url: string | undefined = `${origin}/robots.txt`;
     for (let hops = 0; url && hops <= limits.robotsRedirects; hops++) {
-      const result: Answer | Fault = await this.#requester.request(
-        host,
-        { url, settings, firstBytes: limits.robotsBytes + 1 },
-        async (last) => last,
-      );
+      const { result, release } = await this.#requester.request(host, { url, settings, firstBytes });
+      release();
       if (result instanceof Fault) return result;
       const { status, headers, body }: Answer = result;
       // A rule that the limit cuts short would forbid or allow more than it should.

@@ -21,8 +21,8 @@ export interface Robots {
   readonly sitemaps: readonly string[];
 }
 
-/** One spelling for bytes that mean the same: escapes of unreserved characters undone, and all else that may be escaped, so. */
-function canonical(bytes: string): string {
+/** Normalises percent-encoding as RFC 9309 asks, so that `/%7Ea` and `/~a` match. */
+function normaliseEscapes(bytes: string): string {
   return bytes.replace(/%([\da-f]{2})|[^\w.~:/?#@!&()+,;=[\]-]/gi, (match, hex: string | undefined) => {
     const code = hex ? Number.parseInt(hex, 16) : match.charCodeAt(0);
     const char = String.fromCharCode(code);
@@ -32,7 +32,7 @@ function canonical(bytes: string): string {
 
 function ruleOf(allow: boolean, pattern: string): Rule {
   const anchored = pattern.endsWith('$');
-  const pieces = (anchored ? pattern.slice(0, -1) : pattern).split('*').map(canonical);
+  const pieces = (anchored ? pattern.slice(0, -1) : pattern).split('*').map(normaliseEscapes);
   return { allow, pieces: anchored ? pieces : [...pieces, ''], length: pieces.join('*').length + Number(anchored) };
 }
 
@@ -77,8 +77,8 @@ export function parseRobots(body: Buffer, agents: readonly string[]): Robots {
   // The longest pattern that matches decides, and `allow` wins a tie.
   rules.sort((a, b) => b.length - a.length || Number(b.allow) - Number(a.allow));
   const allows = (path: string): boolean => {
-    const spelt = canonical(path);
-    return path === '/robots.txt' || (rules.find(({ pieces }) => fitsPieces(pieces, spelt))?.allow ?? true);
+    const normalised = normaliseEscapes(path);
+    return path === '/robots.txt' || (rules.find(({ pieces }) => fitsPieces(pieces, normalised))?.allow ?? true);
   };
   return { allows, crawlDelayMs, sitemaps };
 }

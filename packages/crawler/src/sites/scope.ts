@@ -22,3 +22,9 @@ export function newAreas(areas: readonly Area[], more: readonly Area[]): Area[] 
   const known = new Set(areas.map((area) => JSON.stringify(area)));
   return more.filter((area) => !known.has(JSON.stringify(area)));
 }
+
+/** Whether a link's name says that it leads to a document, which is fetched wherever it is hosted. */
+export function isDocument(url: string): boolean {
+  const query = url.indexOf('?');
+  return /\.(?:pdf|docx?|xlsx?|pptx?|od[tsp]|rtf|csv|tsv|epub)$/i.test(query < 0 ? url : url.slice(0, query));
+}

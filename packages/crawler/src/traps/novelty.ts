@@ -1,14 +1,15 @@
 import { crc32 } from 'node:zlib';
 import { limits } from '../limits.ts';
 
-/** `barren` pages say nothing new but for numbers, and `duplicate` ones say exactly what another page did. */
-export type Verdict = 'fertile' | 'barren' | 'duplicate';
+/** A page with `no-new-content` says nothing new but for numbers, and a `duplicate` says exactly what another page did. */
+export type Verdict = 'new-content' | 'no-new-content' | 'duplicate';
 
 const BITS = 2 ** 25;
 /** Once this many phrases of a page are new, the rest are not looked at. */
 const PHRASES_PER_PAGE = 100;
 /** Phrases are looked up this many at a time, so that their waits for memory overlap. */
 const PHRASES_AT_ONCE = 25;
+const FEW_BITS = 5000;
 const TEXTS = 200_000;
 
 const [GAP, LETTER, DIGIT, ALONE] = [0, 1, 2, 3];
@@ -28,7 +29,9 @@ function mix(value: number, next: number): number {
 
 /** Judges whether a page adds anything to what its domain has said in this crawl, in a fixed amount of memory. */
 export class Novelty {
-  readonly #bits = new Uint8Array(BITS / 8);
+  /** The bits that are set, while they are few. A table for each small crawl would keep the garbage collector busy. */
+  readonly #few = new Set<number>();
+  #bits: Uint8Array | undefined;
   readonly #texts = new Set<number>();
   readonly #phrases = new Int32Array(PHRASES_AT_ONCE);
   #set = 0;
@@ -42,7 +45,7 @@ export class Novelty {
     const repeated = this.#texts.has(whole);
     if (this.#texts.size >= TEXTS) this.#texts.clear();
     this.#texts.add(whole);
-    return fresh >= limits.newPhrases ? 'fertile' : repeated ? 'duplicate' : 'barren';
+    return fresh >= limits.newPhrases ? 'new-content' : repeated ? 'duplicate' : 'no-new-content';
   }
 
   /** Counts the new runs of three words. All words with a digit in them are alike. */
@@ -87,12 +90,24 @@ export class Novelty {
   /** 1 if it is new. The table is emptied before it is full enough to mistake much that is new for old. */
   #add(value: number): number {
     const bit = value & (BITS - 1);
+    if (!this.#bits) return this.#addToFew(bit);
     const byte = this.#bits[bit >>> 3] as number;
     if (byte & (1 << (bit & 7))) return 0;
     this.#bits[bit >>> 3] = byte | (1 << (bit & 7));
     if (++this.#set > BITS / 8) {
       this.#bits.fill(0);
       this.#set = 0;
+    }
+    return 1;
+  }
+
+  #addToFew(bit: number): number {
+    if (this.#few.has(bit)) return 0;
+    this.#few.add(bit);
+    if (this.#few.size === FEW_BITS) {
+      this.#bits = new Uint8Array(BITS / 8);
+      for (const each of this.#few) this.#add(each);
+      this.#few.clear();
     }
     return 1;
   }

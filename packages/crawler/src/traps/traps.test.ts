@@ -63,10 +63,10 @@ describe('a trap ends by itself', () => {
 
   test('a web of numbered pages gets room for a catalogue, and no more', () => {
     const traps = new Traps(undefined);
-    traps.suspicion(`${HOME}t/0`, 'barren', 9);
+    traps.suspicion(`${HOME}t/0`, 'no-new-content', 9);
     let pages = 0;
     for (; !traps.isSpent(`${HOME}t/${pages}`); pages++)
-      traps.spend(`${HOME}t/${pages}`, traps.suspicion(`${HOME}t/${pages}`, 'barren', 9));
+      traps.spend(`${HOME}t/${pages}`, traps.suspicion(`${HOME}t/${pages}`, 'no-new-content', 9));
     expect(Math.round(pages / 1000)).toBe(200);
   });
 
@@ -120,7 +120,7 @@ describe('a large site is crawled whole', () => {
     expect(await web.crawl({ assets: false })).toMatchObject({ new: pages, skipped: {} });
   });
 
-  test('when it is stopped with a scout in the queue', async () => {
+  test('when it is stopped with a probe in the queue', async () => {
     const web = await site((url) => (lastNumber(url) < 64 ? tree(2)(url) : 'Leaf'));
     const stop = new AbortController();
     web.routes['/t/14'] = ({ url }) => (stop.signal.aborted ? tree(2)(url) : stop.abort());

@@ -1,16 +1,23 @@
 // A trap is a site making up URLs without end. What gives it away is not their number, but that they lead from one
 // page with nothing new on it to another.
+import type { Schema, Table } from '@webtable/engine';
 import { rowKey } from '@webtable/engine/web';
 import type { Recorded } from '@webtable/history';
 import { BoundedCache } from '../bounded-cache.ts';
 import type { TrapReason } from '../events.ts';
-import type { CrawlTables } from '../frontier/tables.ts';
 import { limits } from '../limits.ts';
-import { domainOf } from '../sites/scope.ts';
-import { DepthProbes } from './depth-probes.ts';
-import { isDocument } from './documents.ts';
+import { domainOf, isDocument } from '../sites/scope.ts';
+import { DepthProbes, shapeOf } from './depth-probes.ts';
 import { Novelty, type Verdict } from './novelty.ts';
-import { shapeOf } from './shapes.ts';
+
+/** A row for each page that added nothing to its site when it last changed. */
+export const VERDICTS = {
+  verdict: { value: 'text', keep: { versions: 1 }, compression: 'deflate', blockBytes: 16 * 1024 },
+} as const satisfies Schema;
+export type VerdictTable = Table<typeof VERDICTS>;
+
+/** How the table spells each verdict. */
+const STORED = { 'no-new-content': 'barren', duplicate: 'duplicate' } as const;
 
 const CALENDAR =
   /calend|kalend|agenda|[?&;](?:date|day|week|month|year|ym)=|\b(?:1[89]|2\d)\d\d(?:[-/][01]?\d|(?:0[1-9]|1[0-2])[0-3]\d)\b/i;
@@ -32,15 +39,15 @@ export function repeatsItself(url: string): boolean {
 
 export class Traps {
   readonly probes = new DepthProbes();
-  readonly #marks: CrawlTables['verdicts'];
+  readonly #verdicts: VerdictTable;
   readonly #novelty = new Novelty();
   readonly #shapes = new BoundedCache<true>(limits.seenCacheBytes / 4);
   readonly #spent = new BoundedCache<number>(100_000);
   /** Pages come in runs from one origin. */
   #last = { root: '/', domain: '' };
 
-  constructor(marks: CrawlTables['verdicts']) {
-    this.#marks = marks;
+  constructor(verdicts: VerdictTable) {
+    this.#verdicts = verdicts;
   }
 
   /** A page is judged when it has a new version. Otherwise its last verdict stands, so a revisit need not read it. */
@@ -53,9 +60,10 @@ export class Traps {
     version,
   }: Omit<Recorded, 'time' | 'visit'>): Promise<Verdict> {
     const key = rowKey(url);
-    const old = outcome === 'new' ? undefined : ((await this.#marks.value(key, 'verdict', '')) as Verdict | undefined);
-    if (!text) return version ? (old ?? 'fertile') : 'barren';
-    if (version?.kind === 'document' || version?.kind === 'asset') return 'fertile';
+    const old = outcome === 'new' ? undefined : await this.#verdicts.value(key, 'verdict', '');
+    if (!text && (!version || old === STORED['no-new-content'])) return 'no-new-content';
+    if (!text) return old ? 'duplicate' : 'new-content';
+    if (version?.kind === 'document' || version?.kind === 'asset') return 'new-content';
     const files = [
       ...outlinks.resources.flatMap((each) => (each.role === 'asset' ? [each.url] : [])),
       ...outlinks.links.map(({ to }) => to).filter(isDocument),
@@ -65,8 +73,8 @@ export class Traps {
       wholeText === undefined ? text : Buffer.from(wholeText),
       files.filter((file) => !file.includes('?')),
     );
-    if (verdict !== 'fertile') await this.#marks.put(key, { verdict: { '': verdict } });
-    else if (old) await this.#marks.delete(key);
+    if (verdict !== 'new-content') await this.#verdicts.put(key, { verdict: { '': STORED[verdict] } });
+    else if (old) await this.#verdicts.delete(key);
     return verdict;
   }
 
@@ -78,28 +86,28 @@ export class Traps {
     return this.#last.domain;
   }
 
-  /** What trap a link may be part of, given the verdict on its page and how many barren pages in a row end there. */
-  suspicion(url: string, verdict: Verdict, barren: number): TrapReason | undefined {
-    if (barren < 2) return undefined;
+  /** What trap a link may be part of, given the verdict on its page and the `chain` of pages in a row with no new content that ends there. */
+  suspicion(url: string, verdict: Verdict, chain: number): TrapReason | undefined {
+    if (chain < 2) return undefined;
     const { host, pathname, search } = new URL(url);
     if (CALENDAR.test(pathname + search)) return 'endless-chain';
     if (/[&,;|]/.test(search)) return 'parameter-explosion';
     if (verdict === 'duplicate') return 'duplicate-pages';
-    if (barren >= limits.suspectChain) return 'endless-chain';
+    if (chain >= limits.suspectChain) return 'endless-chain';
     // Numbered pages share a few shapes, however many they are. Filters in a path make a new shape for each mix.
     const shape = shapeOf(host + pathname + search);
-    if (this.#shapes.get(shape)) return barren >= limits.numberedChain ? 'endless-numbers' : undefined;
+    if (this.#shapes.get(shape)) return chain >= limits.numberedChain ? 'endless-numbers' : undefined;
     this.#shapes.set(shape, true, 100 + shape.length);
     return 'parameter-explosion';
   }
 
-  /** Whether suspect pages near this one have proved barren too often to try another. */
+  /** Whether suspect pages near this one have had no new content too often to try another. */
   isSpent(url: string): boolean {
     const [domain, section] = placesOf(url).map((place) => this.#spent.get(place) ?? 0) as [number, number];
     return domain >= limits.suspectsPerDomain || section >= limits.suspectsPerSection;
   }
 
-  /** Notes a suspect page that proved barren. */
+  /** Notes a suspect page that had no new content. */
   spend(url: string, reason: TrapReason): void {
     const cost = reason === 'endless-numbers' ? limits.suspectsPerSection / limits.numberedPerSection : 1;
     for (const place of placesOf(url)) this.#spent.set(place, (this.#spent.get(place) ?? 0) + cost);

@@ -1,8 +1,7 @@
 import { AddressGuard, isLoopback, type Resolver } from './addresses.ts';
 import { type Endpoint, endpointOf, parseRoute, type Route, routeFor } from './connect-to.ts';
-import type { Outgoing } from './connection.ts';
+import type { Exchange, Outgoing } from './connection.ts';
 import { Dialler, type DialOptions } from './dialler.ts';
-import type { Exchange } from './exchange.ts';
 import { Pool } from './pool.ts';
 import type { Environment } from './proxies.ts';
 

@@ -1,30 +1,12 @@
 import { decodeChunks, type Headers, header } from '@webtable/history';
 import { defaults, limits } from '../../limits.ts';
 import { Permits } from '../../permits.ts';
-import type { StoredSettings } from '../../sites/settings.ts';
-import { DEFAULT_AGENT } from '../agent.ts';
 import type { Credentials } from '../credentials.ts';
 import { Fault, faultOf } from '../faults.ts';
+import { type Answer, DEFAULT_AGENT, type Fetcher, type FetchRequest, type FetchResult } from '../fetcher.ts';
+import type { Exchange } from './connection.ts';
 import type { Connections } from './connections.ts';
 import { Deadline } from './deadline.ts';
-import type { Exchange } from './exchange.ts';
-
-export interface FetchRequest {
-  readonly url: string;
-  readonly settings: StoredSettings;
-  /** The stored headers of the version in force, to ask whether it still is. */
-  readonly validators?: Headers;
-  /** Keeps this much of the body and drops the rest, in place of the size limit. */
-  readonly firstBytes?: number;
-}
-
-export interface Answer {
-  readonly status: number;
-  readonly headers: Headers;
-  readonly body: Buffer;
-  /** The `Cookie` header of the request. */
-  readonly sentCookie: string | undefined;
-}
 
 /** A stored header may have come from an archive, and hold what no request can. */
 function sendable(headers: Headers | undefined, name: string): string | undefined {
@@ -37,8 +19,8 @@ function encodingOf(headers: Headers): string {
   return [...listed('content-encoding'), ...listed('transfer-encoding').filter((value) => value !== 'chunked')].join();
 }
 
-/** Makes single requests, within bounds of time and memory. It follows no redirect. */
-export class Fetcher {
+/** Fetches with Node's own HTTP client, within bounds of time and memory. */
+export class HttpFetcher implements Fetcher {
   readonly #connections: Connections;
   readonly #credentials: Credentials;
   readonly #signal: AbortSignal;
@@ -50,8 +32,7 @@ export class Fetcher {
     this.#signal = signal;
   }
 
-  /** The body counts against the bound on memory until `use` is done. Rejects only if the crawl is stopped, or `use` does. */
-  async fetch<T>(request: FetchRequest, use: (result: Answer | Fault) => Promise<T>): Promise<T> {
+  async fetch(request: FetchRequest): Promise<FetchResult> {
     const url = new URL(request.url);
     const { timeoutMs = defaults.timeoutMs, connectTo } = request.settings;
     let exchange: Exchange | undefined;
@@ -88,19 +69,18 @@ export class Fetcher {
           large = await deadline.pausedFor(this.#largeBodies.take().then(() => true));
       }
       result = { status, headers, body: Buffer.concat(parts, Math.min(size, maxBytes)), sentCookie: sent.cookie };
-      // This call lasts until the page is stored.
-      parts.length = 0;
     } catch (error) {
       result = faultOf(error, url.host, answered);
     }
     deadline?.end();
     exchange?.leave();
-    try {
-      this.#signal.throwIfAborted();
-      return await use(result);
-    } finally {
+    const release = (): void => {
       if (large) this.#largeBodies.give();
-    }
+      large = false;
+    };
+    if (this.#signal.aborted) release();
+    this.#signal.throwIfAborted();
+    return { result, release };
   }
 
   #headersFor(url: URL, { settings, validators }: FetchRequest): Record<string, string> {

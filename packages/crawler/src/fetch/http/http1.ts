@@ -1,8 +1,7 @@
 import { type Agent, type ClientRequest, type IncomingMessage, request } from 'node:http';
 import type { Socket } from 'node:net';
 import { limits } from '../../limits.ts';
-import { type Connection, type Outgoing, pathOf } from './connection.ts';
-import { Exchange } from './exchange.ts';
+import { type Connection, Exchange, type Outgoing, pathOf } from './connection.ts';
 import { loginOf, type ProxyServer, refusal, wrongKind } from './proxies.ts';
 
 /** Node's HTTP/1.1 client, on a socket that is already connected. */

@@ -1,8 +1,7 @@
 import { type ClientHttp2Session, connect, type IncomingHttpHeaders } from 'node:http2';
 import type { Socket } from 'node:net';
 import { limits } from '../../limits.ts';
-import { type Connection, type Outgoing, pathOf } from './connection.ts';
-import { Exchange } from './exchange.ts';
+import { type Connection, Exchange, type Outgoing, pathOf } from './connection.ts';
 
 /** How much a server may send before it hears that more is wanted. The protocol's 64 KiB makes a far server slow. */
 const WINDOW_BYTES = 1024 * 1024;

@@ -1,7 +1,7 @@
 import type { Post } from '@webtable/history';
 import { defaults } from '../../limits.ts';
-import { DEFAULT_AGENT } from '../agent.ts';
 import { faultOf } from '../faults.ts';
+import { DEFAULT_AGENT } from '../fetcher.ts';
 import { Connections, type NetworkOptions } from './connections.ts';
 import { unlessAborted } from './deadline.ts';
 

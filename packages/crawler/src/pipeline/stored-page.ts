@@ -1,0 +1,61 @@
+// What a page leads to, where the answer is in the history and not in the visit.
+import { WebtableError } from '@webtable/engine';
+import {
+  type Headers,
+  type History,
+  header,
+  isOutdated,
+  isSuccess,
+  type Recorded,
+  type Version,
+} from '@webtable/history';
+import type { Item } from '../frontier/item.ts';
+import type { Verdict } from '../traps/novelty.ts';
+import type { Context, Target } from './context.ts';
+import { readFeed } from './sitemaps.ts';
+
+/** A page as it stands after its visit, or without one. */
+export interface KnownPage extends Pick<Recorded, 'version' | 'outlinks'> {
+  readonly headers: Headers | undefined;
+  /** The value of its `Refresh` header. */
+  readonly refresh: string | undefined;
+  /** The pages that it lists, if it is a seed and a feed. */
+  readonly entries?: readonly string[];
+  readonly verdict: Verdict;
+}
+
+/** The page as it is stored, for a visit that makes no request. */
+export async function storedPage({ history, traps }: Context, { item, summary }: Target): Promise<KnownPage> {
+  const { url } = item;
+  const page = { url, version: await history.pages.version(url), outlinks: await history.links.outlinks(url) };
+  const headers = summary?.headers;
+  const verdict = await traps.judge({ ...page, outcome: 'unchanged' });
+  return withStoredLinks(history, item, { ...page, headers, refresh: header(headers, 'refresh'), verdict });
+}
+
+/** A body that is lost is for `check` to report. It does not stop a crawl. */
+function unlessLost(error: unknown): undefined {
+  if (!(error instanceof WebtableError && (error.code === 'CORRUPT' || error.code === 'NOT_FOUND'))) throw error;
+}
+
+/** The links and the `Refresh` header of a version that an earlier release stored, as they are read today. */
+async function readAgain({ pages }: History, url: string, version: Version): Promise<Partial<KnownPage>> {
+  const hasLinks = version.kind === 'html' || version.kind === 'stylesheet';
+  const analysis = hasLinks ? await pages.read(url, version).catch(unlessLost) : undefined;
+  const [visit] = await pages.visits(url, { at: version.time, limit: 1 }).toArray();
+  return { outlinks: analysis?.outlinks, refresh: header(visit?.headers, 'refresh') };
+}
+
+/** Adds what the stored links lack: those that an earlier release missed, and the entries of a feed that is a seed. */
+export async function withStoredLinks(history: History, { url, role }: Item, page: KnownPage): Promise<KnownPage> {
+  const { version } = page;
+  if (!version || !isSuccess(version.status)) return page;
+  const again = isOutdated(version) ? await readAgain(history, url, version) : {};
+  const body = role === 'seed' && version.kind === 'text' && (await history.pages.body(url, version).catch(unlessLost));
+  return {
+    ...page,
+    outlinks: again.outlinks ?? page.outlinks,
+    refresh: page.refresh ?? again.refresh,
+    entries: body ? readFeed(url, body, version.type) : undefined,
+  };
+}
