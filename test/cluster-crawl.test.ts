@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { listWorkers } from '@webtable/crawler';
+import { crawl, listWorkers } from '@webtable/crawler';
 import { open } from '@webtable/engine';
 import { History } from '@webtable/history';
 import { expect, test, vi } from 'vitest';
-import { links, prose, serveWeb } from '../packages/crawler/src/testing/web.ts';
+import { HOME, links, prose, serveWeb } from '../packages/crawler/src/testing/web.ts';
 import { closedAfterTest } from '../packages/engine/src/testing/databases.ts';
 import { cluster, connect, onFirstShard, takeMembers } from '../packages/mongodb/src/testing/cluster.ts';
 import { finished, jsonLines, terminal } from './command.ts';
@@ -47,12 +47,12 @@ test.skipIf(!cluster)(
   'three workers store what one embedded crawl does, though a worker and a primary are killed',
   async () => {
     const site = await web();
-    const crawl = [
+    const command = [
       ...['crawl', ...Array.from({ length: HOSTS }, (_, host) => home(host))],
       ...['--connect-to', `::127.0.0.1:${site.port}`, '--per-host', `${PER_HOST}`, '--concurrency', '12'],
     ];
     const alone = terminal();
-    await alone.ok(...crawl);
+    await alone.ok(...command);
     const expected = await contentsOf(alone.db);
     expect(expected.pages).toHaveLength(HOSTS * PAGES);
 
@@ -63,7 +63,7 @@ test.skipIf(!cluster)(
     // Slow at first, so that the crawl lasts until all three have hosts.
     site.latencyMs = 1000;
     site.peaks.clear();
-    const [victim, ...others] = [1, 2, 3].map(() => start(...crawl));
+    const [victim, ...others] = [1, 2, 3].map(() => start(...command));
     const endings = others.map(finished);
     const working = async () => (await listWorkers(db)).filter(({ hosts, counts }) => hosts > 0 && counts.fetched > 0);
     await vi.waitFor(async () => expect(await working()).toHaveLength(3), { timeout: 90_000, interval: 300 });
@@ -98,4 +98,31 @@ test.skipIf(!cluster)(
       expect(await (await fetch(url + path)).text(), path).toMatch(/site\d+\.test/);
   },
   600_000,
+);
+
+test.skipIf(!cluster)(
+  'two crawls of one process share a host, and the second keeps it when the first stops',
+  async () => {
+    const page = ({ url }) => sleep(20).then(() => prose(Number(url.slice(3))));
+    const list = (count) => links(...Array.from({ length: count }, (_, n) => `${n}`));
+    const site = await serveWeb({ '/a/': list(3000), '/b/': list(5), '/c/': list(30), '*': page });
+    const history = await History.open(closedAfterTest(await open((await onFirstShard(client)).location)));
+    const start = (folder, perHost, options = {}) =>
+      crawl(history, {
+        seeds: [HOME + folder],
+        settings: { connectTo: [`::127.0.0.1:${site.port}`], perHost },
+        ...options,
+      });
+    const stop = new AbortController();
+    const long = start('a/', 1, { signal: stop.signal });
+    await vi.waitFor(() => expect(site.hits('/a/0')).toHaveLength(1), { timeout: 60_000 });
+
+    expect([await start('b/', 8), site.peak]).toMatchObject([{ new: 6 }, 1]);
+    const warnings = [];
+    const onEvent = ({ type, message }) =>
+      type === 'warning' ? warnings.push(message) : type === 'visit' && stop.abort();
+    expect([await start('c/', 1, { onEvent }), await long]).toMatchObject([{ new: 31 }, { stopped: true }]);
+    expect([warnings, await listWorkers(history.db)]).toEqual([[], []]);
+  },
+  300_000,
 );

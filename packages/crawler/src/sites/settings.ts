@@ -1,4 +1,4 @@
-import { invalid, isToCome, quote, type Site } from '@webtable/history';
+import { checkWebhook, invalid, isToCome, quote, type Site } from '@webtable/history';
 import { parseRoute } from '../fetch/http/connect-to.ts';
 import { limits } from '../limits.ts';
 
@@ -110,16 +110,7 @@ function checkGlob(glob: string): void {
 
 /** Throws `INVALID_ARGUMENT`, naming the first setting that is wrong. */
 export function checkSettings(settings: Settings & Schedule): void {
-  const {
-    scope,
-    include = [],
-    exclude = [],
-    connectTo = [],
-    userAgent,
-    everyMs = 0,
-    adaptiveMs = Infinity,
-    webhook,
-  } = settings;
+  const { scope, include = [], exclude = [], connectTo = [], userAgent, everyMs = 0, adaptiveMs, webhook } = settings;
   if (scope !== undefined && !SCOPES.includes(scope))
     throw invalid(`${quote(String(scope))} is not a scope. The scopes are: ${SCOPES.join(', ')}.`);
   for (const [name, [min, max]] of Object.entries(RANGES)) {
@@ -133,9 +124,9 @@ export function checkSettings(settings: Settings & Schedule): void {
   for (const glob of [...include, ...exclude]) checkGlob(glob);
   if (userAgent !== undefined && !/^[!-~][ -~]*$/.test(userAgent))
     throw invalid(`The user agent ${quote(userAgent)} must be printable ASCII.`);
-  if (adaptiveMs < everyMs) throw invalid('The adaptive limit must be at least as long as the time between crawls.');
-  if (webhook !== undefined && !/^https?:$/.test(URL.parse(webhook)?.protocol ?? ''))
-    throw invalid('The webhook must be an http or https URL.');
+  if (adaptiveMs !== undefined && adaptiveMs < everyMs)
+    throw invalid('The adaptive limit must be at least as long as the time between crawls.');
+  if (webhook !== undefined) checkWebhook(webhook);
 }
 
 /** Without the keys whose value is undefined, so that it can be spread over another. */
