@@ -16,7 +16,7 @@ export async function afterCrawl(
 ): Promise<void> {
   const index = sites.some(({ settings }) => settings.index !== false);
   if (index) tally.emit({ type: 'indexing' });
-  await history.settle({
+  await history.updateDerived({
     signal,
     index,
     now: trustedTime(tally),
