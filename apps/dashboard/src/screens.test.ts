@@ -58,8 +58,9 @@ test.each([
   ['/table/cells?table=webtable.changes&family=change&from=[1]', 'from'],
 ])('%s gets a 400 that names %s', async (url, name) => {
   const { app, json } = await example();
-  expect((await app.request(url)).status).toBe(400);
+  // JSON comes first, since it waits for the site's report that a status is checked against.
   expect((await json(`/api${url}`)).error).toContain(`"${name}"`);
+  expect((await app.request(url)).status).toBe(400);
 });
 
 test('JSON and CSV refuse a parameter that they do not take, and a page passes over it', async () => {
