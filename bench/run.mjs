@@ -11,7 +11,7 @@ import { formatTable } from './frame/tables.mjs';
 /** Each is NAME.mjs, whose default export takes the options and yields tables. */
 const SUITES = ['crawl', 'engine', 'size'];
 /** Each is NAME.mjs too, and prints for itself. They run only when named. */
-const SCRIPTS = ['crawl-scale', 'engine-memory', 'archives', 'dashboard', 'search', 'cluster'];
+const SCRIPTS = ['crawl-scale', 'engine-memory', 'archives', 'dashboard', 'serve', 'search', 'cluster'];
 const CHART = fileURLToPath(new URL('../docs/images/performance.svg', import.meta.url));
 
 const USAGE = `Usage: npm run bench -- [NAME…] [OPTION…]
