@@ -19,19 +19,6 @@ const lazyHttp = {
   },
 };
 
-/**
- * The engine imports a driver by a computed name, which a bundler cannot follow. The driver is registered in the engine's
- * own module, so that every thread which opens a database has it.
- */
-const drivers = {
-  name: 'drivers',
-  setup(bundler) {
-    bundler.onLoad({ filter: /engine[\\/]dist[\\/]location\.js$/ }, ({ path }) => ({
-      contents: `${fs.readFileSync(path, 'utf8')}\nregisterDriver('mongodb', () => import('@webtable/mongodb'));`,
-    }));
-  },
-};
-
 const { metafile, outputFiles } = await build({
   entryPoints: { 'merge-worker': '../../packages/engine/dist/embedded/merge/merge-worker.js', webtable: 'src/main.ts' },
   outdir: 'dist',
@@ -41,7 +28,7 @@ const { metafile, outputFiles } = await build({
   platform: 'node',
   format: 'esm',
   target: 'node20',
-  plugins: [drivers, lazyHttp],
+  plugins: [lazyHttp],
   metafile: true,
   write: false,
   legalComments: 'none',

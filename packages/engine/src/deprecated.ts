@@ -1,5 +1,9 @@
 // Released names that keep working, and that new code should not use.
 import type { ApplyOptions, SharedMutation } from './backend.ts';
+import { registerDriver } from './location.ts';
+
+// A bundled program that was written before `registerDriver` relies on this import to take in the first driver.
+registerDriver('mongodb', () => import('@webtable/mongodb'));
 
 declare module './backend.ts' {
   interface Sharing {

@@ -105,6 +105,21 @@ test('a copy of the manifest that lacks a table says so', async () => {
   expect((await repaired(directory)).lost).toMatchObject([{ file: 'manifest' }]);
 });
 
+test('sorted files that are newer than the copy of the manifest are named as lost', async () => {
+  const directory = await sampleDatabase();
+  const copy = contentsOf(directory)['manifest.copy'];
+  {
+    await using db = await open(directory);
+    await db.compact();
+  }
+  fs.writeFileSync(path.join(directory, 'manifest.copy'), copy);
+  fs.rmSync(path.join(directory, 'manifest'));
+  const lost = await repair(directory, temporaryDirectory());
+  const named = lost.filter(({ message }) => message.includes('newer than the copy')).map(({ file }) => file);
+  expect(named).toEqual(fs.readdirSync(directory).filter((name) => name.endsWith('.cells')));
+  expect(named).not.toEqual([]);
+});
+
 test('a log that is cut anywhere after a clean close is refused, and its lost writes are counted', async () => {
   const directory = await sampleDatabase();
   const [file] = locate(directory, '', '.log');

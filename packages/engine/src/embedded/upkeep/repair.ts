@@ -74,7 +74,11 @@ function withIndexesUnbuilt(catalog: Catalog): Catalog {
 }
 
 async function salvage(source: Directory, target: Directory, lost: Loss[]): Promise<Partial<Manifest>> {
-  const { manifest } = salvageManifest(source);
+  const { manifest, damage } = salvageManifest(source);
+  // A release that keeps no copy of the manifest may have written since, and only the manifest says what a file holds.
+  const unknown = damage ? source.numbers('cells').filter((number) => number >= manifest.nextFile) : [];
+  for (const file of unknown.map((number) => fileName('cells', number)))
+    lost.push({ file, message: `${file}: left out, because it is newer than the copy of the manifest.` });
   const { commits, gaps } = salvageLogs(source, manifest);
   lost.push(...gaps.map(({ file, where }) => ({ file, message: `${file}: lost the writes logged from ${where}.` })));
   const memtable = new Memtable(manifest.log, manifest.sequence);
