@@ -111,17 +111,18 @@ export class History {
   }
 
   /**
-   * Erases the pages that a site owns, and resolves to their number. Those of a narrower site within it stay.
+   * Erases the pages that a site owns, and resolves to their number. Those that another site owns too, or instead, stay.
    * If some cannot be erased, it throws after the rest have been. `onFailure` is for the `updateDerived` that follows.
    */
   purge({ seed, areas }: Site, options: WorkOptions = {}): Promise<number> {
     return Failures.during({ signal: options.signal }, async (failures) => {
       let erased = 0;
       for await (const { url, key } of this.pages.visited(areas)) {
-        if ((await this.sites.ownerOf(key))?.seed !== seed) continue;
+        const owners = await this.sites.ownersOf(key);
+        if (owners.length === 0 || owners.some((owner) => owner.seed !== seed)) continue;
         if (await failures.attempt(key, 'remove', () => this.erase(url))) erased++;
       }
-      await this.updateDerived(options);
+      await this.updateDerived({ ...options, now: -Infinity });
       return erased;
     });
   }

@@ -1,18 +1,20 @@
 // Corrects visits that are dated in the future. Each is recorded again at its true time before the wrongly dated ones are
 // removed, so an interrupted run loses nothing and can be run again.
 
-import { servedTime } from '@webtable/content/http';
 import { formatTime, invalid } from '@webtable/content/input';
 import { urlOf } from '@webtable/engine/web';
 import type { Capture } from '@webtable/warc';
-import type { WorkOptions } from './derived/failures.ts';
+import { Failures, type WorkOptions } from './derived/failures.ts';
 import type { Updater } from './derived/updater.ts';
-import { type Clock, SLACK } from './queries/clock.ts';
+import { type Clock, SLACK, serverClock } from './queries/clock.ts';
 import { Pages, type TimedVisit } from './queries/pages.ts';
 import { servedHeaders } from './queries/served-headers.ts';
+import { isLostBody } from './record/bodies.ts';
 import { record } from './record/record.ts';
 import type { Store } from './record/store.ts';
 import { sameState } from './schema/model.ts';
+
+const DAY = 86_400e6;
 
 export interface RedateOptions extends WorkOptions {
   /** When the visits that no server dated were really made. By default they move by as much as the others. */
@@ -49,29 +51,39 @@ export async function redate(
   const jump = await clock.check();
   if (!jump) return done;
   const now = store.tables.db.clockTime();
-  if (jump.kind === 'behind') throw invalid(jump.message);
+  if (jump.kind === 'behind' && at === undefined) throw invalid(jump.message);
   if (at !== undefined && at > now) throw invalid(`${formatTime(at)} is in the future too.`);
   if (at === undefined && jump.shift === undefined)
     throw invalid('No server dated those visits, so say when they were made, as in "webtable clock --fix --at 2h".');
 
   const pages = new Pages(store);
   const since = now + SLACK;
+  const removed: string[] = [];
   await updater.cutOff(since, options, async (key) => {
     const url = urlOf(key);
+    const timeOf = await serverClock(store.tables, key, since);
     let last = -Infinity;
     for await (const visit of pages.visits(url, { since, reverse: true })) {
       options.signal?.throwIfAborted();
-      const served = servedTime(visit.headers);
-      const dated = served !== undefined && served < since;
-      const wanted = dated ? served : (at ?? visit.time - (jump.shift as number));
-      last = Math.max(Math.min(wanted, now), last + 1000);
-      const capture = await captureOf(pages, url, visit, last);
-      if (capture) last = (await record(store, capture)).time;
+      const [served, estimate] = [timeOf(visit), at ?? visit.time - (jump.shift as number)];
+      // No visit was made long before the others of its jump, whatever its server says.
+      const dated = served !== undefined && served < since && (at !== undefined || served > estimate - DAY);
+      last = Math.max(Math.min(dated ? served : estimate, now), last + 1000);
+      const capture = await captureOf(pages, url, visit, last).catch((error: unknown) => {
+        if (!isLostBody(error)) throw error;
+        if (removed.at(-1) !== key) removed.push(key);
+      });
+      if (!capture) continue;
+      last = (await record(store, capture)).time;
       done.visits++;
       done.estimated += Number(!dated);
     }
     done.pages++;
   });
-  await updater.update(options);
+  await updater.update({ ...options, now: -Infinity });
+  await Failures.during(options, async (failures) => {
+    const cause = new Error('One of them has lost its body, and is removed.');
+    for (const key of removed) failures.add(key, 'move all the versions of', cause);
+  });
   return done;
 }

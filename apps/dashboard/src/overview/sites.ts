@@ -64,7 +64,7 @@ export interface Space {
 async function storedBytesOf({ db }: History, directory: string): Promise<number> {
   if (db.shared)
     return (await db.tables()).flatMap(({ families }) => families).reduce((sum, each) => sum + each.storedBytes, 0);
-  const sizes = (await fs.readdir(directory, { recursive: true })).map((name) =>
+  const sizes = (await fs.readdir(directory)).map((name) =>
     // A writer may remove a file at any moment.
     fs.stat(path.join(directory, name)).then(
       (stats) => (stats.isFile() ? stats.size : 0),

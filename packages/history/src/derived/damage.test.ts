@@ -142,3 +142,13 @@ test('a page that fails is named, stops no other, and is tried again', async () 
   await history.updateDerived();
   expect([await versions(), (await history.feed()).pending]).toEqual([[2, 2, 2], false]);
 });
+
+test('versions whose visits are lost are listed, and after reindexing are exported again', async () => {
+  const { history, lose } = await stored();
+  await lose('visit');
+  expect(await listed(history.damaged())).toMatchObject([{ needsReindex: true }]);
+  await history.reindex();
+  const sink = new Writable({ write: (_chunk, _encoding, done) => done() });
+  expect(await exportWarc(history, sink)).toMatchObject({ responses: 2 });
+  expect([await listed(history.damaged()), await listed(history.hosts())]).toMatchObject([[], [{ visits: 2 }]]);
+});

@@ -31,6 +31,12 @@ export async function isStale({ pages }: Tables, key: string, rules: Rules): Pro
   return false;
 }
 
+/** Stands in for a version's own visit once that is lost, since exports and replay find versions by their visits. */
+function visitFor({ status, digest, location, type, size }: Version): Visit {
+  const headers = Object.entries({ 'content-type': type, ...(location && { location }) });
+  return { status, headers, size, state: { status, digest, location } };
+}
+
 class Rederivation {
   readonly #store: Store;
   readonly #key: string;
@@ -61,16 +67,16 @@ class Rederivation {
     this.#stored = await this.#store.tables.pages.value(this.#key, 'summary', '');
     let summary: PageSummary | undefined;
     let versions = 0;
-    for await (const { time, version, visit, missing } of momentsOf(this.#store.tables.pages, this.#key)) {
-      const old = version ?? (missing && (await this.#unread(time, missing, visit as Visit)));
+    for await (const moment of momentsOf(this.#store.tables.pages, this.#key)) {
+      const { time, version, missing, visit = visitFor(version as Version) } = moment;
+      const old = version ?? (missing && (await this.#unread(time, missing, visit)));
       if (old) {
         await this.#version(await this.#timeline.entry(old), !version);
         versions++;
       }
-      if (visit && this.#options.afresh) await this.#outage(time, visit, summary?.failures ?? 0);
-      summary = visit
-        ? withVisit(summary, time, visit, versions)
-        : { versions, lastVisit: time, lastSeen: time, failures: 0 };
+      if (!moment.visit) this.#plan.addVisit(time, visit);
+      if (this.#options.afresh) await this.#outage(time, visit, summary?.failures ?? 0);
+      summary = withVisit(summary, time, visit, versions);
     }
     await this.#commitOutages();
     await this.#commit(summary);

@@ -1,5 +1,6 @@
 import { rowKey } from '@webtable/engine/web';
 import { expect, test } from 'vitest';
+import { importArchives } from '../import/import.ts';
 import { capturesOf } from '../replay/captures.ts';
 import { day, HOME, newHistory, response } from '../testing/histories.ts';
 
@@ -102,4 +103,42 @@ test('a site is told where its rules do not reach', async () => {
     expect.stringContaining(`The rules of ${HOME} do not apply to the pages of ${HOME}docs/`),
   ]);
   expect(await history.sites.overlaps([narrow('docs/')])).toEqual([]);
+});
+
+test('a version that is dated in the future pushes out no present one', async () => {
+  const history = await ticking('a b', [site({ retention: { maxVersions: 1 } })]);
+  await history.record(response('/', day(36_500), 'ahead'));
+  await history.updateDerived();
+  expect(await days(history)).toEqual([1, 36_500]);
+});
+
+test('with both limits, the one on versions still says when it pushes a change out', async () => {
+  const limited = site({ rules: RULES, retention: { maxChanges: 9, maxVersions: 1 } });
+  expect(await (await ticking('a b b', [limited])).retain(limited, { dryRun: true })).toMatchObject({ displaced: 1 });
+});
+
+test('limits that an earlier release never applied to shared pages remove nothing unasked, and say so', async () => {
+  const history = await ticking('a b c', [site({})]);
+  const second = site({ retention: { maxVersions: 1 } }, `${HOME}index.html`);
+  await (await history.db.table('webtable.sites')).put(rowKey(second.seed), { site: { '': second } });
+  await history.sites.save([second]);
+  const warnings = [];
+  await history.updateDerived({ onWarning: (message) => warnings.push(message) });
+  expect([await days(history), warnings]).toEqual([[0, 1, 2], [expect.stringContaining('webtable retention')]]);
+  await history.sites.save([{ ...second, retention: { maxVersions: 2 } }]);
+  await history.updateDerived();
+  expect(await days(history)).toEqual([1, 2]);
+});
+
+test('a purge leaves the pages that another site shares', async () => {
+  const history = await ticking('a', [site({}), site({}, `${HOME}index.html`)]);
+  expect(await history.purge(site({}))).toBe(0);
+  await history.sites.remove(`${HOME}index.html`);
+  expect(await history.purge(site({}))).toBe(1);
+});
+
+test('an import removes nothing by age, since no server vouches for the clock', async () => {
+  const history = await ticking('a b c', [site({ retention: { maxAgeMs: 1000 } })]);
+  await importArchives(history, []);
+  expect(await days(history)).toEqual([0, 1, 2]);
 });

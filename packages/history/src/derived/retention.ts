@@ -1,3 +1,4 @@
+import { limits } from '../limits.ts';
 import type { Pruning } from '../record/prune.ts';
 import { isAsset } from '../schema/model.ts';
 import type { Retention } from '../schema/site.ts';
@@ -34,17 +35,19 @@ export interface Excess extends Trimmed, Pruning {}
  * on changes also keeps versions that were changes under earlier rules.
  */
 export async function excessOf(
-  { pages }: Tables,
+  { db, pages }: Tables,
   key: string,
   { maxAgeMs = Infinity, maxVersions = Infinity, maxChanges = Infinity }: Retention,
   { now, spares }: { now: number; spares: boolean },
 ): Promise<Excess> {
   const [first] =
     maxChanges < Infinity ? await pages.versions(key, 'version', '', { reverse: true, limit: 1 }).toArray() : [];
+  // A version that is dated ahead is no proof that the present one is old, so it neither counts nor goes.
+  const present = db.clockTime() + limits.clockSlackMs * 1000;
   const kept = { versions: 0, changes: 0, from: Infinity };
   const gone = { versions: 0, changes: 0, displaced: 0, bytes: 0 };
   const dropped = new Set<number>();
-  for await (const { timestamp, value } of pages.versions(key, 'version', '')) {
+  for await (const { timestamp, value } of pages.versions(key, 'version', '', { at: present })) {
     // Every version of an asset counts, because it may change how its pages look.
     const counts = value.change !== undefined || isAsset(value) || timestamp === first?.timestamp;
     const reached = kept.changes < maxChanges && kept.from > now - maxAgeMs * 1000;
@@ -57,7 +60,7 @@ export async function excessOf(
     gone.versions++;
     gone.bytes += value.size;
     if (!value.change) continue;
-    if (reached && !first && kept.changes + gone.changes < maxVersions) gone.displaced++;
+    if (reached && !within && kept.changes + gone.changes < Math.min(maxVersions, maxChanges)) gone.displaced++;
     gone.changes++;
   }
   return { ...gone, pages: Math.sign(gone.versions), before: kept.from, dropped };

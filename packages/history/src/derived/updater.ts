@@ -32,6 +32,13 @@ export interface RetainOptions extends WorkOptions, Pick<UpdateOptions, 'now'> {
   readonly dryRun?: boolean;
 }
 
+/** How limits hold back when nobody has just asked for them. */
+interface Automatic {
+  /** See `excessOf`. */
+  readonly spares?: boolean;
+  readonly isOwn?: (key: string) => Promise<boolean>;
+}
+
 /** No page has this row key, so its lock serves for work on the whole history. */
 const WHOLE = '';
 
@@ -48,7 +55,17 @@ export class Updater {
       // The rules come first, since they decide which versions a limit on changes keeps.
       await this.#applyRules(failures);
       for (const site of await store.sites.list()) {
-        const { displaced } = await this.#retain(site, failures, { now, spares: true });
+        let spared = false;
+        const isOwn = async (key: string): Promise<boolean> => {
+          const own = site.sharesRetention || (await store.sites.ownerOf(key))?.seed === site.seed;
+          spared ||= !own;
+          return own;
+        };
+        const { displaced } = await this.#retain(site, failures, { now, spares: true, isOwn });
+        if (spared)
+          onWarning?.(
+            `The limits of ${site.seed} have never applied to the pages that it shares with another site. To apply them from now on, run: webtable retention ${site.seed}`,
+          );
         if (displaced > 0)
           onWarning?.(
             `The limit on versions of ${site.seed} removed ${displaced} of its changes, to keep versions that are no change. A limit on changes (--max-changes) keeps them.`,
@@ -165,7 +182,7 @@ export class Updater {
   async #retain(
     site: Retained,
     failures: Failures,
-    { dryRun, now = Date.now() * 1000, spares = false }: RetainOptions & { spares?: boolean },
+    { dryRun, now = Date.now() * 1000, spares = false, isOwn }: RetainOptions & Automatic,
   ): Promise<Trimmed> {
     const { tables, sites, locks } = this.#store;
     const { areas, retention } = site;
@@ -175,6 +192,7 @@ export class Updater {
       const [key, versions] = [row.key, row.value('summary', '')?.versions ?? 0];
       failures.signal?.throwIfAborted();
       if (versions < 2 || failures.isUnfinished(key) || !(await sites.owns(site, key))) return;
+      if (isOwn && !(await isOwn(key))) return;
       await failures.attempt(key, 'apply the limits to', () =>
         locks.run(key, async () => {
           const excess = await excessOf(tables, key, retention, { now, spares });

@@ -153,6 +153,7 @@ export async function importArchives(
   }
   await work.finish();
   const { index, signal, onFailure, onWarning } = options;
-  await history.updateDerived({ index, signal, onFailure, onWarning });
+  // Limits on age wait for a crawl, whose servers can bear the clock out.
+  await history.updateDerived({ index, now: -Infinity, signal, onFailure, onWarning });
   return work.summary;
 }

@@ -1,16 +1,43 @@
 // Visits that are dated after the present mean that the clock is behind now, or was ahead when they were made. The `Date`
 // headers of those visits show which.
 
-import { servedTime } from '@webtable/content/http';
+import { type Headers, servedTime } from '@webtable/content/http';
 import { formatTime } from '@webtable/content/input';
 import { limits } from '../limits.ts';
 import { PERIODS } from '../schema/counters.ts';
+import type { Visit } from '../schema/model.ts';
 import { ALL_HOSTS, type Tables } from '../schema/tables.ts';
 
 export const SLACK: number = limits.clockSlackMs * 1000;
 
 /** Whether a stored time is so far in the future that the clock was wrong then, or is wrong now. */
 export const isToCome = (time: number, now: number): boolean => time > now + SLACK;
+
+/**
+ * Gives the true time of a page's visits from `since` on, by their `Date` headers. The last visit before then shows how
+ * slow or fast the server's own clock is. A visit has no time if its server gave none, or gives the same one always.
+ */
+export async function serverClock(
+  { pages }: Tables,
+  key: string,
+  since: number,
+): Promise<(visit: Visit) => number | undefined> {
+  let known = { served: Number.NaN, error: 0 };
+  for await (const { timestamp, value } of pages.versions(key, 'visit', '', {
+    at: since - 1,
+    limit: limits.clockSamples,
+  })) {
+    const served = servedTime(value.headers);
+    if (served === undefined) continue;
+    // A Date has whole seconds, and takes a moment to arrive.
+    if (Math.abs(served - timestamp) > 2e6) known = { served, error: served - timestamp };
+    break;
+  }
+  return ({ headers }) => {
+    const served = servedTime(headers);
+    return served === undefined || served === known.served ? undefined : served - known.error;
+  };
+}
 
 /** A disagreement between the clock and the stored visits. */
 export interface ClockJump {
@@ -28,6 +55,7 @@ export interface ClockJump {
 export class Clock {
   readonly #tables: Tables;
   #jump: ClockJump | undefined;
+  #borneOut = false;
   #sample: { readonly latest: number; readonly found: { time: number; served: number } | undefined } | undefined;
 
   /** @internal */
@@ -37,12 +65,15 @@ export class Clock {
 
   /**
    * Ignores a system clock that is set back by five minutes or less. It follows one that is set back further, unless
-   * `check` has found that clock to be behind.
+   * `check` has found that clock to be behind, and no response has borne it out. `headers` are those of a response
+   * that has just arrived.
    */
-  now(): number {
+  now(headers?: Headers): number {
     const { db } = this.#tables;
     const [held, set] = [db.timestamp(), db.clockTime()];
-    return isToCome(held, set) && this.#jump?.kind !== 'behind' ? set : held;
+    if (!isToCome(held, set)) return held;
+    this.#borneOut ||= Math.abs((servedTime(headers) ?? Infinity) - set) < SLACK;
+    return this.#jump?.kind !== 'behind' || this.#borneOut ? set : held;
   }
 
   /** Undefined unless some visits are dated after the present. It costs one read when there are none. */
@@ -63,16 +94,21 @@ export class Clock {
     return undefined;
   }
 
-  /** The first visit after a time that its server dated too. */
+  /** Of some pages' first visits after a time that their servers dated too, the one that was out by the median amount. */
   async #datedVisit(since: number): Promise<{ time: number; served: number } | undefined> {
     const { pages } = this.#tables;
     const limit = limits.clockSamples;
-    for await (const key of pages.keys({ families: ['summary'], since, limit }))
+    const found: { time: number; served: number }[] = [];
+    for await (const key of pages.keys({ families: ['summary'], since, limit })) {
+      const timeOf = await serverClock(this.#tables, key, since);
       for await (const { timestamp, value } of pages.versions(key, 'visit', '', { since, reverse: true, limit })) {
-        const served = servedTime(value.headers);
-        if (served !== undefined) return { time: timestamp, served };
+        const served = timeOf(value);
+        if (served === undefined) continue;
+        found.push({ time: timestamp, served });
+        break;
       }
-    return undefined;
+    }
+    return found.sort((a, b) => a.time - a.served - (b.time - b.served))[(found.length - 1) >> 1];
   }
 }
 
@@ -83,7 +119,7 @@ function jumpOf(now: number, latest: number, sample: { time: number; served: num
   if (sample && isToCome(sample.served, now))
     return {
       ...{ latest, kind: 'behind', shift },
-      message: `${facts} Their servers' dates are after it too, so this machine's clock is behind. Until you set it, new visits are dated just after the latest.`,
+      message: `${facts} Their servers' dates are after it too, so it seems that this machine's clock is behind, and new visits follow the latest unless a server agrees with the clock. If the clock is right, say when those visits were made: webtable clock --fix --at TIME`,
     };
   const cause = sample ? 'The clock was ahead when they were made' : 'Unless it is behind now, it was ahead then';
   return {

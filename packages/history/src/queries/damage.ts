@@ -18,7 +18,7 @@ async function inspect(tables: Readers, key: string): Promise<DamagedPage | unde
   for await (const { time, version, visit, missing } of momentsOf(tables.pages, key)) {
     lastVisit = time;
     if (version) versions++;
-    if (missing) incomplete = true;
+    if (missing || !visit) incomplete = true;
     const found =
       version ?? (missing && { ...missing, time, sha1: '', size: visit?.status === 304 ? 1 : (visit?.size ?? 0) });
     if (found && !(await readBody(tables, key, found))) lostBodies.push(time);

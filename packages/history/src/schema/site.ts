@@ -23,6 +23,11 @@ export interface Site<Settings = unknown> {
   readonly rules: Rules;
   /** Everything is kept if this is left out. */
   readonly retention?: Retention;
+  /**
+   * Set by `save` once the limits are changed. Those from a release that gave each page one owner lack it, and are applied
+   * to pages that another site shares only when someone asks, so that an upgrade removes nothing.
+   */
+  readonly sharesRetention?: true;
   /** How it is crawled. The history stores this and does not read it. */
   readonly settings: Settings;
   readonly addedAt: number;
@@ -58,3 +63,6 @@ export type Under = string | readonly Area[];
 export function areasOf(under: Under | undefined): readonly Area[] | undefined {
   return typeof under === 'string' ? rangesUnder(under) : under;
 }
+
+export const sameRetention = (a: Retention | undefined, b: Retention | undefined): boolean =>
+  a?.maxAgeMs === b?.maxAgeMs && a?.maxVersions === b?.maxVersions && a?.maxChanges === b?.maxChanges;

@@ -2,20 +2,19 @@
 // crawls. These notes warn the user of that.
 import { analyserName } from '@webtable/content';
 import { limits } from '../limits.ts';
-import { type Site, startOf, widthOf } from '../schema/site.ts';
+import { type Site, sameRetention, startOf, widthOf } from '../schema/site.ts';
 import { AreaIndex } from './area-index.ts';
 
 const NO_RULES = analyserName({});
 
 const hasRules = ({ rules }: Site): boolean => analyserName(rules) !== NO_RULES;
 
-const sameRetention = ({ retention: a }: Site, { retention: b }: Site): boolean =>
-  a?.maxAgeMs === b?.maxAgeMs && a?.maxVersions === b?.maxVersions && a?.maxChanges === b?.maxChanges;
-
 /** Which of a site's settings the other lacks: its rules, its limits, or both. */
 function settingsBeyond(site: Site, other: Site): string {
   const rules = hasRules(site) && analyserName(site.rules) !== analyserName(other.rules);
-  return [rules && 'rules', site.retention && !sameRetention(site, other) && 'limits'].filter(Boolean).join(' and ');
+  return [rules && 'rules', site.retention && !sameRetention(site.retention, other.retention) && 'limits']
+    .filter(Boolean)
+    .join(' and ');
 }
 
 function noteOf(site: Site, other: Site, equal: boolean): string | undefined {

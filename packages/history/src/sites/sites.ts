@@ -4,7 +4,7 @@ import type { Batch } from '@webtable/engine';
 import { rowKey } from '@webtable/engine/web';
 import { isRemote } from '../cluster.ts';
 import { limits } from '../limits.ts';
-import { type Area, inArea, type Site, widthOf } from '../schema/site.ts';
+import { type Area, inArea, type Site, sameRetention, widthOf } from '../schema/site.ts';
 import { ALL_HOSTS, type Tables } from '../schema/tables.ts';
 import { AreaIndex } from './area-index.ts';
 import { overlapNotes } from './overlaps.ts';
@@ -82,7 +82,9 @@ export class Sites {
     for (const site of sites) {
       checkRetention(site);
       const old = await this.get(site.seed);
-      batch.put(table, rowKey(site.seed), { site: { '': site } });
+      const relimited = !sameRetention(old?.retention, site.retention);
+      const sharesRetention = relimited || site.sharesRetention || old?.sharesRetention;
+      batch.put(table, rowKey(site.seed), { site: { '': { ...site, sharesRetention } } });
       const ranges = affectedAreas(old, site);
       if (ranges.length > 0 && (await pages.keys({ ranges, families: ['summary'], limit: 1 }).toArray()).length > 0)
         batch.put(pending, rowKey(site.seed), { rules: { '': ranges } });

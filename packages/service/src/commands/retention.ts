@@ -35,7 +35,7 @@ async function limited(history: History, typed: string, input: RetentionInput, w
   const edited = (old?: Retention) => (input.retention === null ? undefined : withLimits(old, input.retention));
   try {
     const old = await sites.resolve(typed);
-    const site = { ...old, retention: edited(old.retention) };
+    const site = { ...old, retention: edited(old.retention), sharesRetention: true as const };
     for (const note of [...(await sites.overlaps([site])), ...(await costOf(history, site, input))]) warn(note);
     if (!input.dryRun) await sites.save([site]);
     return site;

@@ -39,6 +39,11 @@ export const editSite: Command<SiteEdit, Pick<StoredSite, 'seed' | 'rules'>> = {
       await history.sites.save([site]);
       if (isNew && !site.settings.everyMs)
         emit({ type: 'warning', message: `Stored ${site.seed} as a site, with no schedule.` });
+      if (site.retention?.maxChanges && Object.values(edit.rules ?? {}).some((list) => list?.length)) {
+        const message =
+          'This site keeps only its changes, so a new version that differs just where its rules hide it is removed for good.';
+        emit({ type: 'warning', message });
+      }
       emit({ type: 'saved' });
       await history.settle({ ...reporting(context), ...(!edit.retention && NO_AGES) });
     }

@@ -46,6 +46,10 @@ export class Grouper {
   }
 
   async add(member: ChangeKey, kind: ChangeKind, group: string): Promise<void> {
+    for (const waiting of this.#open.values()) {
+      if (member[0] - (waiting.members.at(-1) as ChangeKey)[0] <= QUIET) break;
+      await this.#close(waiting);
+    }
     let open = this.#open.get(group);
     if (open && !(await this.#reaches(open, member[0]))) {
       await this.#close(open);

@@ -38,7 +38,8 @@ export function overlaps<T extends Interval>(interval: T, others: readonly Inter
 
 export interface OwnText extends Interval {
   readonly name: string;
-  readonly version: Version;
+  /** No more of it than the index needs, since a page may have a great many. */
+  readonly version: Pick<Version, 'time' | 'type' | 'size' | 'fingerprint' | 'title'>;
 }
 
 export interface AnchorText extends Interval {
@@ -58,12 +59,13 @@ export async function ownTexts({ pages }: Tables, key: string): Promise<OwnText[
   const texts: (OwnText & { until: number })[] = [];
   for await (const { timestamp: time, value } of pages.versions(key, 'version', '', { reverse: true })) {
     const open = texts.at(-1)?.until === Infinity ? texts.at(-1) : undefined;
-    const { fingerprint, title = '' } = value;
+    const { type, size, fingerprint, title } = value;
     const readable = isSuccess(value.status) && !isAsset(value);
-    if (readable && open?.version.fingerprint === fingerprint && open.version.title === value.title) continue;
+    if (readable && open?.version.fingerprint === fingerprint && open.version.title === title) continue;
     if (open) open.until = time;
-    if (readable)
-      texts.push({ name: `${time} ${fingerprint} ${title}`, from: time, until: Infinity, version: { ...value, time } });
+    if (!readable) continue;
+    const version = { time, type, size, fingerprint, title };
+    texts.push({ name: [time, fingerprint, title ?? ''].join(' '), from: time, until: Infinity, version });
   }
   return texts;
 }

@@ -3,14 +3,13 @@ import { isRemote, readAhead } from '../../cluster.ts';
 import { limits } from '../../limits.ts';
 import { analyseVersion } from '../../record/bodies.ts';
 import type { Store } from '../../record/store.ts';
-import type { Version } from '../../schema/model.ts';
 import type { PageNote } from '../../schema/pending.ts';
 import { type IndexedPage, readManifest } from '../../schema/search.ts';
 import type { Tables } from '../../schema/tables.ts';
 import { Batches } from '../batches.ts';
 import type { Failures } from '../failures.ts';
 import { IndexWriter } from './index-writer.ts';
-import { anchorTexts, fingerprintIn, ownTexts, unite } from './page-documents.ts';
+import { anchorTexts, fingerprintIn, type OwnText, ownTexts, unite } from './page-documents.ts';
 
 /** What may be out of date in the index's documents for one page. */
 interface Work {
@@ -48,7 +47,12 @@ interface PageChanges {
 }
 
 /** Undefined if the version cannot be read. */
-async function textOf(store: Store, key: string, version: Version, failures: Failures): Promise<string | undefined> {
+async function textOf(
+  store: Store,
+  key: string,
+  version: OwnText['version'],
+  failures: Failures,
+): Promise<string | undefined> {
   return (
     store.recent.get(key, version) ??
     failures.attempt(key, 'index', async () => (await analyseVersion(store, key, version)).lines.join('\n'))
