@@ -84,7 +84,7 @@ async function build(directory, queue) {
     for (const capture of queue) await history.record(capture);
   };
   await Promise.all(Array.from({ length: 16 }, work));
-  await history.settle();
+  await history.updateDerived();
   await db.close();
 }
 

@@ -59,7 +59,7 @@ async function crawl(history, name, count, captureAt) {
   };
   await Promise.all(Array.from({ length: 8 }, work));
   const recorded = performance.now();
-  await history.settle();
+  await history.updateDerived();
   const seconds = (from, to) => ((to - from) / 1000).toFixed(1);
   console.log(
     `${name}: recorded ${count} in ${seconds(began, recorded)} s, settled in ${seconds(recorded, performance.now())} s; peak RSS ${peakMb()} MB`,

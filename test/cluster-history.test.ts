@@ -34,7 +34,7 @@ async function contentsOf(history) {
 async function alone(captures) {
   const history = await historyAt(temporaryDirectory());
   for (const each of captures) await history.record(each);
-  await history.settle();
+  await history.updateDerived();
   return contentsOf(history);
 }
 
@@ -51,7 +51,7 @@ describe.skipIf(!cluster)('a history that several processes write', () => {
       histories.map(async (history, n) => {
         for (const day of orders[n]) {
           await Promise.all(times(6, (page) => history.record(capture(page, day))));
-          await history.settle();
+          await history.updateDerived();
         }
       }),
     );
@@ -70,10 +70,12 @@ describe.skipIf(!cluster)('a history that several processes write', () => {
     let takeover: Promise<void> | undefined;
     proxy.fault = (name, _, bytes) => {
       if (name === 'insert' && bytes.includes('"segments"'))
-        takeover ??= Promise.all(captures.slice(0, 3).map((each) => awake.record(each))).then(() => awake.settle());
+        takeover ??= Promise.all(captures.slice(0, 3).map((each) => awake.record(each))).then(() =>
+          awake.updateDerived(),
+        );
       return takeover;
     };
-    await sleeper.settle();
+    await sleeper.updateDerived();
     expect(takeover).toBeDefined();
     expect(await contentsOf(awake)).toEqual(await alone(captures));
   }, 180_000);

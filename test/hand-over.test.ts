@@ -1,7 +1,8 @@
 // Real processes: one holds the database, and the others hand it their work.
 import { once } from 'node:events';
+import http from 'node:http';
 import { expect, test, vi } from 'vitest';
-import { HOME, links, serveWeb } from '../packages/crawler/src/testing/web.ts';
+import { HOME, links, listen, serveWeb } from '../packages/crawler/src/testing/web.ts';
 import { http as answer, warcRecord } from '../packages/history/src/testing/warcs.ts';
 import { finished, terminal } from './command.ts';
 
@@ -77,4 +78,12 @@ test('Ctrl-C stops a guest alone, and so does its death', async () => {
   web.routes['/b'] = 'b';
   await ok('crawl', HOME, ...flags);
   expect(holder.exitCode).toBeNull();
+});
+
+test("a crawl that is handed over uses its own process's proxy", async () => {
+  const { ok } = await busy();
+  const proxy = http.createServer((request, response) => response.end(request.url.endsWith('.txt') ? '' : 'proxied'));
+  vi.stubEnv('http_proxy', `127.0.0.1:${await listen(proxy)}`);
+  await ok('crawl', 'http://far.test/', '--delay', '0').finally(() => vi.unstubAllEnvs());
+  expect((await ok('cat', 'far.test')).out).toBe('proxied');
 });

@@ -38,7 +38,7 @@ test('it says that its database is gone, and then shows the one that takes its p
     const history = await History.open(db);
     await history.record(response('/', day(1), `<a href="/${name}">${name}</a>`));
     await history.record({ ...response(`/${name}`, day(1), ''), status: 404 });
-    await history.settle();
+    await history.updateDerived();
     await db.close();
   }
   const url = await started(directory);

@@ -1,7 +1,7 @@
 // Names that were released, and that new code should not use.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { open, WebtableError } from '@webtable/engine';
-import { History, limits as historyLimits } from '@webtable/history';
+import { History, historyLimits } from '@webtable/history';
 import type { CrawlOptions } from './crawl.ts';
 import type { Summary } from './events.ts';
 import { limits as current } from './limits.ts';

@@ -1,4 +1,5 @@
-import { type Recorded, servedTime } from '@webtable/history';
+import { servedTime } from '@webtable/content/http';
+import type { Recorded } from '@webtable/history';
 import type { Counts, CrawlEvent, FaultCode, Problem, SkipReason, Summary } from './events.ts';
 import { limits } from './limits.ts';
 

@@ -14,13 +14,11 @@ export {
   /** @deprecated */ decodeText,
   /** @deprecated */ essence,
   /** @deprecated */ hasSource,
-  /** @deprecated */ isOutdated,
   /** @deprecated */ type Link,
   /** @deprecated */ type Outlinks,
   /** @deprecated */ parseHtml,
   /** @deprecated */ type Resource,
   /** @deprecated */ redirectTarget,
-  /** @deprecated */ refreshTarget,
   /** @deprecated */ resolveUrl,
   /** @deprecated */ saysNofollow,
   /** @deprecated */ TRACKING_PARAMS,
@@ -49,8 +47,6 @@ export {
   /** @deprecated */ isAnswer,
   /** @deprecated */ isGone,
   /** @deprecated */ isSuccess,
-  /** @deprecated */ parseHttpDate,
-  /** @deprecated */ servedTime,
 } from '@webtable/content/http';
 // Import from `@webtable/content/input`.
 export {

@@ -1,6 +1,6 @@
 import type { Socket } from 'node:net';
 import { type Database, open } from '@webtable/engine';
-import { History, limits as historyLimits } from '@webtable/history';
+import { History, historyLimits } from '@webtable/history';
 import { listen } from './socket/folder.ts';
 
 /** A database that is open for writing, and its history once that is asked for. */

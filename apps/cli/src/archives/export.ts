@@ -1,4 +1,5 @@
-import { type ExportSummary, exportWarc, invalid, notFound } from '@webtable/history';
+import { invalid, notFound } from '@webtable/content/input';
+import { type ExportSummary, exportWarc } from '@webtable/history';
 import type { Command } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { addCommand, type CommonOptions, endTime, startTime } from '../command.ts';

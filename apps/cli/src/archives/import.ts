@@ -1,14 +1,9 @@
 import { access, constants } from 'node:fs/promises';
+import { notFound } from '@webtable/content/input';
 import { limits } from '@webtable/engine';
-import {
-  type ArchiveSource,
-  type ImportSummary,
-  notFound,
-  SKIP_REASONS,
-  type SkipReason,
-  warcLimits,
-} from '@webtable/history';
+import type { ImportSummary } from '@webtable/history';
 import type { CommandEvent } from '@webtable/service';
+import { type ArchiveSource, SKIP_REASONS, type SkipReason, warcLimits } from '@webtable/warc';
 import type { Command } from 'commander';
 import { addCommand, type CommonOptions, wholeNumber } from '../command.ts';
 import { runCommand, tellEvent } from '../database.ts';

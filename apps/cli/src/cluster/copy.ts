@@ -1,5 +1,5 @@
+import { invalid } from '@webtable/content/input';
 import { type CopyProgress, copy, showLocation } from '@webtable/engine';
-import { invalid } from '@webtable/history';
 import type { Command } from 'commander';
 import { counted, emit, tell } from '../terminal/output.ts';
 import { redact } from '../terminal/secrets.ts';

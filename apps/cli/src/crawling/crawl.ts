@@ -1,4 +1,4 @@
-import { invalid } from '@webtable/history';
+import { invalid } from '@webtable/content/input';
 import type { Command } from 'commander';
 import { addCommand } from '../command.ts';
 import { addCrawlFlags, type CrawlFlags } from './flags.ts';

@@ -1,5 +1,6 @@
+import { checkSelector } from '@webtable/content';
+import { invalid, parseAgeMs } from '@webtable/content/input';
 import { limits, parseRoute, SCOPES, type Scope } from '@webtable/crawler/settings';
-import { checkSelector, invalid, parseAgeMs } from '@webtable/history';
 import { type Command, Option } from 'commander';
 import { parsed, repeated, wholeNumber } from '../command.ts';
 import { addListenOptions, type ListenOptions } from '../serving/serve.ts';

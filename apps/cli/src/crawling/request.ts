@@ -1,7 +1,8 @@
 import fs from 'node:fs';
+import { decodeContent } from '@webtable/content/http';
+import { invalid } from '@webtable/content/input';
 import { checkRequest, limits, parseCookies, parseSeeds } from '@webtable/crawler';
 import { WebtableError } from '@webtable/engine';
-import { decodeContent, invalid } from '@webtable/history';
 import type { CrawlInput } from '@webtable/service';
 import { type CrawlFlags, OFF } from './flags.ts';
 

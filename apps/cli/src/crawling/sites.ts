@@ -1,5 +1,6 @@
+import { formatAge } from '@webtable/content/input';
 import { type StoredSettings, shownSite } from '@webtable/crawler/settings';
-import { formatAge, formatTime } from '@webtable/history';
+import { formatTime } from '@webtable/history';
 import type { Command } from 'commander';
 import { addCommand, type CommonOptions } from '../command.ts';
 import { reading, runCommand } from '../database.ts';

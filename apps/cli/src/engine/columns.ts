@@ -1,6 +1,7 @@
 // FAMILY, FAMILY:QUALIFIER and FAMILY:QUALIFIER=VALUE, read by the types of a stored table.
+
+import { invalid, quote } from '@webtable/content/input';
 import type { FamilyInfo, TableInfo } from '@webtable/engine';
-import { invalid, quote } from '@webtable/history';
 import { familyOf, type Key, readQualifier, readValue } from '@webtable/service/views';
 
 /** All of a family's columns, or those that have this qualifier or start with these parts of a tuple. */

@@ -1,6 +1,7 @@
 // A family's settings on the command line: NAME[:TYPE][,SETTING=VALUE]...
+
+import { formatAge, invalid, parseAgeMs, quote } from '@webtable/content/input';
 import type { Comparator, Compression, FamilyInfo, FamilySchema, Keep } from '@webtable/engine';
-import { formatAge, invalid, parseAgeMs, quote } from '@webtable/history';
 import { readInteger, VALUE_TYPES } from '@webtable/service/views';
 
 const SETTINGS = ['qualifier', 'versions', 'age', 'compression'] as const;

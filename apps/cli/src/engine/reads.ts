@@ -1,5 +1,6 @@
+import { invalid, notFound } from '@webtable/content/input';
 import type { Range, Schema, TableInfo, TableReader, VersionOptions } from '@webtable/engine';
-import { formatTime, invalid, notFound } from '@webtable/history';
+import { formatTime } from '@webtable/history';
 import {
   isDate,
   type Key,

@@ -1,5 +1,5 @@
+import { invalid, quote } from '@webtable/content/input';
 import type { RowKeyType, TableInfo } from '@webtable/engine';
-import { invalid, quote } from '@webtable/history';
 import { readDatabase } from '@webtable/service';
 import { type Command, Option } from 'commander';
 import { addCommand, type CommonOptions } from '../command.ts';

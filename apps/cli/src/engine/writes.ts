@@ -1,5 +1,5 @@
+import { invalid } from '@webtable/content/input';
 import type { CellsToPut, Deletion, Schema } from '@webtable/engine';
-import { invalid } from '@webtable/history';
 import { type Key, readInteger, readRowKey, readTimestamp } from '@webtable/service/views';
 import type { Command } from 'commander';
 import { addCommand, type CommonOptions, parsed } from '../command.ts';

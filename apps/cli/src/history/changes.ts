@@ -1,4 +1,5 @@
-import { CHANGE_KINDS, type ChangeKind, formatTime, invalid } from '@webtable/history';
+import { invalid } from '@webtable/content/input';
+import { CHANGE_KINDS, type ChangeKind, formatTime } from '@webtable/history';
 import { type Command, Option } from 'commander';
 import { addCommand, type CommonOptions, endTime, startTime, wholeNumber } from '../command.ts';
 import { reading } from '../database.ts';

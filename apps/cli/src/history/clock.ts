@@ -1,4 +1,5 @@
-import { formatTime, History, invalid, isToCome, PAGES_TABLE } from '@webtable/history';
+import { invalid } from '@webtable/content/input';
+import { formatTime, History, isToCome, PAGES_TABLE } from '@webtable/history';
 import { readDatabase } from '@webtable/service';
 import type { Command } from 'commander';
 import { addCommand, type CommonOptions, startTime } from '../command.ts';

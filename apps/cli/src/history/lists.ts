@@ -1,4 +1,5 @@
-import { type History, notFound } from '@webtable/history';
+import { notFound } from '@webtable/content/input';
+import type { History } from '@webtable/history';
 import { csvLine } from '@webtable/service/views';
 import { Option } from 'commander';
 import { printable, write } from '../terminal/output.ts';

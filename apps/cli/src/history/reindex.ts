@@ -1,4 +1,4 @@
-import { invalid } from '@webtable/history';
+import { invalid } from '@webtable/content/input';
 import type { Command } from 'commander';
 import { addCommand, type CommonOptions } from '../command.ts';
 import { runCommand } from '../database.ts';

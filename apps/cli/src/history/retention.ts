@@ -1,4 +1,5 @@
-import { formatAge, invalid, parseAgeMs, type Retention } from '@webtable/history';
+import { formatAge, invalid, parseAgeMs } from '@webtable/content/input';
+import type { Retention } from '@webtable/history';
 import { type Command, Option } from 'commander';
 import { addCommand, type CommonOptions, parsed, wholeNumber } from '../command.ts';
 import { runCommand } from '../database.ts';

@@ -1,4 +1,5 @@
-import { checkSelector, type Rules } from '@webtable/history';
+import { checkSelector } from '@webtable/content';
+import type { Rules } from '@webtable/history';
 import type { Command } from 'commander';
 import { addCommand, type CommonOptions, repeated } from '../command.ts';
 import { runCommand } from '../database.ts';

@@ -1,4 +1,5 @@
-import { formatTime, hunksOf, unifiedLines, type Version } from '@webtable/history';
+import { hunksOf, unifiedLines } from '@webtable/content/diff';
+import { formatTime, type Version } from '@webtable/history';
 import type { Command } from 'commander';
 import { addCommand, type CommonOptions, endTime } from '../command.ts';
 import { reading } from '../database.ts';

@@ -1,13 +1,8 @@
-import {
-  essence,
-  formatTime,
-  hasSource,
-  invalid,
-  isSuccess,
-  type PageInfo,
-  type Version,
-  visibleLines,
-} from '@webtable/history';
+import { essence, hasSource } from '@webtable/content';
+import { isSuccess } from '@webtable/content/http';
+import { invalid } from '@webtable/content/input';
+import { formatTime, type PageInfo, type Version } from '@webtable/history';
+import { visibleLines } from '@webtable/history/queries';
 import type { Command } from 'commander';
 import { addCommand, atOption, type CommonOptions } from '../command.ts';
 import { reading } from '../database.ts';

@@ -1,5 +1,7 @@
+import { parseAddress } from '@webtable/content/input';
 import type { Page } from '@webtable/engine';
-import { formatTime, parseAddress, Reports, type SiteReport } from '@webtable/history';
+import { formatTime } from '@webtable/history';
+import type { SiteReport } from '@webtable/history/reports';
 import {
   type CsvTable,
   type LinkTarget,
@@ -108,7 +110,7 @@ const REPORTS = {
 
 function report(name: keyof typeof REPORTS, host: string, flags: ReportFlags): Promise<void> {
   return reading(flags.db, async (history) => {
-    const reports = await Reports.open(history);
+    const reports = history.reports;
     await REPORTS[name]({ history, reports, host, at: flags.at }, flags).finally(() => reports.close());
   });
 }

@@ -1,4 +1,4 @@
-import { decodeText } from '@webtable/history';
+import { decodeText } from '@webtable/content';
 import { print } from './output.ts';
 
 /** Shows a crawled body on a terminal, which its exact bytes could take control of. */

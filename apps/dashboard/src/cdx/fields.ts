@@ -1,4 +1,6 @@
-import { essence, formatStamp, invalid, quote, type StoredCapture, urlKey } from '@webtable/history';
+import { essence } from '@webtable/content';
+import { formatStamp, invalid, quote } from '@webtable/content/input';
+import { type StoredCapture, urlKey } from '@webtable/history/replay';
 
 export const FIELDS = ['urlkey', 'timestamp', 'original', 'mimetype', 'statuscode', 'digest', 'length'] as const;
 

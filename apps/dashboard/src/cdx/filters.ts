@@ -1,5 +1,5 @@
 import { createContext, Script } from 'node:vm';
-import { invalid, quote } from '@webtable/history';
+import { invalid, quote } from '@webtable/content/input';
 import { badParameter } from '../shell/params.ts';
 import { fieldIndex, PYWB_NAMES, type Row } from './fields.ts';
 import { cdxLimits } from './limits.ts';

@@ -1,4 +1,6 @@
-import { type IndexQuery, invalid, parseAddress, parseStamp, parseTime, readAddress } from '@webtable/history';
+import { invalid, parseAddress, readAddress } from '@webtable/content/input';
+import { parseTime } from '@webtable/history';
+import { type IndexQuery, parseStamp } from '@webtable/history/replay';
 import type { RequestContext } from '../shell/env.ts';
 import {
   badParameter,

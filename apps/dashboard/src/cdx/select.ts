@@ -1,5 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
-import { indexedCaptures, type Pages, type StoredCapture } from '@webtable/history';
+import type { Pages } from '@webtable/history';
+import { indexedCaptures, type StoredCapture } from '@webtable/history/replay';
 import { type Row, rowMaker } from './fields.ts';
 import { passing } from './filters.ts';
 import { cdxLimits } from './limits.ts';

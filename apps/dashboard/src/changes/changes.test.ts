@@ -10,7 +10,7 @@ async function dashboard() {
     for (let page = 0; page < 8; page++)
       await made.history.record(response(`p${page}`, day(n) + page, `<title>=Page ${page}</title>Copyright 202${n}`));
   await made.history.record(response('p0', day(3), `<title>${HOSTILE}</title>${HOSTILE}`));
-  await made.history.settle();
+  await made.history.updateDerived();
   return made;
 }
 

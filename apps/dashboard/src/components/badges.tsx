@@ -1,4 +1,4 @@
-import { isGone, isSuccess } from '@webtable/history';
+import { isGone, isSuccess } from '@webtable/content/http';
 import type { Child } from 'hono/jsx';
 
 export type Tone = 'plain' | 'good' | 'info' | 'warn' | 'bad' | 'moved';

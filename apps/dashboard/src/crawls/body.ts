@@ -1,4 +1,5 @@
-import { essence, invalid } from '@webtable/history';
+import { essence } from '@webtable/content';
+import { invalid } from '@webtable/content/input';
 import { HTTPException } from 'hono/http-exception';
 import { limits } from '../limits.ts';
 import { badParameter } from '../shell/params.ts';

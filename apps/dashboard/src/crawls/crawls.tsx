@@ -1,5 +1,5 @@
+import { formatAge } from '@webtable/content/input';
 import { listRuns, listWorkers, nextCrawlAt, type ShownSite, type StoredSettings, shownSite } from '@webtable/crawler';
-import { formatAge } from '@webtable/history';
 import type { Progress } from '@webtable/service';
 import {
   Badge,

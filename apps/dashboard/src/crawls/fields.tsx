@@ -1,4 +1,5 @@
-import { checkSelector, formatAge, invalid, parseAgeMs, quote } from '@webtable/history';
+import { checkSelector } from '@webtable/content';
+import { formatAge, invalid, parseAgeMs, quote } from '@webtable/content/input';
 import type { Child } from 'hono/jsx';
 import { integer, optional } from '../shell/params.ts';
 

@@ -1,5 +1,6 @@
+import { notFound } from '@webtable/content/input';
 import { type Counts, listRuns, type Run, type SkipReason } from '@webtable/crawler';
-import { formatTime, notFound } from '@webtable/history';
+import { formatTime } from '@webtable/history';
 import {
   Badge,
   Card,

@@ -5,7 +5,7 @@ import { day, HOME, newDashboard, response } from '../testing/dashboards.ts';
 test('the Site screen leads to a form that gives imported pages rules, and crawls nothing', async () => {
   const { app, history, html, json } = await newDashboard();
   for (const n of [1, 2]) await history.record(response('/terms', day(n), `<p>Terms<p id=clock>${n}`));
-  await history.settle();
+  await history.updateDerived();
   await history.db.close();
   const form = load(
     await html(load(await html('/site?host=site.test'))('a:contains(Settings)').attr('href') as string),

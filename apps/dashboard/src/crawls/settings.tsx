@@ -1,5 +1,7 @@
+import { invalid } from '@webtable/content/input';
 import { checkSettings, type ShownSite, type StoredSettings, shownSite } from '@webtable/crawler';
-import { type History, invalid, onlySite, type Retention, sitesMeant } from '@webtable/history';
+import type { History, Retention } from '@webtable/history';
+import { onlySite, sitesMeant } from '@webtable/history/queries';
 import { editedSite, type SiteEdit } from '@webtable/service';
 import { Card, DataTable, Heading, Link, Notice, plural, shortUrl } from '../components/index.ts';
 import { href, siteHref } from '../components/links.ts';

@@ -1,5 +1,5 @@
+import { invalid } from '@webtable/content/input';
 import { parseSeeds, SCOPES, type Scope } from '@webtable/crawler';
-import { invalid } from '@webtable/history';
 import { Card } from '../components/index.ts';
 import { address, blaming, oneOf, optional, readParams } from '../shell/params.ts';
 import { action } from './action.tsx';

@@ -1,4 +1,5 @@
-import { formatTime, type TimelineMarks, type Version, type VersionPair } from '@webtable/history';
+import { formatTime, type Version, type VersionPair } from '@webtable/history';
+import type { TimelineMarks } from '@webtable/history/reports';
 import { formatMoment, Icon, KeptFields } from '../components/index.ts';
 import { useHere } from '../components/view.ts';
 import { Strip } from '../page/strip.tsx';

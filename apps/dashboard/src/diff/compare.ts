@@ -1,11 +1,6 @@
-import {
-  diffLines,
-  diffSequences,
-  type History,
-  type Version,
-  type VersionPair,
-  visibleLines,
-} from '@webtable/history';
+import { diffLines, diffSequences } from '@webtable/content/diff';
+import type { History, Version, VersionPair } from '@webtable/history';
+import { visibleLines } from '@webtable/history/queries';
 import { screenful, shortLines, sourceLines } from '../page/lines.ts';
 import { type DiffRow, diffRows } from './rows.ts';
 

@@ -1,4 +1,4 @@
-import { diffSequences } from '@webtable/history';
+import { diffSequences } from '@webtable/content/diff';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { limits } from '../limits.ts';

@@ -1,4 +1,5 @@
-import { chooseVersions, diffLinks, formatTime, type History, type Version, type VersionPair } from '@webtable/history';
+import { formatTime, type History, type Version, type VersionPair } from '@webtable/history';
+import { chooseVersions, diffLinks } from '@webtable/history/queries';
 import { lastTitle, pageOf } from '@webtable/service/views';
 import {
   Card,

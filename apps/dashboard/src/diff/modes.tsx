@@ -1,4 +1,5 @@
-import type { LinkEdit, Version, VersionPair } from '@webtable/history';
+import type { LinkEdit } from '@webtable/content/diff';
+import type { Version, VersionPair } from '@webtable/history';
 import { Badge, DataTable, Empty, PageLink, Time } from '../components/index.ts';
 import { replayHref } from '../components/links.ts';
 import { diffWords, MarkedText } from './word-diff.tsx';

@@ -1,4 +1,4 @@
-import { type Edit, hunksOf } from '@webtable/history';
+import { type Edit, hunksOf } from '@webtable/content/diff';
 
 /** One line of a diff. It is on both sides, or on one, or was reworded; a `gap` stands for lines that are left out. */
 export interface DiffRow {

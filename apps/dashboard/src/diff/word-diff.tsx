@@ -1,4 +1,4 @@
-import { diffSequences, type Run, runsOf, splitWords } from '@webtable/history';
+import { diffSequences, runsOf, splitWords, type TextRun } from '@webtable/content/diff';
 import type { Child } from 'hono/jsx';
 import { plural } from '../components/index.ts';
 import { limits } from '../limits.ts';
@@ -8,7 +8,7 @@ import type { DiffRow } from './rows.ts';
 const RELATED = 0.3;
 
 /** The words that went and came between two texts. Undefined if they are too long or too unlike for that to help. */
-export function diffWords(before: string, after: string): Run[] | undefined {
+export function diffWords(before: string, after: string): TextRun[] | undefined {
   if (before.length + after.length > limits.wordDiffChars) return undefined;
   const parts = runsOf(diffSequences(splitWords(before), splitWords(after)));
   const shared = parts.reduce((sum, { kind, text }) => sum + (kind === 'same' ? text.length : 0), 0);
@@ -16,7 +16,7 @@ export function diffWords(before: string, after: string): Run[] | undefined {
 }
 
 /** Text with what went struck out and what came marked. */
-export function MarkedText({ parts }: { parts: readonly Run[] }) {
+export function MarkedText({ parts }: { parts: readonly TextRun[] }) {
   return (
     <>
       {parts.map(({ kind, text }, index) => {
@@ -37,7 +37,15 @@ function Line({ kind, number, children }: { kind: DiffRow['kind'] | 'absent'; nu
 }
 
 /** One side of a row. Without parts, a line that differs is marked as a whole. */
-function Side({ row, side, parts }: { row: DiffRow; side: 'removed' | 'added'; parts: readonly Run[] | undefined }) {
+function Side({
+  row,
+  side,
+  parts,
+}: {
+  row: DiffRow;
+  side: 'removed' | 'added';
+  parts: readonly TextRun[] | undefined;
+}) {
   const [text, number] = side === 'removed' ? [row.before, row.beforeLine] : [row.after, row.afterLine];
   if (text === undefined) return <Line kind="absent" />;
   if (row.kind === 'same')
@@ -68,7 +76,7 @@ export interface WordDiffProps {
 /** Lines with the words that differ marked within them. */
 export function WordDiff({ rows, layout = 'inline', code, wholeHref }: WordDiffProps) {
   let spentMs = 0;
-  const partsOf = ({ kind, before = '', after = '' }: DiffRow): Run[] | undefined => {
+  const partsOf = ({ kind, before = '', after = '' }: DiffRow): TextRun[] | undefined => {
     if (kind !== 'changed' || spentMs > limits.wordDiffMs) return undefined;
     const start = performance.now();
     const parts = diffWords(before, after);

@@ -1,15 +1,15 @@
 // RFC 7089: a TimeGate that redirects to the closest capture, and a TimeMap that lists them all.
+
+import { notFound, quote } from '@webtable/content/input';
+import type { Pages } from '@webtable/history';
 import {
   captureTimes,
   findCapture,
   firstCaptureTime,
-  notFound,
-  type Pages,
-  quote,
-  type Span,
   type StoredCapture,
   stampBefore,
-} from '@webtable/history';
+  type TimeRange,
+} from '@webtable/history/replay';
 import { Hono } from 'hono';
 import { archivedUrl, tailOf, webPath } from '../replay/address.ts';
 import { httpDate, link, mementoPath, TIMEMAP_TYPE, timeGateOf, timeMapOf } from '../replay/memento-links.ts';
@@ -18,9 +18,9 @@ import { originOf } from '../shell/origin.ts';
 import { badParameter } from '../shell/params.ts';
 import { streamText } from '../shell/responses.ts';
 
-const LATEST: Span = { start: Number.MAX_SAFE_INTEGER, end: Number.MAX_SAFE_INTEGER };
+const LATEST: TimeRange = { start: Number.MAX_SAFE_INTEGER, end: Number.MAX_SAFE_INTEGER };
 
-function requestedTime(header: string | undefined): Span {
+function requestedTime(header: string | undefined): TimeRange {
   if (header === undefined) return LATEST;
   const ms = Date.parse(header);
   // The weekday adds nothing, and people who type the header get it wrong.
@@ -30,7 +30,7 @@ function requestedTime(header: string | undefined): Span {
   return { start: clamp(ms * 1000), end: clamp(ms * 1000 + 999_999) };
 }
 
-async function find(c: RequestContext, prefix: string, time: Span): Promise<[Pages, StoredCapture]> {
+async function find(c: RequestContext, prefix: string, time: TimeRange): Promise<[Pages, StoredCapture]> {
   const typed = archivedUrl(tailOf(c, prefix));
   const history = await c.var.source.requireHistory();
   const capture = await findCapture(history, typed, time);

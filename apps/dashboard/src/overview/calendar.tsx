@@ -1,4 +1,5 @@
-import { type Activity, formatTime, PERIODS } from '@webtable/history';
+import { formatTime } from '@webtable/history';
+import { type Activity, PERIODS } from '@webtable/history/reports';
 import { Card, formatDate, Icon, plural } from '../components/index.ts';
 import { href } from '../components/links.ts';
 import { useAsOf, useHere, useView } from '../components/view.ts';

@@ -1,4 +1,4 @@
-import { type Activity, sumCounts } from '@webtable/history';
+import { type Activity, sumCounts } from '@webtable/history/reports';
 import {
   Card,
   DataTable,

@@ -1,16 +1,9 @@
 import fs from 'node:fs/promises';
 import path from 'node:path';
+import { invalid, quote } from '@webtable/content/input';
 import type { Page } from '@webtable/engine';
-import {
-  type Activity,
-  type Counts,
-  type History,
-  type HostInfo,
-  invalid,
-  quote,
-  type Reports,
-  sumCounts,
-} from '@webtable/history';
+import type { History, HostInfo, Reports } from '@webtable/history';
+import { type Activity, type Counts, sumCounts } from '@webtable/history/reports';
 import { limits } from '../limits.ts';
 
 export interface SiteCounts extends Counts {

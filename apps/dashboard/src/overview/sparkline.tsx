@@ -1,4 +1,4 @@
-import type { Activity } from '@webtable/history';
+import type { Activity } from '@webtable/history/reports';
 
 const BARS = 24;
 

@@ -1,4 +1,5 @@
-import { formatTime, isGone, type Version } from '@webtable/history';
+import { isGone } from '@webtable/content/http';
+import { formatTime, type Version } from '@webtable/history';
 import type { Child } from 'hono/jsx';
 import {
   Card,

@@ -1,5 +1,6 @@
+import { decodeText, hasSource } from '@webtable/content';
 import type { Page } from '@webtable/engine';
-import { decodeText, type History, hasSource, type Version } from '@webtable/history';
+import type { History, Version } from '@webtable/history';
 import { offsetOf } from '@webtable/service/views';
 import { limits } from '../limits.ts';
 

@@ -1,4 +1,4 @@
-import type { BacklinkHistory, LinkEvent } from '@webtable/history';
+import type { BacklinkHistory, LinkEvent } from '@webtable/history/reports';
 import { pageOf } from '@webtable/service/views';
 import { Badge, Card, DataTable, Empty, OutcomeBadge, PageLink, Pager, Time } from '../components/index.ts';
 import { paging } from '../shell/params.ts';

@@ -1,4 +1,5 @@
-import type { PageState, TimelineMarks, Version } from '@webtable/history';
+import type { Version } from '@webtable/history';
+import type { PageState, TimelineMarks } from '@webtable/history/reports';
 import { lastTitle } from '@webtable/service/views';
 import { limits } from '../limits.ts';
 import { address, required, time } from '../shell/params.ts';

@@ -5,7 +5,7 @@ test('every screen that needs a lost body says so, and none shows the older one 
   const { history, html } = await newDashboard();
   await history.record(response('/', day(1), 'We never sell.'));
   await history.record(response('/', day(2), 'We sell.'));
-  await history.settle();
+  await history.updateDerived();
   const table = await history.db.table('webtable');
   await table.delete('test.site:http/', { family: 'contents', qualifier: '', timestamp: day(2) });
   await history.reindex({ onFailure() {} });

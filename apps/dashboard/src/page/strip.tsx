@@ -1,4 +1,4 @@
-import type { TimelineMark, TimelineMarks } from '@webtable/history';
+import type { TimelineMark, TimelineMarks } from '@webtable/history/reports';
 import { changeTone, formatDate, formatMoment } from '../components/index.ts';
 import { useView } from '../components/view.ts';
 

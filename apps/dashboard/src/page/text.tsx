@@ -1,4 +1,5 @@
-import { type BlamedLine, visibleLines } from '@webtable/history';
+import { visibleLines } from '@webtable/history/queries';
+import type { BlamedLine } from '@webtable/history/reports';
 import type { Child } from 'hono/jsx';
 import { Card, Empty, formatCount, InProgress, Link, Pager, Time } from '../components/index.ts';
 import { diffHref, replayHref } from '../components/links.ts';

@@ -1,4 +1,6 @@
-import { essence, formatTime, isSuccess, type Version } from '@webtable/history';
+import { essence } from '@webtable/content';
+import { isSuccess } from '@webtable/content/http';
+import { formatTime, type Version } from '@webtable/history';
 import {
   AsOfField,
   Badge,

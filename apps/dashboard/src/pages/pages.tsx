@@ -1,4 +1,5 @@
-import { essence, type PageInfo } from '@webtable/history';
+import { essence } from '@webtable/content';
+import type { PageInfo } from '@webtable/history';
 import { PAGE_COLUMNS } from '@webtable/service/views';
 import {
   AsOfField,

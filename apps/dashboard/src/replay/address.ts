@@ -1,5 +1,7 @@
 // /web/<stamp><mode>/<url>, as the Wayback Machine spells it.
-import { exactStamp, onwardFrom, parseAddress, parseStamp, type StoredCapture, type Wanted } from '@webtable/history';
+
+import { parseAddress } from '@webtable/content/input';
+import { exactStamp, onwardFrom, parseStamp, type StoredCapture, type Wanted } from '@webtable/history/replay';
 import type { RequestContext } from '../shell/env.ts';
 import { oneOf, optional, readParams, required } from '../shell/params.ts';
 

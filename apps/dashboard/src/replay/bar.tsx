@@ -1,4 +1,6 @@
-import { exactStamp, formatTime, hasSource, type ReplayTimeline, type StoredCapture } from '@webtable/history';
+import { hasSource } from '@webtable/content';
+import { formatTime } from '@webtable/history';
+import { exactStamp, type ReplayTimeline, type StoredCapture } from '@webtable/history/replay';
 import type { Child } from 'hono/jsx';
 import { Icon, Logo } from '../components/index.ts';
 import { diffHref, pageHref } from '../components/links.ts';

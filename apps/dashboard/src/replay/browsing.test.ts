@@ -11,7 +11,7 @@ const page = (path: string, time: number, text: string, to = '/terms') =>
 async function browser(...captures: Capture[]) {
   const { app, history } = await newDashboard();
   for (const capture of captures) await history.record(capture);
-  await history.settle();
+  await history.updateDerived();
   const get = async (path = ''): Promise<ReturnType<typeof load>> => {
     const answer = await app.request(path);
     const location = answer.headers.get('location');

@@ -1,21 +1,11 @@
 // The responses that carry archived content.
-import {
-  endsCrawl,
-  essence,
-  exactStamp,
-  followRedirects,
-  formatStamp,
-  type History,
-  hasSource,
-  isSuccess,
-  type Locate,
-  notFound,
-  onwardFrom,
-  replayedText,
-  rewritePage,
-  rewriteStylesheet,
-  type StoredCapture,
-} from '@webtable/history';
+
+import { essence, hasSource } from '@webtable/content';
+import { isSuccess } from '@webtable/content/http';
+import { formatStamp, notFound } from '@webtable/content/input';
+import { type Locate, replayedText, rewritePage, rewriteStylesheet } from '@webtable/content/rewrite';
+import type { History } from '@webtable/history';
+import { endsCrawl, exactStamp, followRedirects, onwardFrom, type StoredCapture } from '@webtable/history/replay';
 import { formatBytes } from '../components/index.ts';
 import type { RequestContext } from '../shell/env.ts';
 import { linksFrom, type ReplayAddress, webPath } from './address.ts';

@@ -1,4 +1,5 @@
-import { firstCaptureTime, type Pages, type StoredCapture, stampBefore } from '@webtable/history';
+import type { Pages } from '@webtable/history';
+import { firstCaptureTime, type StoredCapture, stampBefore } from '@webtable/history/replay';
 import type { RequestContext } from '../shell/env.ts';
 import { originOf } from '../shell/origin.ts';
 import { type Mode, webPath } from './address.ts';

@@ -1,4 +1,6 @@
-import { exactStamp, findCapture, findReplay, type History, parseAddress } from '@webtable/history';
+import { parseAddress } from '@webtable/content/input';
+import type { History } from '@webtable/history';
+import { exactStamp, findCapture, findReplay } from '@webtable/history/replay';
 import { Hono } from 'hono';
 import { HTTPException } from 'hono/http-exception';
 import { pageHref } from '../components/links.ts';

@@ -1,14 +1,14 @@
+import { isGone } from '@webtable/content/http';
+import { parseAddress } from '@webtable/content/input';
+import type { History } from '@webtable/history';
 import {
   endsCrawl,
   exactStamp,
   firstCaptureTime,
-  type History,
-  isGone,
   neighboursOf,
-  parseAddress,
   type StoredCapture,
   timelineOf,
-} from '@webtable/history';
+} from '@webtable/history/replay';
 import type { Child } from 'hono/jsx';
 import { Card, DataTable, Empty, formatDate, StatusBadge, shortUrl, Time } from '../components/index.ts';
 import { href } from '../components/links.ts';

@@ -1,4 +1,5 @@
-import { exactStamp, formatTime, type ReplayTimeline, type StoredCapture, type Version } from '@webtable/history';
+import { formatTime, type Version } from '@webtable/history';
+import { exactStamp, type ReplayTimeline, type StoredCapture } from '@webtable/history/replay';
 import { formatDate, formatMoment, Icon, plural } from '../components/index.ts';
 import { webPath } from './address.ts';
 

@@ -6,7 +6,7 @@ async function dashboard() {
   const made = await newDashboard();
   await made.history.record(response('terms', day(1), '<title>&lt;img&gt;</title>We never sell &lt;img&gt;.'));
   await made.history.record(response('terms', day(9), 'We share.'));
-  await made.history.settle();
+  await made.history.updateDerived();
   return made;
 }
 

@@ -1,4 +1,5 @@
-import { queryProblem, type SearchResults } from '@webtable/history';
+import type { SearchResults } from '@webtable/history';
+import { queryProblem } from '@webtable/history/queries';
 import { SEARCH_COLUMNS } from '@webtable/service/views';
 import { AsOfField, Card, Empty, Heading, Icon, Notice, Pager, plural, Tabs } from '../components/index.ts';
 import { useHere, useView } from '../components/view.ts';

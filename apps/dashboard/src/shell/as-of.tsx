@@ -1,4 +1,5 @@
-import { type Activity, formatTime, PERIODS, type Reports, sumCounts } from '@webtable/history';
+import { formatTime, type Reports } from '@webtable/history';
+import { type Activity, PERIODS, sumCounts } from '@webtable/history/reports';
 import { formatDate, formatMoment, Icon, KeptFields, plural } from '../components/index.ts';
 import { useHere, useView } from '../components/view.ts';
 

@@ -1,5 +1,6 @@
+import { readAddress } from '@webtable/content/input';
 import { WebtableError } from '@webtable/engine';
-import { type History, readAddress } from '@webtable/history';
+import type { History } from '@webtable/history';
 import { Hono } from 'hono';
 import { href, type Query } from '../components/links.ts';
 import type { Env } from './env.ts';

@@ -10,7 +10,7 @@ test.each([
 ])('Atom and Memento name %s behind a proxy that sends %j', async (origin, headers) => {
   const { app, history } = await newDashboard();
   await history.record(response('/', day(1), 'one'));
-  await history.settle();
+  await history.updateDerived();
   const atom = await (await app.request('/changes.atom', { headers })).text();
   const links = Array.from(atom.matchAll(/href=(?:"|&#34;)(\w+:\/\/[^/]*)/g), ([, each]) => each);
   expect(links).toEqual([origin, origin, origin, origin]);

@@ -1,5 +1,6 @@
+import { invalid, parseAddress, quote } from '@webtable/content/input';
 import { WebtableError } from '@webtable/engine';
-import { invalid, parseAddress, parseTime, quote } from '@webtable/history';
+import { parseTime } from '@webtable/history';
 import { limits } from '../limits.ts';
 
 /** Reads one parameter, which is undefined if it is missing or empty. Throws `INVALID_ARGUMENT` with the reason. */

@@ -1,5 +1,7 @@
+import { notFound } from '@webtable/content/input';
 import { type Database, exists, open, showLocation, WebtableError } from '@webtable/engine';
-import { History, notFound, Reports, sumCounts } from '@webtable/history';
+import { History, type Reports } from '@webtable/history';
+import { sumCounts } from '@webtable/history/reports';
 import { Runner } from './runner.ts';
 
 /** What has been opened on one database. Both have caches, so they go when its directory is replaced. */
@@ -74,7 +76,7 @@ export class Source {
   /** Undefined when `history` is. */
   async reports(): Promise<Reports | undefined> {
     const history = await this.history();
-    if (history) this.#opened.reports ??= Reports.open(history);
+    if (history) this.#opened.reports ??= Promise.resolve(history.reports);
     return history && this.#opened.reports;
   }
 

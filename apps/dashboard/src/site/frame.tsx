@@ -1,4 +1,5 @@
-import { type Activity, type Counts, parseAddress, type SiteReport, sumCounts } from '@webtable/history';
+import { parseAddress } from '@webtable/content/input';
+import { type Activity, type Counts, type SiteReport, sumCounts } from '@webtable/history/reports';
 import { type CsvTable, type SiteScope, visitedDays } from '@webtable/service/views';
 import type { Child } from 'hono/jsx';
 import { formatCount, formatDate, Heading, InProgress, Link, Notice, plural, Tabs } from '../components/index.ts';

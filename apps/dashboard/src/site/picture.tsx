@@ -1,4 +1,4 @@
-import type { LinkPicture, PictureNode } from '@webtable/history';
+import type { LinkPicture, PictureNode } from '@webtable/history/reports';
 import { formatCount, plural } from '../components/index.ts';
 
 const [WIDTH, ROW, MARGIN] = [760, 46, 18];

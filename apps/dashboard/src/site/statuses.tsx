@@ -1,6 +1,7 @@
 import { STATUS_CODES } from 'node:http';
+import { quote } from '@webtable/content/input';
 import { FAULT_CODES } from '@webtable/crawler';
-import { quote, type SiteReport } from '@webtable/history';
+import type { SiteReport } from '@webtable/history/reports';
 import { siteLists } from '@webtable/service/views';
 import {
   Bar,

@@ -1,5 +1,6 @@
+import { parseAddress } from '@webtable/content/input';
 import { rowKey } from '@webtable/engine/web';
-import { folderEntries, parseAddress, type SiteRow, type TreeEntry } from '@webtable/history';
+import { folderEntries, type SiteRow, type TreeEntry } from '@webtable/history/reports';
 import { Card, Empty, formatCount, Icon, Link, OutcomeBadge, Pager } from '../components/index.ts';
 import { href, pageHref } from '../components/links.ts';
 import { limits } from '../limits.ts';

@@ -1,6 +1,7 @@
+import { notFound, quote } from '@webtable/content/input';
 import type { Database, FamilyInfo, Schema, Table, TableInfo } from '@webtable/engine';
 import type { Anchor } from '@webtable/engine/web';
-import { notFound, PAGES_TABLE, quote } from '@webtable/history';
+import { PAGES_TABLE } from '@webtable/history';
 import { keyInUrl } from '@webtable/service/views';
 import { limits } from '../limits.ts';
 import { type Shown, show } from './values.ts';

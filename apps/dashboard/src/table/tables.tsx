@@ -1,5 +1,5 @@
+import { formatAge } from '@webtable/content/input';
 import type { FamilyInfo, Keep, TableInfo } from '@webtable/engine';
-import { formatAge } from '@webtable/history';
 import { Card, DataTable, Empty, formatBytes, formatCount, Heading, Link, Stats } from '../components/index.ts';
 import { href } from '../components/links.ts';
 import { screen } from '../shell/screen.tsx';

@@ -29,7 +29,7 @@ export async function recordExample(history: History): Promise<void> {
     response('/docs/b', day(20), 'Busy', 503),
   ];
   for (const capture of captures) await history.record(capture);
-  await history.settle();
+  await history.updateDerived();
 }
 
 const PAGE_VIEWS = ['', '/text', '/blame', '/source', '/backlinks', '/links', '/visits', '/row'];

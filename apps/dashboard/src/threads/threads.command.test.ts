@@ -84,7 +84,7 @@ test('a small page needs no thread, and nor does a feed that is up to date or a 
   const { history, directory } = await newDashboard();
   await history.record(response('/small', day(1), 'Small'));
   await history.record(response('/', day(1), large('Large')));
-  await history.settle();
+  await history.updateDerived();
   const [app, { asked }] = [withThreads(directory, 'secret'), watchThreads()];
   expect(await (await app.request(`/page/text?url=${HOME}small&token=secret`)).text()).toContain('Small');
   expect((await app.request(`/page/text?url=${HOME}`)).status).toBe(401);

@@ -1,4 +1,5 @@
-import { decodeText, invalid } from '@webtable/history';
+import { decodeText } from '@webtable/content';
+import { invalid } from '@webtable/content/input';
 
 export interface SavedCookie {
   readonly domain: string;

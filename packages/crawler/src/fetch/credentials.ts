@@ -1,7 +1,8 @@
 import { validateHeaderName, validateHeaderValue } from 'node:http';
 import { unescape as unescapeUrl } from 'node:querystring';
+import type { Headers } from '@webtable/content/http';
+import { invalid, quote } from '@webtable/content/input';
 import { normaliseUrl } from '@webtable/engine/web';
-import { type Headers, invalid, quote } from '@webtable/history';
 import { Cookie, CookieJar } from 'tough-cookie';
 import { BoundedCache } from '../bounded-cache.ts';
 import { limits } from '../limits.ts';

@@ -1,5 +1,6 @@
 // What the crawler asks of a way of fetching, such as the HTTP client in `http/`.
-import { type Headers, isToCome, type PageSummary } from '@webtable/history';
+import type { Headers } from '@webtable/content/http';
+import { isToCome, type PageSummary } from '@webtable/history';
 import type { Fault } from './faults.ts';
 
 export interface FetchRequest {

@@ -1,5 +1,8 @@
+import { urlCleaner } from '@webtable/content';
+import { anyGlob } from '@webtable/content/input';
 import { rowKey } from '@webtable/engine/web';
-import { type Area, AreaIndex, anyGlob, urlCleaner } from '@webtable/history';
+import type { Area } from '@webtable/history';
+import { AreaIndex } from '@webtable/history/sites';
 import type { SkipReason } from '../events.ts';
 import { limits } from '../limits.ts';
 import { isDocument, newAreas } from '../sites/scope.ts';

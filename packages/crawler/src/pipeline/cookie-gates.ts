@@ -1,6 +1,8 @@
 // A cookie gate sends a visitor away to be given a cookie, and then back. To record its redirect would report the page
 // as moved on every crawl, so a redirect that may be a gate is followed before it is recorded.
-import { header, redirectTarget } from '@webtable/history';
+
+import { redirectTarget } from '@webtable/content';
+import { header } from '@webtable/content/http';
 import { BoundedCache } from '../bounded-cache.ts';
 import type { Credentials } from '../fetch/credentials.ts';
 import { Fault } from '../fetch/faults.ts';

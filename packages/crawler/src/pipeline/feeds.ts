@@ -1,4 +1,4 @@
-import { parseHtml, resolveUrl } from '@webtable/history';
+import { parseHtml, resolveUrl } from '@webtable/content';
 
 interface OpenElement {
   readonly name: string;

@@ -1,5 +1,7 @@
 // The last step of a visit: the URLs that it leads to.
-import { isSuccess, refreshTarget, resolveUrl } from '@webtable/history';
+
+import { refreshTarget, resolveUrl } from '@webtable/content';
+import { isSuccess } from '@webtable/content/http';
 import { agentNames } from '../fetch/fetcher.ts';
 import type { Item, Offer } from '../frontier/item.ts';
 import { headerSaysNofollow } from '../robots/header.ts';

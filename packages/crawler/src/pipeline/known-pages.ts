@@ -1,4 +1,5 @@
-import { isAsset, readAhead } from '@webtable/history';
+import { isAsset } from '@webtable/history';
+import { readAhead } from '@webtable/history/cluster';
 import type { CrawledSite } from '../frontier/admission.ts';
 import type { Offer } from '../frontier/item.ts';
 import { limits } from '../limits.ts';

@@ -1,5 +1,8 @@
 // The third step of a visit: what came of the request is stored and counted.
-import { type Headers, header, isGone, isSuccess, type Recorded, redirectTarget } from '@webtable/history';
+
+import { redirectTarget } from '@webtable/content';
+import { type Headers, header, isGone, isSuccess } from '@webtable/content/http';
+import type { Recorded } from '@webtable/history';
 import { Fault } from '../fetch/faults.ts';
 import type { Answer } from '../fetch/fetcher.ts';
 import { WIDENED } from '../frontier/job.ts';

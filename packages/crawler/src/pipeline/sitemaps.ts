@@ -1,6 +1,6 @@
 import { promisify } from 'node:util';
 import zlib from 'node:zlib';
-import { decodeText, parseHtml, resolveUrl } from '@webtable/history';
+import { decodeText, parseHtml, resolveUrl } from '@webtable/content';
 import { limits } from '../limits.ts';
 import { feedEntries } from './feeds.ts';
 

@@ -1,14 +1,9 @@
 // What a page leads to, where the answer is in the history and not in the visit.
+
+import { isOutdated } from '@webtable/content';
+import { type Headers, header, isSuccess } from '@webtable/content/http';
 import { WebtableError } from '@webtable/engine';
-import {
-  type Headers,
-  type History,
-  header,
-  isOutdated,
-  isSuccess,
-  type Recorded,
-  type Version,
-} from '@webtable/history';
+import type { History, Recorded, Version } from '@webtable/history';
 import type { Item } from '../frontier/item.ts';
 import type { Verdict } from '../traps/novelty.ts';
 import type { Context, Target } from './context.ts';

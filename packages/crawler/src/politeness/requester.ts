@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { formatAge, type Headers, header, parseHttpDate } from '@webtable/history';
+import { type Headers, header, parseHttpDate } from '@webtable/content/http';
+import { formatAge } from '@webtable/content/input';
 import { Fault } from '../fetch/faults.ts';
 import type { Answer, Fetcher, FetchRequest, FetchResult } from '../fetch/fetcher.ts';
 import { limits } from '../limits.ts';

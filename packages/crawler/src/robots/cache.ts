@@ -1,4 +1,5 @@
-import { header, isSuccess, redirectTarget } from '@webtable/history';
+import { redirectTarget } from '@webtable/content';
+import { header, isSuccess } from '@webtable/content/http';
 import { BoundedCache } from '../bounded-cache.ts';
 import { Fault } from '../fetch/faults.ts';
 import { type Answer, agentNames } from '../fetch/fetcher.ts';

@@ -1,4 +1,5 @@
-import { type Headers, saysNofollow } from '@webtable/history';
+import { saysNofollow } from '@webtable/content';
+import type { Headers } from '@webtable/content/http';
 
 const DIRECTIVES_WITH_VALUES = /^(?:unavailable_after|max-snippet|max-image-preview|max-video-preview)$/;
 

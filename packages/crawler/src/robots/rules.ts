@@ -1,5 +1,5 @@
 // robots.txt, as RFC 9309 reads it.
-import { fitsPieces } from '@webtable/history';
+import { fitsPieces } from '@webtable/content/input';
 
 interface Rule {
   readonly allow: boolean;

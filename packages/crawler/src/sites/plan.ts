@@ -1,7 +1,9 @@
 // Turns what a caller asked for into the sites to crawl. It checks all of it, and stores nothing.
 import { createHash } from 'node:crypto';
+import { checkSelector } from '@webtable/content';
+import { invalid, notFound, parseAddress } from '@webtable/content/input';
 import { normaliseUrl } from '@webtable/engine/web';
-import { checkSelector, type History, invalid, notFound, parseAddress, type Rules } from '@webtable/history';
+import type { History, Rules } from '@webtable/history';
 import { isFor } from '../fetch/cookie-file.ts';
 import { Credentials, type Login, splitHeaders } from '../fetch/credentials.ts';
 import { limits } from '../limits.ts';

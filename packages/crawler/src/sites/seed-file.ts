@@ -1,6 +1,8 @@
 // Lists of seeds as people save them: a URL to a line, or a spreadsheet's export with a column of URLs.
+
+import { decodeText } from '@webtable/content';
+import { invalid, parseAddress, quote, readAddress } from '@webtable/content/input';
 import { WebtableError } from '@webtable/engine';
-import { decodeText, invalid, parseAddress, quote, readAddress } from '@webtable/history';
 import { parse } from 'csv-parse/sync';
 import { limits } from '../limits.ts';
 

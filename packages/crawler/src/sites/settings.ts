@@ -1,4 +1,5 @@
-import { checkWebhook, invalid, isToCome, quote, type Site } from '@webtable/history';
+import { invalid, quote } from '@webtable/content/input';
+import { checkWebhook, isToCome, type Site } from '@webtable/history';
 import { parseRoute } from '../fetch/http/connect-to.ts';
 import { limits } from '../limits.ts';
 

@@ -2,7 +2,8 @@ import { constants, createReadStream, createWriteStream } from 'node:fs';
 import fs from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { type ArchiveSource, type ImportProblem, type ImportSummary, importArchives } from '@webtable/history';
+import { type ImportProblem, type ImportSummary, importArchives } from '@webtable/history';
+import type { ArchiveSource } from '@webtable/warc';
 import { type Command, checkedHistory, HAND_BACK, reporting } from './command.ts';
 
 /** A file for another process, with the name that messages call it by. */

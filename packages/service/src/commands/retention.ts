@@ -1,5 +1,6 @@
 import { WebtableError } from '@webtable/engine';
-import { type History, type Retained, type Retention, rangesUnder, type Trimmed } from '@webtable/history';
+import type { History, Retained, Retention, Trimmed } from '@webtable/history';
+import { rangesUnder } from '@webtable/history/sites';
 import { type Command, checkedHistory, reporting } from './command.ts';
 import { withLimits } from './sites.ts';
 

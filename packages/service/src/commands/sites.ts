@@ -1,5 +1,6 @@
 import type { Schedule, StoredSettings, StoredSite } from '@webtable/crawler';
-import { onlySite, type Retention, type Rules, sitesMeant } from '@webtable/history';
+import type { Retention, Rules } from '@webtable/history';
+import { onlySite, sitesMeant } from '@webtable/history/queries';
 import { type Command, checkedHistory, NO_AGES, reporting } from './command.ts';
 
 /** What is left out stays as it is, and a limit or a time that is given as undefined is removed. */
@@ -45,7 +46,7 @@ export const editSite: Command<SiteEdit, Pick<StoredSite, 'seed' | 'rules'>> = {
         emit({ type: 'warning', message });
       }
       emit({ type: 'saved' });
-      await history.settle({ ...reporting(context), ...(!edit.retention && NO_AGES) });
+      await history.updateDerived({ ...reporting(context), ...(!edit.retention && NO_AGES) });
     }
     for (const message of await history.sites.overlaps([site])) emit({ type: 'warning', message });
     return { seed: site.seed, rules: site.rules };
@@ -71,7 +72,7 @@ export const forget: Command<{ readonly site: string; readonly purge?: boolean }
     if (owner) emit({ type: 'warning', message: `The pages of ${owner.seed} stay, since that site is still stored.` });
     emit({ type: 'saved' });
     // Its pages now come under other rules, which changes their text only if it had any.
-    await history.settle({
+    await history.updateDerived({
       ...reporting(context),
       ...NO_AGES,
       index: Object.values(rules).some((list) => list?.length),

@@ -16,7 +16,7 @@ export const reindex: Command<{ readonly under?: string }, { pages: number; vers
 
 /** Does what was left undone of the rules, the limits, the feed and the search index. */
 export const updateDerived: Command<object, void> = {
-  run: async (context) => (await checkedHistory(context)).settle({ ...reporting(context), ...NO_AGES }),
+  run: async (context) => (await checkedHistory(context)).updateDerived({ ...reporting(context), ...NO_AGES }),
 };
 
 /** A database that has only a program's own tables has no visits to move, and gives the number of cells instead. */

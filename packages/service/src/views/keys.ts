@@ -1,8 +1,9 @@
 // Keys, values and timestamps of any table, as a person types and reads them. Whatever is shown can be typed back.
 // On a command line, text may be quoted and bytes are text or `0x00ff`. In a URL, text is as it is and bytes are `00ff`.
 import { isUtf8 } from 'node:buffer';
+import { invalid, notFound, quote } from '@webtable/content/input';
 import type { Comparator, FamilyInfo, RowKeyType, TableInfo, ValueType } from '@webtable/engine';
-import { invalid, notFound, parseTime, quote } from '@webtable/history';
+import { parseTime } from '@webtable/history';
 
 type Part = string | number | Uint8Array;
 export type Key = Part | readonly Part[];

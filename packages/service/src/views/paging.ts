@@ -1,5 +1,5 @@
+import { invalid, quote } from '@webtable/content/input';
 import type { Page } from '@webtable/engine';
-import { invalid, quote } from '@webtable/history';
 
 /** The cursor of a list that is held in memory is an offset in it. */
 export function offsetOf(cursor: string | undefined): number {

@@ -1,18 +1,11 @@
 // The lists in a site's report, as the dashboard and `webtable report` both give them.
 import { setImmediate } from 'node:timers/promises';
+import { notFound } from '@webtable/content/input';
 import type { Page } from '@webtable/engine';
 import { rowKey, urlOf } from '@webtable/engine/web';
-import {
-  type Activity,
-  type BrokenLink,
-  type History,
-  hostKey,
-  notFound,
-  type RedirectChain,
-  type Reports,
-  type SiteReport,
-  type SiteRow,
-} from '@webtable/history';
+import type { History, Reports } from '@webtable/history';
+import type { Activity, BrokenLink, RedirectChain, SiteReport, SiteRow } from '@webtable/history/reports';
+import { hostKey } from '@webtable/history/sites';
 import type { CsvTable } from './csv.ts';
 import { pageOf } from './paging.ts';
 
@@ -84,7 +77,7 @@ function linkTargetList<Entry extends BrokenLink>(
     const options = { host: linksFrom === 'this host' ? host : undefined, at, limit: Math.min(most, LINKS_PER_READ) };
     const found: LinkingPage[] = [];
     for (;;) {
-      const read = await reports.carriers(url, { ...options, after: found.at(-1)?.from });
+      const read = await reports.linkedFrom(url, { ...options, after: found.at(-1)?.from });
       if (found.push(...read) >= most || read.length < options.limit) return found.slice(0, most);
       await setImmediate();
     }

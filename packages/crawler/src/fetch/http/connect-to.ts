@@ -1,4 +1,4 @@
-import { invalid, quote } from '@webtable/history';
+import { invalid, quote } from '@webtable/content/input';
 
 export interface Endpoint {
   /** An IPv6 address has no brackets. */

@@ -1,5 +1,5 @@
 import type { Readable } from 'node:stream';
-import type { Headers } from '@webtable/history';
+import type { Headers } from '@webtable/content/http';
 
 export interface Outgoing {
   readonly method: 'GET' | 'POST';

@@ -1,4 +1,4 @@
-import { decodeChunks, type Headers, header } from '@webtable/history';
+import { decodeChunks, type Headers, header } from '@webtable/content/http';
 import { defaults, limits } from '../../limits.ts';
 import { Permits } from '../../permits.ts';
 import type { Credentials } from '../credentials.ts';
