@@ -50,7 +50,7 @@ const capture = (url, time, body) => ({
   body: Buffer.from(body),
 });
 
-/** Records the captures as a crawl would, a few at a time, and settles. */
+/** Records the captures as a crawl would, a few at a time, and updates derived data. */
 async function crawl(history, name, count, captureAt) {
   const began = performance.now();
   let next = 0;
@@ -62,7 +62,7 @@ async function crawl(history, name, count, captureAt) {
   await history.updateDerived();
   const seconds = (from, to) => ((to - from) / 1000).toFixed(1);
   console.log(
-    `${name}: recorded ${count} in ${seconds(began, recorded)} s, settled in ${seconds(recorded, performance.now())} s; peak RSS ${peakMb()} MB`,
+    `${name}: recorded ${count} in ${seconds(began, recorded)} s, indexed in ${seconds(recorded, performance.now())} s; peak RSS ${peakMb()} MB`,
   );
 }
 

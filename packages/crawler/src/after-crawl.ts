@@ -13,10 +13,11 @@ export async function afterCrawl(
   sites: readonly StoredSite[],
   { job: { began }, tally, signal }: Pick<Context, 'job' | 'tally' | 'signal'>,
   post: Post,
+  updateDerived: History['updateDerived'],
 ): Promise<void> {
   const index = sites.some(({ settings }) => settings.index !== false);
   if (index) tally.emit({ type: 'indexing' });
-  await history.updateDerived({
+  await updateDerived({
     signal,
     index,
     now: trustedTime(tally),

@@ -46,6 +46,7 @@ export interface Assignment extends Plan {
   readonly leaseMs: number | undefined;
   /** How many answers may wait to be recorded, beyond the crawl's concurrency. */
   readonly spareSlots: number;
+  readonly updateDerived: History['updateDerived'];
 }
 
 /** One process's work on a crawl, until the crawl ends or the controller is aborted, as any error does. */
@@ -123,7 +124,7 @@ export class CrawlRun {
         for (const site of sites) await offerKnownPages(context, site);
       },
       finish: async () => {
-        await afterCrawl(history, sites, context, posterFor(this.#assignment.network));
+        await afterCrawl(history, sites, context, posterFor(this.#assignment.network), this.#assignment.updateDerived);
         checkLease();
         await job.end();
       },
@@ -136,7 +137,13 @@ export class CrawlRun {
     const checkLease = handover?.checkLease ?? (() => {});
     const shared = handover !== undefined;
     const fetcher = new HttpFetcher(this.#connections, credentials, signal);
-    const requester = new Requester({ fetcher, tally, signal, now: () => history.clock.now(), checkLease });
+    const requester = new Requester({
+      fetcher,
+      tally,
+      signal,
+      now: (headers) => history.clock.now(headers),
+      checkLease,
+    });
     const tracksDepth = sites.some(({ settings }) => settings.maxDepth !== undefined);
     const state = (await job.state()) ?? new Map();
     tally.queued = 0;

@@ -1,5 +1,6 @@
 import { WebtableError } from '@webtable/engine';
 import type { History } from '@webtable/history';
+import { hasOtherWriters, isRemote } from '@webtable/history/cluster';
 import { LeaseLost } from './cluster/heartbeat.ts';
 import { type Assignment, CrawlRun } from './crawl-run.ts';
 import type { CrawlEvent, Summary } from './events.ts';
@@ -13,7 +14,7 @@ import { editSites } from './sites/edit.ts';
 import { nameOf, type Plan, plan, type Request } from './sites/plan.ts';
 import { Tally } from './tally.ts';
 
-/** All but `signal`, `onEvent` and `network.resolve` is plain data, as events are, and can be sent to another process. */
+/** All but `signal`, `onEvent`, `updateDerived` and `network.resolve` is plain data, as events are, and can be sent to another process. */
 export interface CrawlOptions extends Request {
   /** Stops the crawl. It then resolves with `stopped` set, and the same call goes on from there. */
   readonly signal?: AbortSignal;
@@ -24,6 +25,8 @@ export interface CrawlOptions extends Request {
    * the same seeds that all give it share one crawl as its workers, even in one process and on an embedded database.
    */
   readonly leaseMs?: number;
+  /** Called at the end in place of `history.updateDerived`, by a program that would rather not wait for it. */
+  readonly updateDerived?: History['updateDerived'];
 }
 
 const STOPPED = new Error('The crawl was stopped.');
@@ -109,10 +112,13 @@ async function crawlSites(
   for (const seed of refused)
     tally.seedFailed(seed, 'It was skipped, because it was crawled with credentials and none were given.');
 
-  const { shared } = db;
-  const { signal, network, leaseMs = shared ? defaults.leaseMs : undefined } = options;
-  const spareSlots = shared ? limits.unrecordedAnswers : 0;
-  const ended = await work({ ...begun, history, running, tables, job, network, leaseMs, spareSlots }, signal);
+  const { signal, network, leaseMs = hasOtherWriters(db) ? defaults.leaseMs : undefined } = options;
+  const { updateDerived = history.updateDerived.bind(history) } = options;
+  const spareSlots = isRemote(db) ? limits.unrecordedAnswers : 0;
+  const ended = await work(
+    { ...begun, history, running, tables, job, network, leaseMs, spareSlots, updateDerived },
+    signal,
+  );
   for (const seed of call.forgotten) tally.warn(`${seed} was forgotten during this crawl, which then left it out.`);
   // The job has dropped that site's URLs, so a later crawl of the same seeds cannot go on with it.
   if (call.forgotten.size > 0) await job.end();

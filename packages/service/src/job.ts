@@ -24,7 +24,7 @@ export class Job {
   readonly name: CommandName;
   /** Whether it was handed over by another process. */
   readonly isGuest: boolean;
-  /** Set once a crawl has begun. */
+  /** Set from a crawl's start to its end. */
   progress: Progress | undefined;
   readonly #stopper = new AbortController();
 
@@ -51,6 +51,7 @@ export class Job {
       const [{ id }, { seeds }, phase] = [this, event, this.signal.aborted ? 'stopping' : 'crawling'] as const;
       this.progress ??= { id, startedAt: Date.now() * 1000, seeds, phase, counts: undefined, recent: [] };
     }
+    if (event.type === 'end') this.progress = undefined;
     const { progress } = this;
     if (event.type === 'indexing' && progress?.phase === 'crawling') progress.phase = 'indexing';
     if (event.type !== 'visit' || !progress) return;

@@ -19,6 +19,11 @@ export const limits = Object.freeze({
   scheduleGapMs: 100,
   /** How soon a crawl that met another program's lock is tried again. */
   lockedRetryMs: 2000,
+  /** And one that could reach nothing, because this machine or its proxy was at fault. */
+  postponedRetryMs: 5 * 60_000,
+  /** How long a scheduled crawl waits for the feed and the index, and how many such updates may be unfinished. */
+  updateWaitMs: 2000,
+  waitingUpdates: 64,
   /** Of the crawls that fall due together, those beyond this number are made into one. */
   crawlsStartedTogether: 32,
 });

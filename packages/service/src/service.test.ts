@@ -154,7 +154,14 @@ test('a crawl that never ends delays no schedule, and is not begun a second time
   const schedules = runSchedules(service, () => History.open(reader));
   await until(() => expect(web.hits('/').length).toBeGreaterThanOrEqual(3));
   expect([web.hits('http://slow.test/').length, schedules.failure]).toEqual([1, undefined]);
+
+  // Nor does an update of derived data that never ends, as after a very large import.
+  const update = vi.spyOn(History.prototype, 'updateDerived');
+  update.mockImplementation(({ signal }) => once(signal, 'abort'));
+  onTestFinished(() => update.mockRestore());
+  await until(() => expect(update.mock.calls.length).toBeGreaterThanOrEqual(2));
   await schedules.stop();
+  await service.close();
   await reader.close();
   expect(service.jobs).toEqual([]);
 });

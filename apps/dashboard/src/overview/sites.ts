@@ -3,6 +3,7 @@ import path from 'node:path';
 import { invalid, quote } from '@webtable/content/input';
 import type { Page } from '@webtable/engine';
 import type { History, HostInfo, Reports } from '@webtable/history';
+import { isRemote } from '@webtable/history/cluster';
 import { type Activity, type Counts, sumCounts } from '@webtable/history/reports';
 import { limits } from '../limits.ts';
 
@@ -55,7 +56,7 @@ export interface Space {
 }
 
 async function storedBytesOf({ db }: History, directory: string): Promise<number> {
-  if (db.shared)
+  if (isRemote(db))
     return (await db.tables()).flatMap(({ families }) => families).reduce((sum, each) => sum + each.storedBytes, 0);
   const sizes = (await fs.readdir(directory)).map((name) =>
     // A writer may remove a file at any moment.

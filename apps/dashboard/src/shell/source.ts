@@ -4,18 +4,13 @@ import { History, type Reports } from '@webtable/history';
 import { sumCounts } from '@webtable/history/reports';
 import { Runner } from './runner.ts';
 
-/** What has been opened on one database. Both have caches, so they go when its directory is replaced. */
+/** What has been opened on one database. It has caches, so it goes when its directory is replaced. */
 interface Opened {
   readonly timesReplaced: number;
   history?: History;
-  reports?: Promise<Reports>;
 }
 
 const isNotFound = (error: unknown): boolean => error instanceof WebtableError && error.code === 'NOT_FOUND';
-
-async function closeReports({ reports }: Opened): Promise<void> {
-  await (await reports?.catch(() => undefined))?.close();
-}
 
 /** The database that the dashboard shows. It is opened read-only once it exists, and only `runner` writes or creates it. */
 export class Source {
@@ -75,9 +70,7 @@ export class Source {
 
   /** Undefined when `history` is. */
   async reports(): Promise<Reports | undefined> {
-    const history = await this.history();
-    if (history) this.#opened.reports ??= Promise.resolve(history.reports);
-    return history && this.#opened.reports;
+    return (await this.history())?.reports;
   }
 
   /** A word that differs once a capture has been recorded or removed, or the directory replaced. */
@@ -97,7 +90,7 @@ export class Source {
     for (const cleanup of this.#cleanups.splice(0)) await cleanup();
     await this.runner.close();
     this.#closed = true;
-    await closeReports(this.#opened);
+    await this.#opened.history?.reports.close();
     await (await this.#database?.catch(() => undefined))?.close();
   }
 
@@ -110,7 +103,7 @@ export class Source {
       throw isNotFound(cause) ? new WebtableError('CLOSED', (cause as Error).message, { cause }) : cause;
     }
     if (timesReplaced === this.#opened.timesReplaced) return;
-    void closeReports(this.#opened);
+    void this.#opened.history?.reports.close();
     this.#opened = { timesReplaced };
     this.runner.failure = undefined;
   }

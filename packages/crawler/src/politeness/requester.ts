@@ -18,7 +18,8 @@ export interface RequesterParts {
   readonly fetcher: Fetcher;
   readonly tally: Tally;
   readonly signal: AbortSignal;
-  readonly now: () => number;
+  /** The time of a response with these headers, or of a fault. */
+  readonly now: (headers?: Headers) => number;
   /** Throws if this process has lost its hosts. */
   readonly checkLease: () => void;
 }
@@ -99,7 +100,13 @@ export class Requester {
         fetched.release();
         turn.release();
       };
-      return { result: fetched.result, time: now(), answered: turn.answered, release };
+      const { result } = fetched;
+      return {
+        result,
+        time: now(result instanceof Fault ? undefined : result.headers),
+        answered: turn.answered,
+        release,
+      };
     } catch (error) {
       turn.release();
       throw error;

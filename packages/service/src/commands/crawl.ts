@@ -1,8 +1,9 @@
 import fs from 'node:fs/promises';
 import type { Counts, CrawlEvent, CrawlOptions, SkipReason, StoredSettings, Summary } from '@webtable/crawler';
 import { type Command, type Context, HAND_BACK } from './command.ts';
+import { updateBriefly } from './slow-updates.ts';
 
-export type CrawlInput = Omit<CrawlOptions, 'signal' | 'onEvent'>;
+export type CrawlInput = Omit<CrawlOptions, 'signal' | 'onEvent' | 'updateDerived'>;
 
 const SUMMED = ['fetched', 'new', 'changed', 'unchanged', 'gone', 'failed', 'bytes'] as const;
 const LISTED = ['failedSeeds', 'seedErrors', 'tooLarge', 'deadHosts'] as const;
@@ -24,7 +25,7 @@ function addSummaries<T extends Partial<Summary>>(earlier: Partial<Summary>, now
 }
 
 /** Tells of one crawl, however many processes have had a part in it. */
-async function runCrawl(context: Context<Partial<Summary>>, input: CrawlInput): Promise<Summary> {
+async function runCrawl(context: Context<Partial<Summary>>, input: CrawlOptions): Promise<Summary> {
   const { signal, emit, earlier, checkpoint } = context;
   const soFar = { skipped: {} as Partial<Record<SkipReason, number>>, resumed: false };
   const onEvent = (event: CrawlEvent): void => {
@@ -63,7 +64,10 @@ export const crawl: Command<CrawlInput, Summary, Partial<Summary>> = {
   run: runCrawl,
 };
 
-/** Crawls those of some stored sites that are still due and not under way, if any are. */
+/**
+ * Crawls those of some stored sites that are still due and not under way, if any are. Its `end` event may come
+ * well before its result, which waits for the feed and the search index.
+ */
 export const crawlDue: Command<CrawlInput & { sites: readonly string[] }, Summary | undefined, Partial<Summary>> = {
   portable: withOwnNetwork,
   async run(context, input) {
@@ -75,6 +79,11 @@ export const crawlDue: Command<CrawlInput & { sites: readonly string[] }, Summar
     }
     const underWay = context.seedsUnderWay();
     const sites = due.filter((seed) => !underWay.has(seed));
-    return sites.length > 0 ? runCrawl(context, { ...input, sites }) : undefined;
+    if (sites.length === 0) return undefined;
+    const left: Promise<void>[] = [];
+    const updateDerived: CrawlOptions['updateDerived'] = (options) =>
+      updateBriefly(history, { ...options, signal: context.signal }, (update) => left.push(update));
+    // The crawl has ended by then. What an update leaves undone stays pending, and the next one meets the same fault.
+    return runCrawl(context, { ...input, sites, updateDerived }).finally(() => Promise.allSettled(left));
   },
 };

@@ -38,7 +38,13 @@ async function limited(history: History, typed: string, input: RetentionInput, w
     const old = await sites.resolve(typed);
     const site = { ...old, retention: edited(old.retention), sharesRetention: true as const };
     for (const note of [...(await sites.overlaps([site])), ...(await costOf(history, site, input))]) warn(note);
-    if (!input.dryRun) await sites.save([site]);
+    if (input.dryRun) return site;
+    // A crawl may have saved the site while its cost was being counted.
+    const { editSites } = await import('@webtable/crawler');
+    const { retention, sharesRetention } = site;
+    await editSites(history, async () =>
+      sites.save([{ ...(await sites.resolve(site.seed)), retention, sharesRetention }]),
+    );
     return site;
   } catch (error) {
     const unowned: Retained = { areas: rangesUnder(typed), retention: edited() };

@@ -34,12 +34,18 @@ export const editSite: Command<SiteEdit, Pick<StoredSite, 'seed' | 'rules'>> = {
   async run(context, edit) {
     const { db, emit } = context;
     const history = await checkedHistory(context);
-    const site = editedSite(onlySite(await sitesMeant<StoredSettings>(history, edit.site), edit.site), edit);
-    if (!db.readOnly) {
+    const edited = async (): Promise<StoredSite> =>
+      editedSite(onlySite(await sitesMeant<StoredSettings>(history, edit.site), edit.site), edit);
+    const save = async (): Promise<StoredSite> => {
+      const site = await edited();
       const isNew = !(await history.sites.get(site.seed));
       await history.sites.save([site]);
       if (isNew && !site.settings.everyMs)
         emit({ type: 'warning', message: `Stored ${site.seed} as a site, with no schedule.` });
+      return site;
+    };
+    const site = await (db.readOnly ? edited() : (await import('@webtable/crawler')).editSites(history, save));
+    if (!db.readOnly) {
       if (site.retention?.maxChanges && Object.values(edit.rules ?? {}).some((list) => list?.length)) {
         const message =
           'This site keeps only its changes, so a new version that differs just where its rules hide it is removed for good.';

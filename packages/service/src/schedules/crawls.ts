@@ -1,6 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import type { StoredSettings } from '@webtable/crawler';
 import type { History } from '@webtable/history';
+import type { CommandEvent } from '../commands/command.ts';
 import type { CrawlInput } from '../commands/crawl.ts';
 import type { Job } from '../job.ts';
 import { limits } from '../limits.ts';
@@ -17,6 +18,23 @@ export interface Schedules {
   readonly failure: string | undefined;
   /** Stops the crawls that it began, and resolves when they have ended. */
   stop(): Promise<void>;
+}
+
+const POSTPONED = new Error('A scheduled crawl could reach nothing, because of a fault of this machine or its proxy.');
+
+const retryMs = (error: Error): number =>
+  isLocked(error) ? limits.lockedRetryMs : error === POSTPONED ? limits.postponedRetryMs : Infinity;
+
+/** Resolves when the crawl has ended, which may be before the feed and the search index have caught up. */
+function crawlDue(service: Service, sites: readonly string[], signal: AbortSignal): Promise<unknown> {
+  return new Promise((resolve, reject) => {
+    const onEvent = (event: CommandEvent): void => {
+      if (event.type !== 'end') return;
+      if (event.summary.postponed && event.summary.fetched === 0) reject(POSTPONED);
+      else resolve(undefined);
+    };
+    service.run('crawlDue', { sites }, { signal, onEvent }).then(resolve, reject);
+  });
 }
 
 function crawlsOf(due: ScheduledSite[]): ScheduledSite[][] {
@@ -46,7 +64,13 @@ export function runSchedules(service: Service, reader: () => Promise<History | u
       });
     },
     batches: crawlsOf,
-    run: (sites) => service.run('crawlDue', { sites: sites.map(({ key }) => key) }, { signal }),
+    run: (sites) =>
+      crawlDue(
+        service,
+        sites.map(({ key }) => key),
+        signal,
+      ),
+    retryMs,
   });
   const onChange = ({ progress }: Job): void => {
     // Otherwise a crawl that the user has stopped would still be due, and begin again at once.
@@ -94,7 +118,7 @@ export async function repeatCrawl(
     }
   };
   const list = async (): Promise<Repeated[]> => [{ key: '', everyMs, dueAtMs: 0 }];
-  const scheduler = new Scheduler({ list, batches: (due) => due.map((each) => [each]), run });
+  const scheduler = new Scheduler({ list, batches: (due) => due.map((each) => [each]), run, retryMs });
   await scheduler.run(AbortSignal.any([failed.signal, options.signal ?? failed.signal]));
   failed.signal.throwIfAborted();
 }

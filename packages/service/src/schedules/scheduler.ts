@@ -1,5 +1,4 @@
 import { limits } from '../limits.ts';
-import { isLocked } from '../service.ts';
 
 /** Something that is done again and again. */
 export interface Repeated {
@@ -14,6 +13,8 @@ export interface Timetable<T extends Repeated> {
   /** Sorts what has fallen due into the sets that are run together. */
   batches(due: T[]): T[][];
   run(batch: T[]): Promise<unknown>;
+  /** How soon to try again after an error, if that is before the next time is due. */
+  retryMs(error: Error): number;
 }
 
 const LISTING = Symbol('listing');
@@ -100,7 +101,8 @@ export class Scheduler<T extends Repeated> {
     );
     for (const { key, everyMs } of batch) {
       this.#running.delete(key);
-      this.#begunAtMs.set(key, isLocked(failure) ? Date.now() - Math.max(0, everyMs - limits.lockedRetryMs) : now);
+      const retryAtMs = failure ? Date.now() + this.#timetable.retryMs(failure) : Infinity;
+      this.#begunAtMs.set(key, Math.min(now, retryAtMs - everyMs));
       if (failure) this.#failures.set(key, failure.message);
       else this.#failures.delete(key);
     }
