@@ -49,6 +49,7 @@ export const limits = Object.freeze({
   mergedSegmentBytes: 64 * MIB,
   /** The pending pages, with those that they link to, whose row keys are held at once. */
   indexRoundPages: 50_000,
+  indexRoundBytes: 16 * MIB,
   /** How many of a page's notes are read together with its row key. */
   notesAtOnce: 4,
   /** The distinct texts of links to one page that are read, and how many of the most used are indexed. */

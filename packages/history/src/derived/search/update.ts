@@ -151,11 +151,14 @@ async function nextRound(
 ): Promise<{ round: Map<string, Work>; last?: Place }> {
   const round = new Map<string, Work>();
   const note = (key: string, work: Work): unknown => round.set(key, { ...round.get(key), ...work });
+  let bytes = 0;
   for await (const { key, timestamp, value } of notesAfter(tables, after)) {
     const { noted, afresh } = round.get(key) ?? {};
     note(key, { noted: { since: timestamp, until: noted?.until ?? timestamp }, afresh: afresh || value.afresh });
     for (const target of value.targets) if (!round.get(target)?.anchors) note(target, { anchors: true });
-    if (round.size >= limits.indexRoundPages) return { round, last: { key, timestamp } };
+    for (const target of value.targets) bytes += target.length;
+    if (round.size >= limits.indexRoundPages || bytes >= limits.indexRoundBytes)
+      return { round, last: { key, timestamp } };
   }
   return { round };
 }
@@ -171,11 +174,14 @@ export async function updateIndex(store: Store, failures: Failures): Promise<num
     const { round, last } = await nextRound(tables, after);
     if (round.size === 0 && !(await readManifest(search)).segments.some(({ stale }) => stale)) break;
     const writer = await IndexWriter.open(tables);
+    // The round before has indexed the page whose older notes this one goes on with.
+    const isDone = (key: string, { afresh, anchors }: Work): boolean => key === after?.key && !afresh && !anchors;
+    const keys = [...round.keys()].filter((key) => !isDone(key, round.get(key) as Work)).sort();
     const ahead = async (key: string) =>
       isRemote(db)
         ? failures.attempt(key, 'index', () => readPageAhead(store, key, round.get(key) as Work, failures))
         : undefined;
-    for await (const [key, early] of readAhead(db, [...round.keys()].sort(), ahead)) {
+    for await (const [key, early] of readAhead(db, keys, ahead)) {
       signal?.throwIfAborted();
       const work = round.get(key) as Work;
       await locks.run(key, async () => {
