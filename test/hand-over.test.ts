@@ -87,3 +87,16 @@ test("a crawl that is handed over uses its own process's proxy", async () => {
   await ok('crawl', 'http://far.test/', '--delay', '0').finally(() => vi.unstubAllEnvs());
   expect((await ok('cat', 'far.test')).out).toBe('proxied');
 });
+
+test('a command that waits for a suspended holder can be stopped, and is then never run', async () => {
+  const { holder, start, flags, web, ok } = await busy();
+  holder.kill('SIGSTOP');
+  const guest = start('crawl', HOME, ...flags);
+  const [said] = await once(guest.stderr, 'data');
+  expect(String(said)).toContain(`Process ${holder.pid} is writing the database, and does not answer`);
+  guest.kill('SIGINT');
+  expect((await once(guest, 'exit'))[0]).toBe(130);
+  holder.kill('SIGCONT');
+  await ok('compact');
+  expect(web.hits('/')).toEqual([]);
+});

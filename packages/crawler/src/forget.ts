@@ -15,7 +15,7 @@ import type { StoredSettings } from './sites/settings.ts';
 export async function forget(
   history: History,
   typed: string,
-  { purge = false, onFailure }: { purge?: boolean } & Pick<WorkOptions, 'onFailure'> = {},
+  { purge = false, onFailure, signal }: { purge?: boolean } & WorkOptions = {},
 ): Promise<{ seed: string; purged: number }> {
   const site = await history.sites.resolve<StoredSettings>(typed);
   const { seed } = site;
@@ -27,7 +27,7 @@ export async function forget(
     for (const { forgotten } of crawls) forgotten.add(seed);
     await Promise.all(crawls.map(({ restart }) => restart?.()));
     // The site goes last, so that a purge that is cut off can be run again.
-    const purged = purge ? await history.purge(site, { onFailure }) : 0;
+    const purged = purge ? await history.purge(site, { onFailure, signal }) : 0;
     if (purge) for (const area of site.areas) await tables.verdicts.deleteRows(area);
     await dropJobsWith(tables, running, seed);
     await editSites(history, () => history.sites.remove(seed));

@@ -4,8 +4,11 @@ export const limits = Object.freeze({
   /** How long a writer that has no socket is given to open one, or to leave, and how often it is looked for. */
   lockWaitMs: 3000,
   lockLookMs: 50,
-  /** A holder that has not taken up a command by then is named to the user. */
-  answerMs: 5000,
+  /** The same after a holder has left, since the next one may have a log to recover first. */
+  takeOverWaitMs: 60_000,
+  /** How often a holder says that it is alive, and how long it may be silent before it is named to the user. */
+  heartbeatMs: 1000,
+  silenceMs: 10_000,
   /** One message on the socket. */
   messageBytes: 256 * MIB,
   /** Progress is left out while this much waits for a process that is not reading. */
@@ -19,8 +22,8 @@ export const limits = Object.freeze({
   scheduleGapMs: 100,
   /** How soon a crawl that met another program's lock is tried again. */
   lockedRetryMs: 2000,
-  /** And one that could reach nothing, because this machine or its proxy was at fault. */
-  postponedRetryMs: 5 * 60_000,
+  /** And one that failed in another way, or could reach nothing because this machine or its proxy was at fault. */
+  failedRetryMs: 5 * 60_000,
   /** How long a scheduled crawl waits for the feed and the index, and how many such updates may be unfinished. */
   updateWaitMs: 2000,
   waitingUpdates: 64,

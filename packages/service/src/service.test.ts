@@ -165,3 +165,53 @@ test('a crawl that never ends delays no schedule, and is not begun a second time
   await reader.close();
   expect(service.jobs).toEqual([]);
 });
+
+test('a request whose sender has gone before the holder read it does nothing', async () => {
+  const { directory, guest } = await busy();
+  const { socket } = await connect(directory);
+  const input = { table: 't', families: { a: { value: 'text' } } };
+  send(socket, { protocol: 1, name: 'createTable', input });
+  await once(socket.end().resume(), 'close');
+  expect((await guest.run('createTable', input)).name).toBe('t');
+});
+
+async function imported(service, count) {
+  const records = Array.from({ length: count }, (_, n) => warcRecord('response', `/${n}`, 1, http(`page ${n}`)));
+  const file = path.join(scratch(), 'in.warc');
+  fs.writeFileSync(file, Buffer.concat(records));
+  return (options) => service.run('import', { sources: [file] }, options);
+}
+
+test('an import that is taken over does not call its own captures repeated', async () => {
+  const { guest, holder } = await busy();
+  const run = await imported(guest, 300);
+  expect(await run({ onEvent: () => holder.close() })).toMatchObject({ captures: 300, repeated: 0 });
+});
+
+test('a purge that is stopped leaves the site, and the pages that it had not reached', async () => {
+  const { guest, holder, read } = await busy();
+  await (await imported(guest, 5))();
+  await guest.run('editSite', { site: 'site.test', rules: {} });
+  const stopper = new AbortController();
+  const erase = vi.spyOn(History.prototype, 'erase').mockImplementationOnce(async () => {
+    stopper.abort();
+    await until(() => expect(holder.jobs.at(-1).signal.aborted).toBe(true));
+    return false;
+  });
+  onTestFinished(() => erase.mockRestore());
+  await expect(guest.run('forget', { site: HOME, purge: true }, { signal: stopper.signal })).rejects.toThrow('abort');
+  expect(
+    await read(async ({ pages, sites }) => [(await pages.list()).items.length, await sites.get(HOME)]),
+  ).toMatchObject([5, { seed: HOME }]);
+});
+
+test("a crawl of all sites that hangs on one delays no other's schedule", async () => {
+  const { holder, web, settings, directory } = await busy({ '/': 'quick' });
+  await holder.run('crawl', { seeds: [HOME], settings, schedule: { everyMs: 1000 } });
+  void holder.run('crawl', {});
+  const reader = await open(directory, { readOnly: true });
+  const schedules = runSchedules(holder, () => History.open(reader));
+  await until(() => expect(web.hits('/').length).toBeGreaterThanOrEqual(4));
+  await schedules.stop();
+  await reader.close();
+});

@@ -15,9 +15,14 @@ import { connect, newPath, removePath } from './socket/folder.ts';
 import { answer, type Caller, handOver } from './socket/hand-over.ts';
 
 export interface RunOptions {
-  /** A crawl that is stopped resolves with `stopped` set. Other commands throw the signal's reason, or finish. */
+  /**
+   * A crawl that is stopped resolves with `stopped` set. Other commands, and a crawl that no
+   * holder had taken up, throw the signal's reason, or finish.
+   */
   readonly signal?: AbortSignal;
   readonly onEvent?: (event: CommandEvent) => void;
+  /** With `false`, a holder that does not answer for ten seconds makes it throw `LOCKED`. By default it is waited for. */
+  readonly patient?: boolean;
 }
 
 export const isLocked = (error: unknown): boolean => error instanceof WebtableError && error.code === 'LOCKED';
@@ -26,7 +31,7 @@ const IS_URL = /^\s*[a-z][a-z\d+.-]+:\/\//i;
 
 /**
  * Writes to one database, whichever process has it open. Any number of commands may run at once. It emits `change` with
- * the job when a crawl has begun and when a command has ended.
+ * the job when a crawl begins or ends, and when a command has ended.
  *
  * @example
  * const service = new Service('webtable-data');
@@ -58,11 +63,11 @@ export class Service extends EventEmitter<{ change: [Job] }> {
   async run<Name extends CommandName>(
     name: Name,
     input: InputOf<Name>,
-    { signal, onEvent }: RunOptions = {},
+    { signal, onEvent, patient = true }: RunOptions = {},
   ): Promise<ResultOf<Name>> {
     if (this.#closed) throw new WebtableError('CLOSED', 'The service is closed.');
     const job = new Job(name, false);
-    return this.#track(job, signal, onEvent, (emit) => this.#attempts(job, input, emit)) as ResultOf<Name>;
+    return this.#track(job, signal, onEvent, (emit) => this.#attempts(job, input, patient, emit)) as ResultOf<Name>;
   }
 
   /** For work that is no command, and so cannot be handed over. Throws `LOCKED` if another process is writing. */
@@ -90,9 +95,11 @@ export class Service extends EventEmitter<{ change: [Job] }> {
     if (signal?.aborted) stop();
     signal?.addEventListener('abort', stop);
     const done = work((event) => {
+      // At either event, listeners see the crawl's progress.
+      if (event.type === 'end') this.emit('change', job);
       job.follow(event);
-      onEvent?.(event);
       if (event.type === 'start') this.emit('change', job);
+      onEvent?.(event);
     }).finally(() => {
       signal?.removeEventListener('abort', stop);
       this.#jobs.delete(job);
@@ -102,7 +109,7 @@ export class Service extends EventEmitter<{ change: [Job] }> {
     return done;
   }
 
-  async #attempts(job: Job, given: unknown, onEvent: Caller['emit']): Promise<unknown> {
+  async #attempts(job: Job, given: unknown, patient: boolean, onEvent: Caller['emit']): Promise<unknown> {
     const { name, signal } = job;
     const command = commandNamed(name);
     const files: string[] = [];
@@ -125,26 +132,24 @@ export class Service extends EventEmitter<{ change: [Job] }> {
         this.#execute(job, input, { db, history: () => History.open(db) }, caller()),
       );
     try {
-      for (let lockedSinceMs: number | undefined; ; await sleep(limits.lockLookMs)) {
+      let waitsUntilMs = performance.now() + limits.lockWaitMs;
+      for (; ; await sleep(limits.lockLookMs)) {
         try {
           if (access === 'create') await this.#create(onEvent);
           const holder = this.#hasSocket && !this.#holder.isInUse ? await connect(this.#location) : undefined;
           if (!holder) return await this.#holder.use((held) => this.#execute(job, input, held, caller()));
           // If the holder refuses the command, there is nothing to wait for.
-          lockedSinceMs = -Infinity;
+          waitsUntilMs = -Infinity;
           try {
-            input = (await command.portable?.(input, earlier, newFile)) ?? input;
-            return await handOver(holder, { name, input }, caller());
+            input = (await command.portable?.(input, { earlier, signal, newFile })) ?? input;
+            return await handOver(holder, { name, input, patient }, caller());
           } finally {
             holder.socket.destroy();
           }
         } catch (error) {
-          if (error === HAND_BACK) {
-            lockedSinceMs = undefined;
-            continue;
-          }
-          lockedSinceMs ??= performance.now();
-          if (!isLocked(error) || performance.now() - lockedSinceMs > limits.lockWaitMs) throw error;
+          if (error === HAND_BACK) waitsUntilMs = performance.now() + limits.takeOverWaitMs;
+          else if (!isLocked(error) || performance.now() > waitsUntilMs) throw error;
+          else signal.throwIfAborted();
         }
       }
     } finally {
@@ -160,8 +165,9 @@ export class Service extends EventEmitter<{ change: [Job] }> {
 
   #execute(job: Job, input: unknown, { db, history, socketFailure }: Held, caller: Caller): Promise<unknown> {
     if (socketFailure) caller.emit({ type: 'warning', message: socketFailure });
-    const seedsUnderWay = () => new Set(this.jobs.flatMap((other) => (other !== job && other.progress?.seeds) || []));
-    return commandNamed(job.name).run({ ...caller, db, history, seedsUnderWay }, input);
+    if (!job.isCrawl) caller.signal.throwIfAborted();
+    const otherCrawls = () => this.jobs.filter((other) => other !== job && other.progress);
+    return commandNamed(job.name).run({ ...caller, db, history, otherCrawls }, input);
   }
 
   #serve(socket: Socket): void {

@@ -60,7 +60,8 @@ async function run(files: string[], { db, json, maxSize, index }: ImportFlags): 
     if (summary.damaged > 0 || storedNothing) process.exitCode = 1;
   } catch (error) {
     if (error !== signal.reason) throw error;
-    tell('Stopped. What was read is stored, and the same command imports the rest.');
+    const stored = 'What was read is stored, and the same command imports the rest.';
+    tell(`Stopped. ${progress[0] > 0 ? stored : 'Nothing was stored.'}`);
     process.exitCode = 130;
   }
 }

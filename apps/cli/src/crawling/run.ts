@@ -22,6 +22,9 @@ export async function runCrawl(urls: string[], flags: CrawlFlags): Promise<void>
     if (summary.stopped && (signal.aborted || !serving)) process.exitCode = 130;
     else if (allSeedsFailed(summary)) process.exitCode = 1;
     else if (serving) await stopped(signal);
+  } catch (error) {
+    if (!signal.aborted || error !== signal.reason) throw error;
+    process.exitCode = 130;
   } finally {
     reporter.close();
     await (serving ?? service).close();

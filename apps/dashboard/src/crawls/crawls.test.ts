@@ -44,6 +44,7 @@ test('crawls can be watched side by side, and stopped one by one', async () => {
     expect((await get('/api/crawls')).progress).toMatchObject({ counts: { fetched: 1 }, recent: [{ url: seed }] }),
   );
   expect((await post('/api/crawls/start', { seeds: `${seed}b/` })).status).toBe(202);
+  expect((await post('/api/crawls/revisit', { seed })).status).toBe(409);
   const { running } = await get('/api/crawls');
   expect(running.map(({ seeds }) => seeds)).toEqual([[seed], [`${seed}b/`]]);
   await post('/crawls/stop', { id: running[1].id });

@@ -1,4 +1,5 @@
 import { checkRequest } from '@webtable/crawler';
+import { WebtableError } from '@webtable/engine';
 import type { History } from '@webtable/history';
 import {
   type CommandName,
@@ -17,6 +18,9 @@ export class Runner {
   schedules: Schedules | undefined;
   /** Why the latest work that went on after its request ended badly, if it did. */
   failure: string | undefined;
+
+  /** The seeds of each crawl that was started here and has not ended. */
+  readonly #started = new Set<string>();
 
   constructor(location: string, demo = false) {
     this.service = new Service(location);
@@ -38,10 +42,15 @@ export class Runner {
     return this.crawls[0];
   }
 
-  /** Resolves once the crawl has begun, or waits its turn behind one of the same seeds. */
+  /** Resolves once the crawl has begun. Throws `LOCKED` if the same one is under way. */
   async start(request: CrawlInput): Promise<void> {
     checkRequest(request);
-    await this.accept('crawl', request);
+    const seeds = request.seeds ?? request.sites ?? [];
+    const name = seeds.toSorted().join(' ');
+    if (this.#started.has(name) || this.service.jobs.some((job) => job.progress && job.isOf(seeds)))
+      throw new WebtableError('LOCKED', 'A crawl of these seeds is under way. Wait for it, or stop it.');
+    this.#started.add(name);
+    await this.accept('crawl', request, () => this.#started.delete(name));
   }
 
   /** Stops the crawl with this id, or all of them. */
@@ -50,11 +59,12 @@ export class Runner {
   }
 
   /** Resolves once a crawl has begun or settings are saved, and throws any error up to then. A later one is kept in `failure`. */
-  accept<Name extends CommandName>(name: Name, input: InputOf<Name>): Promise<void> {
+  accept<Name extends CommandName>(name: Name, input: InputOf<Name>, onEnd?: () => void): Promise<void> {
     return new Promise((resolve, reject) => {
       let accepted = false;
       this.service
         .run(name, input, {
+          patient: false,
           onEvent: (event) => {
             if (event.type === 'failure') this.failure = event.message;
             const waits = name === 'crawl' && event.type === 'warning';
@@ -66,14 +76,17 @@ export class Runner {
         .catch((error: Error) => {
           if (accepted) this.failure = error.message;
           else reject(error);
-        });
+        })
+        .finally(onEnd);
     });
   }
 
   /** @deprecated Use `accept('editSite', …)`, which also works while another process writes. */
   async edit(change: (history: History) => Promise<unknown>): Promise<void> {
     await this.service.withHistory(change);
-    await this.service.run('updateDerived', {});
+    this.accept('updateDerived', {}).catch(({ message }: Error) => {
+      this.failure = message;
+    });
   }
 
   async close(): Promise<void> {

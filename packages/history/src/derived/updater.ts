@@ -128,10 +128,22 @@ export class Updater {
 
   #exclusively<T>(options: WorkOptions, work: (store: Store, failures: Failures) => Promise<T>): Promise<T> {
     const store = this.#store;
-    return Failures.during(options, (failures) =>
-      store.locks.run(WHOLE, () =>
-        withLease(store.tables, options.signal, (tables) => work({ ...store, tables }, failures)),
-      ),
+    const { signal } = options;
+    return Failures.during(
+      options,
+      (failures) =>
+        new Promise((resolve, reject) => {
+          // The work before it may take minutes, so the signal also ends the wait.
+          const giveUp = (): void => reject(signal?.reason);
+          if (signal?.aborted) return giveUp();
+          signal?.addEventListener('abort', giveUp);
+          const begin = async (): Promise<T> => {
+            signal?.removeEventListener('abort', giveUp);
+            if (signal?.aborted) throw signal.reason;
+            return withLease(store.tables, signal, (tables) => work({ ...store, tables }, failures));
+          };
+          store.locks.run(WHOLE, begin).then(resolve, reject);
+        }),
     );
   }
 

@@ -21,8 +21,8 @@ export interface ImportOptions extends Pick<UpdateOptions, 'onFailure' | 'onWarn
   readonly index?: boolean;
   /** Stops between two captures, by throwing the signal's reason. */
   readonly signal?: AbortSignal;
-  /** Called after each capture with the count so far, and without a file once all have been read. */
-  readonly onProgress?: (captures: number, file: string | undefined) => void;
+  /** Called after each capture with the counts so far, and without a file once all have been read. */
+  readonly onProgress?: (captures: number, file: string | undefined, repeated: number) => void;
 }
 
 export interface ImportProblem {
@@ -87,7 +87,7 @@ class Import {
   }
 
   async finish(): Promise<void> {
-    this.#options.onProgress?.(this.summary.captures, undefined);
+    this.#options.onProgress?.(this.summary.captures, undefined, this.summary.repeated);
     const left = await this.#revisits.resolveWaiting(
       async (response) => void (await this.#record(response, undefined)),
     );
@@ -123,7 +123,7 @@ class Import {
     if (recorded.repeated) this.summary.repeated++;
     if (recorded.restored) this.summary.restored = (this.summary.restored ?? 0) + 1;
     if (!recorded.visit.state) this.summary.failed++;
-    this.#options.onProgress?.(this.summary.captures, file);
+    this.#options.onProgress?.(this.summary.captures, file, this.summary.repeated);
     return recorded;
   }
 

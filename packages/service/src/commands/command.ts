@@ -17,6 +17,18 @@ export type CommandEvent =
 /** The reason with which a command is stopped so that the process that asked for it runs it again. */
 export const HAND_BACK: Error = new Error('The command is handed back.');
 
+export interface CrawlUnderWay {
+  /** Whether it is a crawl of just these seeds. */
+  isOf(seeds: readonly string[]): boolean;
+  /** When it began or last visited a seed's host, in milliseconds since 1970. Undefined unless the seed is its own. */
+  lastAt(seed: string): number | undefined;
+}
+
+export interface Handing<State> extends Pick<Context<State>, 'earlier' | 'signal'> {
+  /** A path at which a file may be left for the other process. It is removed when the command ends. */
+  newFile(): Promise<string>;
+}
+
 export interface Context<State = never> {
   readonly db: Database;
   /** Creates the history's tables if need be. */
@@ -27,15 +39,15 @@ export interface Context<State = never> {
   readonly earlier: State | undefined;
   /** Leaves `state` with the process that asked, for the next attempt if there is one. */
   checkpoint(state: State): void;
-  /** The seeds of the other crawls under way in this process. */
-  seedsUnderWay(): ReadonlySet<string>;
+  /** Those under way in this process. */
+  otherCrawls(): readonly CrawlUnderWay[];
 }
 
 export interface Command<Input, Result, State = never> {
   /** What it needs of the database. By default it writes one that exists. */
   access?(input: Input): 'read' | 'write' | 'create';
-  /** Makes an input that another process can use. It may leave files at the paths that `newFile` gives. */
-  portable?(input: Input, earlier: State | undefined, newFile: () => Promise<string>): Promise<Input>;
+  /** Makes an input that another process can use. */
+  portable?(input: Input, handing: Handing<State>): Promise<Input>;
   run(context: Context<State>, input: Input): Promise<Result>;
 }
 

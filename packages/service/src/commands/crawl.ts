@@ -71,14 +71,17 @@ export const crawl: Command<CrawlInput, Summary, Partial<Summary>> = {
 export const crawlDue: Command<CrawlInput & { sites: readonly string[] }, Summary | undefined, Partial<Summary>> = {
   portable: withOwnNetwork,
   async run(context, input) {
+    const others = context.otherCrawls();
     const [{ nextCrawlAt }, history] = [await import('@webtable/crawler'), await context.history()];
-    const due: string[] = [];
+    const sites: string[] = [];
     for (const seed of input.sites) {
       const site = await history.sites.get<StoredSettings>(seed);
-      if (site && (nextCrawlAt(site) ?? Infinity) <= Date.now() * 1000) due.push(seed);
+      if (!site || (nextCrawlAt(site) ?? Infinity) > Date.now() * 1000) continue;
+      // A crawl of many sites may have finished with this one long before it ends.
+      const sinceMs = Date.now() - (site.settings.everyMs ?? 0);
+      if (!others.some((other) => (other.lastAt(seed) ?? -Infinity) > sinceMs)) sites.push(seed);
     }
-    const underWay = context.seedsUnderWay();
-    const sites = due.filter((seed) => !underWay.has(seed));
+    if ([...others, ...context.otherCrawls()].some((other) => other.isOf(sites))) return undefined;
     if (sites.length === 0) return undefined;
     const left: Promise<void>[] = [];
     const updateDerived: CrawlOptions['updateDerived'] = (options) =>

@@ -4,7 +4,7 @@ import { resolve } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { type ImportProblem, type ImportSummary, importArchives } from '@webtable/history';
 import type { ArchiveSource } from '@webtable/warc';
-import { type Command, checkedHistory, HAND_BACK, reporting } from './command.ts';
+import { type Command, checkedHistory, HAND_BACK, type Handing, reporting } from './command.ts';
 
 /** A file for another process, with the name that messages call it by. */
 interface SharedFile {
@@ -21,6 +21,13 @@ export interface ImportInput {
   readonly index?: boolean;
 }
 
+export interface Earlier {
+  /** The shared paths that the holder could not read. */
+  readonly unreadable?: readonly string[];
+  /** The captures that earlier attempts stored, which this one finds stored already. */
+  readonly stored?: number;
+}
+
 const isShared = (source: ImportInput['sources'][number]): source is SharedFile =>
   typeof source !== 'string' && 'path' in source;
 
@@ -35,28 +42,27 @@ async function identityOf(path: string): Promise<string | undefined> {
 /** A pipe can be read only once and only here, so it is copied. So is a file that the other process cannot read. */
 async function share(
   source: ImportInput['sources'][number],
-  unreadable: readonly string[],
-  newFile: () => Promise<string>,
+  { earlier, signal, newFile }: Handing<Earlier>,
 ): Promise<SharedFile> {
   const copy = async (name: string, chunks: AsyncIterable<Buffer>): Promise<SharedFile> => {
     const path = await newFile();
-    await pipeline(chunks, createWriteStream(path));
+    await pipeline(chunks, createWriteStream(path), { signal }).finally(() => signal.throwIfAborted());
     return { name, path };
   };
   if (isShared(source))
-    return unreadable.includes(source.path) ? copy(source.name, createReadStream(source.path)) : source;
+    return earlier?.unreadable?.includes(source.path) ? copy(source.name, createReadStream(source.path)) : source;
   if (typeof source !== 'string') return copy(source.name, source.chunks);
   const status = await fs.stat(source).catch(() => undefined);
   if (status && !status.isFile() && !status.isDirectory()) return copy(source, createReadStream(source));
   return { name: source, path: resolve(source), identity: await identityOf(source) };
 }
 
-export const importFiles: Command<ImportInput, ImportSummary, { unreadable: string[] }> = {
+export const importFiles: Command<ImportInput, ImportSummary, Earlier> = {
   access: () => 'create',
 
-  async portable(input, earlier, newFile) {
+  async portable(input, handing) {
     const sources: SharedFile[] = [];
-    for (const source of input.sources) sources.push(await share(source, earlier?.unreadable ?? [], newFile));
+    for (const source of input.sources) sources.push(await share(source, handing));
     return { ...input, sources };
   },
 
@@ -66,9 +72,10 @@ export const importFiles: Command<ImportInput, ImportSummary, { unreadable: stri
     for (const { path, identity } of shared)
       if (identity && identity !== (await identityOf(path))) unreadable.push(path);
     if (unreadable.length > 0) {
-      context.checkpoint({ unreadable });
+      context.checkpoint({ ...context.earlier, unreadable });
       throw HAND_BACK;
     }
+    const { stored = 0 } = context.earlier ?? {};
     const names = new Map(shared.map(({ path, name }) => [path, name]));
     // An archive within a WACZ is called by that file's path, a comma and its own name.
     const pathIn = (file: string): string => [...names.keys()].find((path) => `${file},`.startsWith(`${path},`)) ?? '';
@@ -86,9 +93,17 @@ export const importFiles: Command<ImportInput, ImportSummary, { unreadable: stri
       {
         ...options,
         ...reporting(context),
-        onProgress: (captures, file) => context.emit({ type: 'imported', captures, file: file && asTyped(file, file) }),
+        onProgress(captures, file, repeated) {
+          context.checkpoint({ stored: stored + captures - repeated });
+          context.emit({ type: 'imported', captures, file: file && asTyped(file, file) });
+        },
       },
     );
-    return { ...summary, problems: summary.problems.map(renamed), notes: summary.notes.map(renamed) };
+    return {
+      ...summary,
+      repeated: Math.max(0, summary.repeated - stored),
+      problems: summary.problems.map(renamed),
+      notes: summary.notes.map(renamed),
+    };
   },
 };

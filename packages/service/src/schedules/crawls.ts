@@ -22,8 +22,7 @@ export interface Schedules {
 
 const POSTPONED = new Error('A scheduled crawl could reach nothing, because of a fault of this machine or its proxy.');
 
-const retryMs = (error: Error): number =>
-  isLocked(error) ? limits.lockedRetryMs : error === POSTPONED ? limits.postponedRetryMs : Infinity;
+const retryMs = (error: Error): number => (isLocked(error) ? limits.lockedRetryMs : limits.failedRetryMs);
 
 /** Resolves when the crawl has ended, which may be before the feed and the search index have caught up. */
 function crawlDue(service: Service, sites: readonly string[], signal: AbortSignal): Promise<unknown> {
@@ -33,7 +32,7 @@ function crawlDue(service: Service, sites: readonly string[], signal: AbortSigna
       if (event.summary.postponed && event.summary.fetched === 0) reject(POSTPONED);
       else resolve(undefined);
     };
-    service.run('crawlDue', { sites }, { signal, onEvent }).then(resolve, reject);
+    service.run('crawlDue', { sites }, { signal, onEvent, patient: false }).then(resolve, reject);
   });
 }
 

@@ -83,7 +83,9 @@ export class Scheduler<T extends Repeated> {
     const [now, keys] = [Date.now(), new Set<unknown>(items.map(({ key }) => key))];
     // A start that lies ahead means that the clock has been set back.
     for (const [key, atMs] of this.#begunAtMs) if (!keys.has(key) || atMs > now) this.#begunAtMs.delete(key);
-    for (const key of this.#failures.keys()) if (!keys.has(key)) this.#failures.delete(key);
+    // What is no longer due has been done by other means.
+    const due = new Set<unknown>(items.flatMap(({ key, dueAtMs }) => (dueAtMs <= now ? key : [])));
+    for (const key of this.#failures.keys()) if (!due.has(key)) this.#failures.delete(key);
     const waitMs = ({ key, everyMs, dueAtMs }: T): number =>
       this.#running.has(key) ? Infinity : Math.max(dueAtMs, (this.#begunAtMs.get(key) ?? -Infinity) + everyMs) - now;
     for (const batch of this.#timetable.batches(items.filter((item) => waitMs(item) <= 0))) {

@@ -16,15 +16,19 @@ export interface Request {
   readonly earlier: unknown;
 }
 
-/** A connection that ends without a result or an error hands the command back. Anything after the request stops it. */
+/**
+ * A connection that ends without a result or an error hands the command back. The holder says `alive` at once and then
+ * every second. It begins only when that is answered with `go`, so a request whose process has since ended does nothing.
+ * Anything after `go` stops the command.
+ */
 export type Reply =
-  | { readonly accepted: true }
+  | { readonly alive: true }
   | { readonly event: CommandEvent }
   | { readonly checkpoint: unknown }
   | { readonly result: unknown }
   | { readonly error: { readonly message: string; readonly code?: ErrorCode; readonly syscall?: string } };
 
-export function send(socket: Socket, message: Request | Reply | 'stop'): void {
+export function send(socket: Socket, message: Request | Reply | 'go' | 'stop'): void {
   const bytes = serialize(message);
   const length = Buffer.alloc(4);
   length.writeUInt32LE(bytes.length);

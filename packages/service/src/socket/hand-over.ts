@@ -18,21 +18,37 @@ const otherRelease = (pid: number): WebtableError =>
     `Process ${pid} is writing the database with another release of Webtable or Node. Restart it, or wait for it to end.`,
   );
 
-/** Has the holder run a command. Throws `HAND_BACK` if the holder leaves first. */
+/**
+ * Has the holder run a command. Throws `HAND_BACK` if the holder leaves first. One that falls silent, as when it is
+ * suspended, is waited for if the caller is `patient` and has not stopped.
+ */
 export async function handOver(
   { socket, pid }: Connection,
-  { name, input }: Pick<Request, 'name' | 'input'>,
+  { name, input, patient }: Pick<Request, 'name' | 'input'> & { readonly patient: boolean },
   { signal, emit, earlier, checkpoint }: Caller,
 ): Promise<unknown> {
-  const stop = (): void => send(socket, 'stop');
-  const message = `Waiting for process ${pid}, which is writing the database and does not answer.`;
-  const silence = setTimeout(() => emit({ type: 'warning', message }), limits.answerMs);
+  let state: 'asked' | 'running' | 'silent' = 'asked';
+  let ending: unknown = HAND_BACK;
+  const leave = (reason: unknown): void => {
+    ending = reason;
+    socket.destroy();
+  };
+  const stop = (): void => (state === 'running' ? send(socket, 'stop') : leave(signal.reason));
+  const silence = setTimeout(() => {
+    const message = `Process ${pid} is writing the database, and does not answer.`;
+    if (signal.aborted) leave(signal.reason);
+    else if (!patient) leave(new WebtableError('LOCKED', message));
+    else emit({ type: 'warning', message: `${message} This command waits for it.` });
+    if (state === 'running') state = 'silent';
+  }, limits.silenceMs);
   try {
-    send(socket, { protocol: PROTOCOL, name, input, earlier });
-    if (signal.aborted) stop();
+    signal.throwIfAborted();
     signal.addEventListener('abort', stop);
+    send(socket, { protocol: PROTOCOL, name, input, earlier });
     for await (const reply of receive<Reply>(socket)) {
-      clearTimeout(silence);
+      silence.refresh();
+      if (state === 'asked') send(socket, 'go');
+      state = 'running';
       if ('event' in reply) emit(reply.event);
       else if ('checkpoint' in reply) checkpoint(reply.checkpoint);
       else if ('result' in reply) return reply.result;
@@ -42,7 +58,7 @@ export async function handOver(
         throw code ? new WebtableError(code, message) : Object.assign(new Error(message), { syscall });
       }
     }
-    throw HAND_BACK;
+    throw ending;
   } finally {
     clearTimeout(silence);
     signal.removeEventListener('abort', stop);
@@ -58,13 +74,15 @@ export async function answer(
   const messages = receive<Request>(socket);
   const stopper = new AbortController();
   const keepsUp = (): boolean => socket.writableLength < limits.unreadBytes;
+  const heartbeat = setInterval(() => keepsUp() && send(socket, { alive: true }), limits.heartbeatMs);
   try {
     const { value: request, done } = await messages.next().catch(() => ({ value: undefined, done: false }));
     if (done) return;
     if (request?.protocol !== PROTOCOL || !Object.hasOwn(COMMANDS, request.name)) throw otherRelease(process.pid);
+    send(socket, { alive: true });
+    if ((await messages.next()).done) return;
     const stop = (): void => stopper.abort();
     messages.next().then(stop, stop);
-    send(socket, { accepted: true });
     let unsent: { checkpoint: unknown } | undefined;
     const result = await run(request, {
       signal: stopper.signal,
@@ -80,6 +98,7 @@ export async function answer(
     const code = error instanceof WebtableError ? error.code : undefined;
     if (error !== HAND_BACK) send(socket, { error: { message, code, syscall } });
   } finally {
+    clearInterval(heartbeat);
     socket.end();
   }
 }
