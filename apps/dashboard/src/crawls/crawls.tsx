@@ -44,7 +44,6 @@ function Running({ progress: { id, seeds, phase, counts, recent, startedAt } }: 
   );
   return (
     <>
-      {counts && <CountStats counts={counts} note={`${((counts.fetched * 1e6) / elapsed).toFixed(1)} a second`} />}
       <Card
         title={`${PHASES[phase]} ${nameOfSeeds(seeds)}`}
         aside={
@@ -76,6 +75,7 @@ function Running({ progress: { id, seeds, phase, counts, recent, startedAt } }: 
           />
         )}
       </Card>
+      {counts && <CountStats counts={counts} note={`${((counts.fetched * 1e6) / elapsed).toFixed(1)} a second`} />}
     </>
   );
 }
