@@ -152,3 +152,16 @@ test('versions whose visits are lost are listed, and after reindexing are export
   expect(await exportWarc(history, sink)).toMatchObject({ responses: 2 });
   expect([await listed(history.damaged()), await listed(history.hosts())]).toMatchObject([[], [{ visits: 2 }]]);
 });
+
+test('a run of captures in any order restores each lost body, and no other', async () => {
+  const numbers = Array.from({ length: 60 }, (_, n) => (n * 37) % 60);
+  const page = (n, time) => response(`/${n}`, time, `page ${n} `.repeat(1500));
+  const { history } = await stored(numbers.map((n) => page(n, day(1))));
+  const table = await history.db.table('webtable');
+  const lost = numbers.filter((n) => n % 7 === 0);
+  for (const n of lost) await table.delete(`${KEY}${n}`, { family: 'contents' });
+  const run = {};
+  const recorded = await Promise.all(numbers.map((n) => history.record(page(n, day(2)), { run })));
+  expect(numbers.filter((_, index) => recorded[index].restored)).toEqual(lost);
+  expect(await listed(history.damaged())).toEqual([]);
+});

@@ -118,7 +118,7 @@ class Import {
 
   async #record(capture: Capture, file: string | undefined): ReturnType<History['record']> {
     this.#options.signal?.throwIfAborted();
-    const recorded = await this.#history.record(capture);
+    const recorded = await this.#history.record(capture, { run: this });
     this.summary.captures++;
     if (recorded.repeated) this.summary.repeated++;
     if (recorded.restored) this.summary.restored = (this.summary.restored ?? 0) + 1;

@@ -17,6 +17,7 @@ import type { Capture, Response } from '@webtable/warc';
 import { type ChangeKind, type PageSummary, type State, sameState, type Version, type Visit } from '../schema/model.ts';
 import type { Tables } from '../schema/tables.ts';
 import { asBuffer, hasBody } from './bodies.ts';
+import { BodySurvey } from './body-survey.ts';
 import { outageOf, reportOutages } from './outages.ts';
 import { type Entry, type PageWrite, WritePlanner } from './page-write.ts';
 import type { Store } from './store.ts';
@@ -35,6 +36,11 @@ export interface RecordOptions {
   readonly beforeCommit?: () => void;
   /** `false` says that `updateDerived` will leave the search index for later, so that the text need not be held for it. */
   readonly index?: boolean;
+  /**
+   * Any object that stands for one crawl or import. Captures that give the same one check their unchanged bodies
+   * together, which is far quicker. A body that is lost during the run may then be left for the next.
+   */
+  readonly run?: object;
 }
 
 export interface Recorded {
@@ -150,6 +156,7 @@ export async function planCapture(
   key: string,
   capture: Capture,
   rules: Rules,
+  survey?: BodySurvey,
 ): Promise<{ recorded: Recorded; write: PageWrite | undefined }> {
   const { pages } = tables;
   const url = urlOf(key);
@@ -179,7 +186,11 @@ export async function planCapture(
 
   const plan = new WritePlanner(key);
   const same = before && before.version.digest === visit.state?.digest ? before.version : undefined;
-  const lost = same && !(await hasBody(tables, key, same)) ? same : undefined;
+  const isNewest = async (version: Version): Promise<boolean> =>
+    time >= (summary?.lastVisit ?? time) || (await pages.version(key, 'version', ''))?.timestamp === version.time;
+  const isStored = async (version: Version): Promise<boolean> =>
+    survey && (await isNewest(version)) ? survey.hasNewest(key, version) : hasBody(tables, key, version);
+  const lost = same && !(await isStored(same)) ? same : undefined;
   const restores = lost !== undefined && visit.status !== 304;
   if (restores) plan.restoreBody(await timeline.firstWithBody(lost), sourceOf(capture as Response, url).body);
   const health = lost && (restores ? ({ restored: true } as const) : ({ bodyLost: true } as const));
@@ -216,7 +227,7 @@ export async function planCapture(
 export async function record(
   { tables, sites, locks, committer, recent }: Store,
   capture: Capture,
-  { beforeCommit, index }: RecordOptions = {},
+  { beforeCommit, index, run }: RecordOptions = {},
 ): Promise<Recorded> {
   const key = rowKey(capture.url);
   if (capture.url.length > contentLimits.urlBytes)
@@ -224,7 +235,13 @@ export async function record(
   if (!Number.isSafeInteger(capture.time))
     throw invalid(`A capture's time must be whole microseconds since 1970, not ${capture.time}.`);
   return locks.run(key, async () => {
-    const { recorded, write } = await planCapture(tables, key, capture, await sites.rulesFor(key));
+    const { recorded, write } = await planCapture(
+      tables,
+      key,
+      capture,
+      await sites.rulesFor(key),
+      BodySurvey.of(tables, run),
+    );
     if (write) await committer.commit(write, beforeCommit);
     if (recorded.version && recorded.text && index !== false) recent.keep(key, recorded.version, recorded.text);
     return recorded;
