@@ -10,4 +10,5 @@ export { type ContentKind, essence, hasSource, kindOf } from './http/content-kin
 export { limits as contentLimits } from './limits.ts';
 export { type Link, NO_OUTLINKS, type Outlinks, type Resource } from './links/outlinks.ts';
 export { redirectTarget, refreshTarget, resolveUrl, TRACKING_PARAMS, urlCleaner } from './links/urls.ts';
-export { analyserName, isOutdated, type Rules } from './rules.ts';
+export { analyserName, isJsonPath, isOutdated, type Rules } from './rules.ts';
+export type { Weighed, Weight } from './weigh/weight.ts';

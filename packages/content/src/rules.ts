@@ -5,14 +5,20 @@ const ANALYSER_VERSION = 2;
 
 /** How a site's pages are read. */
 export interface Rules {
-  /** CSS selectors of parts whose changes do not count. Their links are still links. */
+  /** Selectors of parts whose changes do not count. Their links are still links. One that starts with `$` is a JSONPath. */
   readonly ignore?: readonly string[];
-  /** CSS selectors of the only parts whose changes count. */
+  /** Selectors of the only parts whose changes count. */
   readonly only?: readonly string[];
+  /** Regular expressions for text whose changes do not count. */
+  readonly ignoreText?: readonly string[];
+  /** The selector of each value to follow over time, by its name. */
+  readonly fields?: Readonly<Record<string, string>>;
   /** Parameters to drop from links besides the usual ones, and usual ones to keep. `*` stands for anything. */
   readonly dropParams?: readonly string[];
   readonly keepParams?: readonly string[];
 }
+
+export const isJsonPath = (selector: string): boolean => selector.trimStart().startsWith('$');
 
 /** Names the analyser together with a set of rules. Fingerprints compare only under one name. */
 export function analyserName({ ignore = [], only = [], dropParams = [], keepParams = [] }: Rules): string {

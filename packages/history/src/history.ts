@@ -1,8 +1,10 @@
+import type { Weighed } from '@webtable/content';
 import { notFound } from '@webtable/content/input';
 import { type Database, type Listing, WebtableError } from '@webtable/engine';
 import { rowKey } from '@webtable/engine/web';
 import type { Capture } from '@webtable/warc';
 import { Failures, type WorkOptions } from './derived/failures.ts';
+import { readDifference } from './derived/feed/difference.ts';
 import type { Trimmed } from './derived/retention.ts';
 import { KeptDocuments } from './derived/search/documents.ts';
 import {
@@ -32,6 +34,7 @@ import { prune } from './record/prune.ts';
 import { type Recorded, type RecordOptions, record } from './record/record.ts';
 import { newStore, type Store } from './record/store.ts';
 import { type Redated, type RedateOptions, redate } from './redate.ts';
+import type { Difference } from './schema/feed.ts';
 import type { Site } from './schema/site.ts';
 import { openTables, type Tables } from './schema/tables.ts';
 import type { Sites } from './sites/sites.ts';
@@ -143,13 +146,18 @@ export class History {
   }
 
   /** Newest first, one for each page. */
-  changes(options?: ChangeOptions): Listing<Change> {
+  changes(options?: ChangeOptions): Listing<Change & Weighed> {
     return listChanges(this.#store.tables, options);
   }
 
   /** Adds the page's title, and the last time that it was seen as it was. */
   describe(change: Change): Promise<DescribedChange> {
     return describeChange(this.#store.tables, change);
+  }
+
+  /** What went and came in a page's change of the kind `changed` at a time, with the edits that made it major first. */
+  difference(url: string, time: number): Promise<Difference> {
+    return readDifference(this.#store, rowKey(url), time);
   }
 
   /** Newest first, with one entry for a site's first crawl, one edit on many pages, or a host that is down. */

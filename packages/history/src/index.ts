@@ -1,5 +1,5 @@
 // Pages over time. Start at `History`; the types are those that its methods take and return.
-export type { Rules } from '@webtable/content';
+export type { Rules, Weighed, Weight } from '@webtable/content';
 export { formatTime, parseTime } from '@webtable/content/input';
 export type { Capture, Failure, Response } from '@webtable/warc';
 export * from './deprecated.ts';
@@ -23,7 +23,7 @@ export type { Hit, Presence, SearchOptions, SearchResults } from './queries/sear
 export { isLostBody } from './record/bodies.ts';
 export type { Outcome, Recorded, RecordOptions } from './record/record.ts';
 export type { Redated, RedateOptions } from './redate.ts';
-export type { Difference } from './schema/feed.ts';
+export type { Difference, WeighedEdit } from './schema/feed.ts';
 export type { PageSummary, State, Version, Visit } from './schema/model.ts';
 export { CHANGE_KINDS, type ChangeKind, isAsset } from './schema/model.ts';
 export type { Area, Retention, Site } from './schema/site.ts';

@@ -34,6 +34,7 @@ export const limits = Object.freeze({
   feedMergedPages: 100,
   /** What an entry shows of an edit: so many passages, of so many runs, of so many characters. */
   passages: 4,
+  editsKept: 40,
   passageRuns: 24,
   runChars: 400,
 

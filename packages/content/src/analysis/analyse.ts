@@ -33,6 +33,10 @@ export interface Analysis {
   readonly watchedOutlinks?: Outlinks;
   /** The targets of the links and the images whose changes count, sorted and without tokens. Only HTML has them. */
   readonly watched?: { readonly links: readonly string[]; readonly images: readonly string[] };
+  /** The text of each of the rules' fields that the body has. */
+  readonly fields?: Readonly<Record<string, string>>;
+  /** The rules' selectors that are meant for this kind of body, and match nothing in it. */
+  readonly unmatched?: readonly string[];
   /** Equal for two bodies that a reader could not tell apart, other than by their white space. */
   readonly fingerprint: string;
 }

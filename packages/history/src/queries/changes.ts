@@ -1,11 +1,13 @@
+import type { Weighed, Weight } from '@webtable/content';
 import type { Listing, PagingOptions } from '@webtable/engine';
 import { rowKey, urlOf } from '@webtable/engine/web';
 import type { ChangeKey } from '../schema/feed.ts';
-import type { ChangeKind, StoredChange } from '../schema/model.ts';
+import { type ChangeKind, type StoredChange, weightOf } from '../schema/model.ts';
 import { areasOf, inAreas } from '../schema/site.ts';
 import { changesRowFor, type Tables } from '../schema/tables.ts';
 import { type ListOptions, lastSeenBefore } from './pages.ts';
 
+/** Every change that the history gives has a weight and a reason. */
 export interface Change extends StoredChange {
   readonly url: string;
   readonly time: number;
@@ -22,24 +24,28 @@ export interface ChangeOptions extends PagingOptions, Pick<ListOptions, 'under'>
   readonly since?: number;
   readonly until?: number;
   readonly kinds?: readonly ChangeKind[];
+  readonly weight?: Weight;
 }
 
 /** Newest first. */
 export function listChanges(
   { changes }: Tables,
-  { under, since, until, kinds, ...paging }: ChangeOptions = {},
-): Listing<Change> {
+  { under, since, until, kinds, weight, ...paging }: ChangeOptions = {},
+): Listing<Change & Weighed> {
   const areas = areasOf(under);
   const within = (change: unknown): boolean => inAreas(areas, (change as ChangeKey)[1]);
-  const wanted = (change: unknown): boolean => kinds?.includes((change as StoredChange).kind) ?? true;
+  const wanted = (value: unknown): boolean => {
+    const change = value as StoredChange;
+    return (kinds?.includes(change.kind) ?? true) && (weight === undefined || weightOf(change).weight === weight);
+  };
   return changes
     .columns(changesRowFor(areas), 'change', {
       from: until === undefined ? undefined : [until],
       to: since === undefined ? undefined : [since],
-      filter: (areas || kinds) && { qualifier: within, value: wanted },
+      filter: (areas || kinds || weight) && { qualifier: within, value: wanted },
       ...paging,
     })
-    .map(({ qualifier: [time, key], value }) => ({ url: urlOf(key), time, ...value }));
+    .map(({ qualifier: [time, key], value }) => ({ url: urlOf(key), time, ...value, ...weightOf(value) }));
 }
 
 export async function describeChange({ pages }: Tables, change: Change): Promise<DescribedChange> {

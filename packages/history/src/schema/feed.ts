@@ -1,3 +1,4 @@
+import type { Weighed } from '@webtable/content';
 import type { Passage } from '@webtable/content/diff';
 import { json, type Schema } from '@webtable/engine';
 import type { ChangeKind } from './model.ts';
@@ -7,8 +8,17 @@ export type ChangeKey = readonly [time: number, key: string, cause: string];
 
 export type PagePart = 'text' | 'title' | 'links' | 'images' | 'bytes';
 
+/** One of the edits that make up a change. */
+export interface WeighedEdit extends Weighed {
+  readonly part: PagePart;
+  /** Cut short if it is long. */
+  readonly passage: Passage;
+  /** Equal for the same edit on two pages: the same words were removed and added, between the same neighbours. */
+  readonly digest: string;
+}
+
 /** A short account of one change to a page. */
-export interface Difference {
+export interface Difference extends Partial<Weighed> {
   /** The first of these that differs. It is `unknown` once retention has removed the earlier version, or if a body is lost. */
   readonly part: PagePart | 'unknown';
   /** The first few, cut short if they are long. */
@@ -17,6 +27,8 @@ export interface Difference {
   readonly more: number;
   /** Equal for the same edit on two pages: the same words were removed and added, between the same neighbours. */
   readonly digest: string;
+  /** Up to `limits.editsKept` of its edits, the major ones first. A difference stored by the first release has none. */
+  readonly edits?: readonly WeighedEdit[];
   /** Set if the body of either version is lost. */
   readonly lost?: true;
 }

@@ -1,4 +1,4 @@
-import type { ContentKind } from '@webtable/content';
+import type { ContentKind, Weighed } from '@webtable/content';
 import type { Headers } from '@webtable/content/http';
 
 /** What two captures must share to be one version. */
@@ -63,13 +63,28 @@ export interface PageSummary {
   readonly headers?: Headers;
 }
 
-/** An entry of the feed. */
-export interface StoredChange {
+/** One change to one page. One of the kind `changed` gets its weight from `updateDerived`. */
+export interface StoredChange extends Partial<Weighed> {
   readonly kind: ChangeKind;
   readonly status?: number;
   readonly location?: string;
   /** Why a blocked or unreachable page's last visit failed. */
   readonly message?: string;
+}
+
+const REASONS: Record<ChangeKind, string> = {
+  new: 'a new page',
+  changed: 'not weighed yet',
+  moved: 'the page has moved',
+  gone: 'the page is gone',
+  back: 'the page is back',
+  blocked: 'the page is blocked',
+  unreachable: 'the page cannot be reached',
+};
+
+/** A change is major unless it has been weighed as minor. */
+export function weightOf({ kind, weight = 'major', reason = REASONS[kind] }: StoredChange): Weighed {
+  return { weight, reason };
 }
 
 export function sameState(a: State | undefined, b: State | undefined): boolean {

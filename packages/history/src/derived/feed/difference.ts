@@ -5,8 +5,8 @@ import { isSuccess } from '@webtable/content/http';
 import { limits } from '../../limits.ts';
 import { analyseVersion, unlessLost } from '../../record/bodies.ts';
 import type { Store } from '../../record/store.ts';
-import type { Difference, PagePart } from '../../schema/feed.ts';
-import { type Version, withTime } from '../../schema/model.ts';
+import type { Difference, PagePart, WeighedEdit } from '../../schema/feed.ts';
+import { type Version, weightOf, withTime } from '../../schema/model.ts';
 
 export interface ChangedPart {
   readonly part: PagePart;
@@ -69,21 +69,25 @@ function cut(passage: Passage): Passage {
   }));
 }
 
-function summarise(part: Difference['part'], passages: Iterable<Passage>): Difference {
+function summarise(part: PagePart, passages: Iterable<Passage>): Difference {
   const hash = createHash('sha1').update(part);
   const shown: Passage[] = [];
+  const edits: WeighedEdit[] = [];
   let count = 0;
   for (const passage of passages) {
     if (++count <= limits.passages) shown.push(cut(passage));
+    const own = createHash('sha1').update(part);
     for (const [index, { kind, text }] of passage.entries()) {
       if (kind === 'same') continue;
       const [before, after] = [passage[index - 1], passage[index + 1]];
       const left = before?.kind === 'same' ? neighbour(before.text, -1) : '';
       const right = after?.kind === 'same' ? neighbour(after.text, 0) : '';
-      hash.update(`\0${kind}\0${left}\0${text}\0${right}`);
+      for (const each of [hash, own]) each.update(`\0${kind}\0${left}\0${text}\0${right}`);
     }
+    if (count <= limits.editsKept)
+      edits.push({ part, passage: cut(passage), digest: own.digest('base64url'), ...weightOf({ kind: 'changed' }) });
   }
-  return { part, passages: shown, more: count - shown.length, digest: hash.digest('base64url') };
+  return { part, passages: shown, more: count - shown.length, digest: hash.digest('base64url'), edits };
 }
 
 function* listed(before: readonly string[], after: readonly string[]): Generator<Passage> {
@@ -110,4 +114,9 @@ export async function differenceAt(store: Store, key: string, time: number): Pro
   if (part === 'bytes') return bare(part);
   const passages = part === 'links' || part === 'images' ? listed(before, after) : passagesOf(before, after);
   return summarise(part, passages);
+}
+
+/** The stored difference, or else one worked out now. */
+export async function readDifference(store: Store, key: string, time: number): Promise<Difference> {
+  return (await store.tables.feed.value(key, 'difference', time)) ?? differenceAt(store, key, time);
 }
