@@ -6,6 +6,7 @@ import { diffStyles } from './diff/styles.ts';
 import { overviewStyles } from './overview/styles.ts';
 import { pageStyles } from './page/styles.ts';
 import { replayStyles } from './replay/styles.ts';
+import { ruleStyles } from './rules/styles.ts';
 import { searchStyles } from './search/styles.ts';
 import type { Env } from './shell/env.ts';
 import { jsonResponse } from './shell/responses.ts';
@@ -31,6 +32,7 @@ const stylesheet = [
   replayStyles,
   changesStyles,
   searchStyles,
+  ruleStyles,
 ].join('');
 
 const ICON = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 32 32"><rect width="32" height="32" rx="7" fill="#0c2a30"/>

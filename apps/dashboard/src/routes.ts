@@ -16,6 +16,7 @@ import { pageVersions } from './page/versions.tsx';
 import { pageVisits } from './page/visits.tsx';
 import { pages } from './pages/pages.tsx';
 import { replay } from './replay/replay.ts';
+import { ruleScreens } from './rules/index.ts';
 import { search } from './search/search.tsx';
 import type { Env, Offload, Routes } from './shell/env.ts';
 import { answerError, answerUnknownRoute } from './shell/errors.tsx';
@@ -36,6 +37,7 @@ const routes: readonly Routes[] = [
   overview,
   go,
   ...crawlScreens,
+  ...ruleScreens,
   pages,
   ...[pageVersions, pageText, pageBlame, pageSource, pageBacklinks, pageLinks, pageVisits, pageRow],
   diff,

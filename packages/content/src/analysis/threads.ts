@@ -3,8 +3,9 @@ import { availableParallelism } from 'node:os';
 import { Worker } from 'node:worker_threads';
 import { kindOf } from '../http/content-kind.ts';
 import { limits } from '../limits.ts';
+import type { Source } from '../reading.ts';
 import type { Rules } from '../rules.ts';
-import { type BodySummary, type Source, summariseBody } from './analyse.ts';
+import { type BodySummary, summariseBody } from './analyse.ts';
 import { type MessageBatch, type Packable, pack, unpack } from './message-batches.ts';
 import type { Answer, Question } from './worker.ts';
 

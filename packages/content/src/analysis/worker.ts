@@ -1,7 +1,8 @@
 // Runs on each of the threads that `threads.ts` starts. The thread that starts them imports it only for its `url`.
 import { parentPort, workerData } from 'node:worker_threads';
+import type { Source } from '../reading.ts';
 import type { Rules } from '../rules.ts';
-import { type BodySummary, type Source, summariseBody } from './analyse.ts';
+import { type BodySummary, summariseBody } from './analyse.ts';
 import { type MessageBatch, type Packable, pack, unpack } from './message-batches.ts';
 
 /** Its bytes are the body. */

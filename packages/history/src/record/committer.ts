@@ -5,6 +5,7 @@ import { hasOtherWriters } from '../cluster.ts';
 import { limits } from '../limits.ts';
 import { ActivitySums, HOST_COUNTS, type HostCounts, noHostCounts } from '../schema/counters.ts';
 import type { PageSummary } from '../schema/model.ts';
+import { NewerTable } from '../schema/newer-table.ts';
 import { GLOBAL_ROW, MINUTE, minuteOf } from '../schema/pending.ts';
 import { ALL_HOSTS, hostKey, type Tables } from '../schema/tables.ts';
 import { WriteConflict } from './locks.ts';
@@ -19,7 +20,8 @@ interface Waiting {
 
 function apply(batch: Batch, tables: Tables, mutation: Mutation): void {
   // `Mutation` has already matched the cells to their table's schema.
-  const table = tables[mutation.table] as unknown as Table<Schema>;
+  const named = tables[mutation.table];
+  const table = (named instanceof NewerTable ? named.table : named) as unknown as Table<Schema>;
   if ('put' in mutation)
     batch.put(table, mutation.row, mutation.put as CellsToPut<Schema>, { timestamp: mutation.timestamp });
   else batch.delete(table, mutation.row, mutation.delete as Deletion<Schema>);

@@ -5,10 +5,12 @@ import { rowKey } from '@webtable/engine/web';
 import { limits } from '../limits.ts';
 import { type Counted, type HostCounts, noHostCounts } from '../schema/counters.ts';
 import type { ChangeKind, PageSummary, StoredChange, Version, Visit } from '../schema/model.ts';
+import type { NewerTable } from '../schema/newer-table.ts';
 import { ALL_HOSTS, hostKey, type Tables } from '../schema/tables.ts';
 
-export type WrittenTable = 'pages' | 'bodies' | 'changes' | 'feed' | 'pending';
-export type SchemaOf<Name extends WrittenTable> = Tables[Name] extends Table<infer S> ? S : never;
+export type WrittenTable = 'pages' | 'bodies' | 'changes' | 'feed' | 'pending' | 'fields' | 'alerts';
+export type SchemaOf<Name extends WrittenTable> =
+  Tables[Name] extends Table<infer S> ? S : Tables[Name] extends NewerTable<infer S> ? S : never;
 
 /** Cells to put in one row, or to delete from it. */
 export type Mutation = {
@@ -39,6 +41,8 @@ export interface PageWrite {
 export interface Entry {
   readonly version: Version;
   readonly outlinks: Outlinks;
+  /** The text of each of its rules' fields. */
+  readonly fields?: Readonly<Record<string, string>>;
   /** Gives undefined if it is lost. */
   readonly body: () => Promise<Buffer | undefined>;
 }

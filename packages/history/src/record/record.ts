@@ -99,7 +99,7 @@ export async function entryOf(
 ): Promise<Entry & { text: Uint8Array; wholeText?: string }> {
   const { type, body } = source;
   const analysis = await summariseOnAnyThread(source, rules);
-  const { kind, title, language, fingerprint, sha1, text, wholeText, outlinks } = analysis;
+  const { kind, title, language, fingerprint, sha1, text, wholeText, outlinks, fields, unmatched } = analysis;
   const content = isSuccess(state.status);
   const version = {
     status: state.status,
@@ -112,10 +112,18 @@ export async function entryOf(
     kind,
     title: content ? title : undefined,
     language,
+    unmatched: content ? unmatched : undefined,
     fingerprint,
     analyser: analyserName(rules),
   };
-  return { version, text, wholeText, outlinks: content ? outlinks : NO_OUTLINKS, body: async () => body };
+  return {
+    version,
+    text,
+    wholeText,
+    outlinks: content ? outlinks : NO_OUTLINKS,
+    fields: content ? fields : undefined,
+    body: async () => body,
+  };
 }
 
 function outcomeOf(before: Version | undefined, now: Version, change: ChangeKind | undefined): Outcome {

@@ -36,6 +36,8 @@ export interface StoredVersion extends State {
   readonly kind: ContentKind;
   readonly title?: string;
   readonly language?: string;
+  /** The selectors of its rules that matched nothing. */
+  readonly unmatched?: readonly string[];
   /** A digest of what a reader would notice, and the analyser and rules under which that holds. */
   readonly fingerprint: string;
   readonly analyser: string;

@@ -1,8 +1,11 @@
 import type { Outlinks } from '@webtable/content';
 import { type Batch, type Database, json, type Schema, type Table, type TableReader } from '@webtable/engine';
 import { webtableSchema } from '@webtable/engine/web';
+import { ALERTS } from './alerts.ts';
 import { FEED } from './feed.ts';
+import { FIELDS } from './fields.ts';
 import type { PageSummary, StoredChange, StoredVersion, Visit } from './model.ts';
+import { NewerTable } from './newer-table.ts';
 import { PENDING } from './pending.ts';
 import { SEARCH } from './search.ts';
 import { type Area, type Site, startOf } from './site.ts';
@@ -67,6 +70,8 @@ export interface Tables {
   readonly pending: Table<typeof PENDING>;
   readonly feed: Table<typeof FEED>;
   readonly search: Table<typeof SEARCH>;
+  readonly fields: NewerTable<typeof FIELDS>;
+  readonly alerts: NewerTable<typeof ALERTS>;
   /** Starts a batch of derived data. Under `withLease`, it commits only while this process holds the lease. */
   readonly batch: () => Batch;
 }
@@ -83,6 +88,8 @@ export async function openTables(db: Database): Promise<Tables> {
     pending: await db.table('webtable.pending', PENDING),
     feed: await db.table('webtable.feed', FEED),
     search: await db.table('webtable.search', SEARCH),
+    fields: await NewerTable.open(db, 'webtable.fields', FIELDS),
+    alerts: await NewerTable.open(db, 'webtable.alerts', ALERTS),
     // Last, so that a reader who finds this table finds them all.
     pages: await db.table(PAGES_TABLE, PAGES),
   };

@@ -1,0 +1,3 @@
+import type { Routes } from '../shell/env.ts';
+
+export const ruleScreens: readonly Routes[] = [];

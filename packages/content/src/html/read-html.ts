@@ -1,0 +1,51 @@
+import { LinkCollector } from '../links/link-collector.ts';
+import { tokenRemover } from '../links/tokens.ts';
+import { urlCleaner } from '../links/urls.ts';
+import { type Reading, unspaced, utf8Of } from '../reading.ts';
+import type { Rules } from '../rules.ts';
+import { scanHtml } from './html-scanner.ts';
+import { PageReader } from './page-reader.ts';
+
+export async function readHtml(url: string, html: string, charset: string, rules: Rules): Promise<Reading> {
+  const whole = new PageReader();
+  scanHtml(html, whole);
+  // Cheerio takes a while to load, and only selectors need it.
+  const selected =
+    rules.ignore?.length || rules.only?.length ? (await import('./selection.ts')).readSelected(html, rules) : whole;
+  const collector = new LinkCollector(url, whole.base, charset, urlCleaner(rules));
+  const resources = collector.resources(whole.resources);
+  const links = collector.links(whole.links);
+  const withoutTokens = tokenRemover(rules);
+  const targets = (hrefs: readonly string[], embedded: boolean): string[] =>
+    hrefs
+      .map((href) => collector.resolve(href))
+      .filter((target) => target !== undefined)
+      .map((target) => withoutTokens(target, embedded));
+  const distinct = (urls: readonly string[]): string[] => [...new Set(urls)].sort();
+  const hrefOf = ({ href }: { href: string }): string => href;
+  const framed = selected.resources.filter(({ role }) => role !== 'asset');
+  const watched = {
+    links: distinct([...targets(selected.links.map(hrefOf), false), ...targets(framed.map(hrefOf), true)]),
+    images: distinct(targets(selected.images, true)),
+  };
+  const text = utf8Of(selected.lines);
+  return {
+    text,
+    title: whole.title || undefined,
+    language: whole.language,
+    lines: selected.lines,
+    wholeLines: rules.only?.length ? whole.lines : undefined,
+    outlinks: { links, resources, nofollow: whole.nofollow || undefined },
+    watchedOutlinks:
+      selected === whole
+        ? undefined
+        : () => ({ links: collector.links(selected.links), resources: collector.resources(selected.resources) }),
+    watched,
+    noticed: [
+      unspaced(Buffer.from(selected.title ?? '')),
+      unspaced(text),
+      watched.links.join(' '),
+      watched.images.join(' '),
+    ],
+  };
+}
