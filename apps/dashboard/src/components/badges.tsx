@@ -1,4 +1,5 @@
 import { isGone, isSuccess } from '@webtable/content/http';
+import type { Weighed } from '@webtable/history';
 import type { Child } from 'hono/jsx';
 
 export type Tone = 'plain' | 'good' | 'info' | 'warn' | 'bad' | 'moved';
@@ -39,4 +40,13 @@ export const changeTone = (kind: string | undefined): Tone => CHANGE_TONES[kind 
 
 export function ChangeBadge({ kind }: { kind: string }) {
   return <Badge tone={changeTone(kind)}>{kind}</Badge>;
+}
+
+/** A change's weight, with the reason as its tooltip. */
+export function WeightBadge({ weight, reason }: Weighed) {
+  return (
+    <span class={`badge ${weight === 'major' ? 'info' : 'plain'}`} title={reason}>
+      {weight}
+    </span>
+  );
 }

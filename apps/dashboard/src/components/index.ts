@@ -1,4 +1,13 @@
-export { Badge, ChangeBadge, changeTone, OutcomeBadge, outcomeTone, StatusBadge, type Tone } from './badges.tsx';
+export {
+  Badge,
+  ChangeBadge,
+  changeTone,
+  OutcomeBadge,
+  outcomeTone,
+  StatusBadge,
+  type Tone,
+  WeightBadge,
+} from './badges.tsx';
 export { formatBytes, formatCount, formatDate, formatMoment, plural, shortUrl, Time } from './format.tsx';
 export { Icon, Logo } from './icons.tsx';
 export { DataTable, Pager } from './lists.tsx';
