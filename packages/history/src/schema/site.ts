@@ -1,5 +1,6 @@
 import type { Rules } from '@webtable/content';
 import { parseAddress, spellings } from '@webtable/content/input';
+import { json, type Schema } from '@webtable/engine';
 import { domainRanges, normaliseUrl, rowKey } from '@webtable/engine/web';
 
 /** The row keys that start with `prefix`, or the one key that is both `from` and `to`. */
@@ -32,6 +33,16 @@ export interface Site<Settings = unknown> {
   readonly settings: Settings;
   readonly addedAt: number;
 }
+
+/** Rules for every page of a host, in addition to those of the site that the page belongs to. */
+export interface HostRules {
+  /** With a port, it covers that port alone. */
+  readonly host: string;
+  readonly rules: Rules;
+}
+
+/** A row for each host that has rules. */
+export const HOST_RULES = { host: { value: json<HostRules>(), keep: { versions: 1 } } } as const satisfies Schema;
 
 export const startOf = (area: Area): string => ('prefix' in area ? area.prefix : area.from);
 

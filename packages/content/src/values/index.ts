@@ -1,0 +1,2 @@
+// From a field's text to its number.
+export { parseNumber } from './number.ts';
