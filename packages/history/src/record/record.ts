@@ -41,6 +41,8 @@ export interface RecordOptions {
    * together, which is far quicker. A body that is lost during the run may then be left for the next.
    */
   readonly run?: object;
+  /** The name of the crawl that has just made the capture. Without one, no alert or webhook hears of what it changes. */
+  readonly crawl?: string;
 }
 
 export interface Recorded {

@@ -8,7 +8,7 @@ import type { PageSummary, StoredChange, StoredVersion, Visit } from './model.ts
 import { NewerTable } from './newer-table.ts';
 import { PENDING } from './pending.ts';
 import { SEARCH } from './search.ts';
-import { type Area, type Site, startOf } from './site.ts';
+import { type Area, HOST_RULES, type Site, startOf } from './site.ts';
 
 const BLOCK_BYTES = 16 * 1024;
 
@@ -71,6 +71,7 @@ export interface Tables {
   readonly feed: Table<typeof FEED>;
   readonly search: Table<typeof SEARCH>;
   readonly fields: NewerTable<typeof FIELDS>;
+  readonly hostRules: NewerTable<typeof HOST_RULES>;
   readonly alerts: NewerTable<typeof ALERTS>;
   /** Starts a batch of derived data. Under `withLease`, it commits only while this process holds the lease. */
   readonly batch: () => Batch;
@@ -89,6 +90,7 @@ export async function openTables(db: Database): Promise<Tables> {
     feed: await db.table('webtable.feed', FEED),
     search: await db.table('webtable.search', SEARCH),
     fields: await NewerTable.open(db, 'webtable.fields', FIELDS),
+    hostRules: await NewerTable.open(db, 'webtable.rules', HOST_RULES),
     alerts: await NewerTable.open(db, 'webtable.alerts', ALERTS),
     // Last, so that a reader who finds this table finds them all.
     pages: await db.table(PAGES_TABLE, PAGES),
