@@ -104,6 +104,11 @@ export class Sites {
     return (await this.#areas()).find(key) as readonly Site<Settings>[];
   }
 
+  /** Every site with an area that holds the row, from the narrowest. */
+  async covering<Settings>(key: string): Promise<readonly Site<Settings>[]> {
+    return (await this.#areas()).all(key) as readonly Site<Settings>[];
+  }
+
   /** Of a row's owners, the one whose seed has most in common with it. */
   async ownerOf<Settings>(key: string): Promise<Site<Settings> | undefined> {
     const sites = await this.ownersOf<Settings>(key);
