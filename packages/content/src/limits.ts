@@ -13,12 +13,24 @@ export const limits = Object.freeze({
   pdfMemoryBytes: 384 * MIB,
   /** Elements nested deeper are read as siblings, as browsers do. */
   elementDepth: 512,
+  /** Text and links are read from this many elements. In a page with more, any difference counts as a change. */
+  elementsPerPage: 1_000_000,
+  attributesPerTag: 256,
+  /** How many unclosed elements such as `<b>` are carried on into later blocks. */
+  formattingElements: 64,
+  /** None is carried on once a page's tags, with those copies, are this many times as long as the page. */
+  tagCharsPerChar: 8,
   /** One page's links and resources end at whichever comes first. */
   linksPerPage: 100_000,
   linkBytesPerPage: 24 * MIB,
   anchorTextChars: 500,
   textsPerLink: 20,
   titleChars: 1000,
+  /** The size of a pattern of text to ignore, once it is compiled. */
+  patternSteps: 2000,
+  patternsCached: 200,
+  /** Each search may read to the end of the line. Matches past this many stay in the text. */
+  ignoredMatchesPerLine: 200,
   /** Text with no unique line in common is shown as wholly replaced if its diff needs more edits than this. */
   diffEdits: 600,
   /** A longer stretch of replaced lines is not compared word by word. */

@@ -1,4 +1,6 @@
+import { comparableText } from './diff/spacing.ts';
 import type { ContentKind } from './http/content-kind.ts';
+import { textRemover } from './ignored-text.ts';
 import { tidy } from './links/link-collector.ts';
 import { NO_OUTLINKS, type Outlinks } from './links/outlinks.ts';
 import type { Rules } from './rules.ts';
@@ -27,7 +29,7 @@ export interface Analysis {
   readonly fields?: Readonly<Record<string, string>>;
   /** The rules' selectors that are meant for this kind of body, and match nothing in it. */
   readonly unmatched?: readonly string[];
-  /** Equal for two bodies that a reader could not tell apart, other than by their white space. */
+  /** Equal for two bodies that a reader could not tell apart, other than by how their text is spaced and wrapped. */
   readonly fingerprint: string;
 }
 
@@ -39,27 +41,24 @@ export interface Reading extends Omit<Analysis, 'kind' | 'fingerprint' | 'watche
   readonly text?: Buffer;
 }
 
-const [SPACE, LINE_FEED] = [0x20, 0x0a];
-
-export const utf8Of = (lines: readonly string[]): Buffer => Buffer.from(lines.join('\n'));
-
-/** Tidied lines without any space, since minifying or rewrapping a page adds and removes them between words. */
-export function unspaced(text: Uint8Array): Buffer {
-  const bytes = Buffer.allocUnsafe(text.length);
-  let length = 0;
-  for (let index = 0; index < text.length; index++) {
-    const byte = text[index] as number;
-    bytes[length] = byte;
-    length += Number(byte !== SPACE) & Number(byte !== LINE_FEED);
-  }
-  return bytes.subarray(0, length);
+/** Tidied lines of any kind of body, without the text that the rules ignore. */
+export function readLines(
+  written: readonly string[],
+  rules: Rules,
+): Required<Pick<Reading, 'lines' | 'text' | 'noticed'>> {
+  const lines = rules.ignoreText?.length ? written.map(textRemover(rules)).filter(Boolean) : written;
+  return { lines, text: Buffer.from(lines.join('\n')), noticed: [comparableText(lines.join(' '))] };
 }
 
-export function readPlainText(plain: string, _rules: Rules): Reading {
+/** What a reader would notice of a title. The title itself is kept as it was written. */
+export function readTitle(title: string | undefined, rules: Rules): string {
+  return comparableText(textRemover(rules)(title ?? ''));
+}
+
+export function readPlainText(plain: string, rules: Rules): Reading {
   const lines = plain
     .split(/[\r\n]+/)
     .map((line) => tidy(line))
     .filter(Boolean);
-  const text = utf8Of(lines);
-  return { lines, text, outlinks: NO_OUTLINKS, noticed: [unspaced(text)] };
+  return { ...readLines(lines, rules), outlinks: NO_OUTLINKS };
 }

@@ -1,7 +1,10 @@
 import { createHash } from 'node:crypto';
 
 /** Raise this whenever analysis would give other text, links or fingerprints for the same body. */
-const ANALYSER_VERSION = 2;
+const ANALYSER_VERSION = 3;
+
+/** The last version to find links that the one before it missed on ordinary pages. */
+const LINKS_VERSION = 2;
 
 /** How a site's pages are read. */
 export interface Rules {
@@ -21,8 +24,12 @@ export interface Rules {
 export const isJsonPath = (selector: string): boolean => selector.trimStart().startsWith('$');
 
 /** Names the analyser together with a set of rules. Fingerprints compare only under one name. */
-export function analyserName({ ignore = [], only = [], dropParams = [], keepParams = [] }: Rules): string {
+export function analyserName(rules: Rules): string {
+  const { ignore = [], only = [], dropParams = [], keepParams = [], ignoreText = [], fields = {} } = rules;
   const lists = [ignore, only, dropParams, keepParams];
+  const named = Object.entries(fields).map((field) => JSON.stringify(field));
+  // Rules that have neither keep the hash that they were stored with.
+  if (ignoreText.length > 0 || named.length > 0) lists.push(ignoreText, named);
   if (lists.every((list) => list.length === 0)) return String(ANALYSER_VERSION);
   const hash = createHash('sha256').update(JSON.stringify(lists.map((list) => list.toSorted())));
   return `${ANALYSER_VERSION}+${hash.digest('hex').slice(0, 12)}`;
@@ -30,5 +37,5 @@ export function analyserName({ ignore = [], only = [], dropParams = [], keepPara
 
 /** Whether a version was read by an earlier release, whose stored links may lack some that are found today. */
 export function isOutdated({ analyser }: { readonly analyser: string }): boolean {
-  return Number.parseInt(analyser, 10) < ANALYSER_VERSION;
+  return Number.parseInt(analyser, 10) < LINKS_VERSION;
 }

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { checkSelector } from '../html/selection.ts';
+import { checkSelector } from '../html/selectors.ts';
 import { analyse } from './analyse.ts';
 
 const URL = 'http://site.test/dir/page';
@@ -9,13 +9,10 @@ const short = (url) => url.replace('http://site.test', '');
 describe('visible text', () => {
   test.each([
     ['<h1>A</h1><p>b <b>c</b>d\n e<br>f', ['A', 'b cd e', 'f']],
-    ['<table><tr><td>a<td>b<tr><td>c</table>', ['a b', 'c']],
+    ['<table><tr><td>a<td>b<tr><td>c</table>', ['a | b', 'c']],
     ['<pre>a\n  b</pre>c', ['a', 'b', 'c']],
     ['<title>t</title><style>p{}</style><script>"<p>x"</script><!-- y -->z', ['z']],
-    [
-      'a<template><p>b</template><noscript>c</noscript><p hidden>d<b>e</b></p><i style="display: none">f</i>g',
-      ['a', 'g'],
-    ],
+    ['a<template><p>b</template><noscript>c</noscript><p hidden>d<b>e</b></p><i style="display: none">f</i>g', ['ag']],
     ['<html hidden><body style="display:none"><p>shown by a script', ['shown by a script']],
     ['<p hidden=until-found>folded', ['folded']],
     ['<svg><title>tip</title><text>seen</text></svg>', ['seen']],
@@ -173,7 +170,11 @@ describe('rules', () => {
 
   test('a selector that matches nothing gives what the streaming reader gives', async () => {
     const streamed = await read(html);
-    expect(await read(html, { ignore: ['blink'] })).toEqual({ ...streamed, watchedOutlinks: streamed.outlinks });
+    expect(await read(html, { ignore: ['blink'] })).toEqual({
+      ...streamed,
+      unmatched: ['blink'],
+      watchedOutlinks: streamed.outlinks,
+    });
   });
 
   test.each(['', 'p[', 'a:nonsense'])('%j is refused as a selector', (selector) => {

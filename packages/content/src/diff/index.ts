@@ -4,3 +4,4 @@ export { diffLines, withoutSpace } from './lines.ts';
 export { diffOutlinks, type LinkEdit } from './links.ts';
 export { type Passage, passagesOf, runsOf, type TextRun } from './passages.ts';
 export { diffSequences, type Edit, splitWords } from './sequences.ts';
+export { comparableText, isSameText } from './spacing.ts';

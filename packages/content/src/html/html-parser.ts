@@ -1,5 +1,5 @@
 import { type Handler, Parser } from 'htmlparser2';
-import { isTooDeep } from './open-elements.ts';
+import { limits } from '../limits.ts';
 
 /**
  * Cheerio's parser, with a bound on depth. Each tag costs it time in proportion to the depth, so a page of nothing but
@@ -19,7 +19,7 @@ class BoundedParser extends Parser {
     const { stack, tagname } = this as unknown as { stack: string[]; tagname: string };
     // `tagname` is set only within a start tag. End tags close what is open, however deep.
     if (tagname !== name) return false;
-    this.#flattened ??= isTooDeep(name, stack.length, stack[0]);
+    this.#flattened ??= stack.length >= limits.elementDepth;
     return this.#flattened;
   }
 }

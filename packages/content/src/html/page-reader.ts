@@ -1,25 +1,34 @@
 import { limits } from '../limits.ts';
 import { type RawLink, type RawResource, tidy } from '../links/link-collector.ts';
 import { cssReferences, refreshReference, srcsetReferences } from '../links/references.ts';
-import type { Element } from './elements.ts';
-import { scanHtml } from './html-scanner.ts';
-import type { Attributes, Listener } from './open-elements.ts';
+import type { Attributes, Element, Listener } from './elements.ts';
+import { type LineObserver, LineWriter } from './line-writer.ts';
 import { ASSET_REL, shownValue, waitingFor } from './resources.ts';
 
 const HIDDEN_STYLE = /(?:^|;)\s*display\s*:\s*none/i;
+const LABELLED_INPUT = /^(?:submit|reset|button)$/i;
 
 /** A whole page is hidden only until its script has run, and a folded section until the reader opens it. */
-const isRevealed = ({ name }: Element, { hidden }: Attributes): boolean =>
-  name === 'html' || name === 'body' || hidden?.toLowerCase() === 'until-found';
+function isHidden({ name }: Element, { hidden, style, open, type }: Attributes): boolean {
+  if (name === 'html' || name === 'body') return false;
+  if (hidden !== undefined) return hidden.toLowerCase() !== 'until-found';
+  if ((name === 'dialog' && open === undefined) || (name === 'input' && type?.toLowerCase() === 'hidden')) return true;
+  return style !== undefined && HIDDEN_STYLE.test(style);
+}
 
 /** Whether the value of a robots meta tag or header asks that links not be followed. */
 export function saysNofollow(directives: string): boolean {
   return directives.split(',').some((part) => /(?:^|\s)nofollow(?:\s|$)|^none$/i.test(part.trim()));
 }
 
-/** Takes a parser's events, and gathers a page's text and references in one pass, with no tree. */
+export interface ReaderOptions {
+  readonly observer?: LineObserver;
+  /** The element whose markup this page is. Markup that is nested in the same way again is skipped. */
+  readonly within?: 'iframe' | 'noscript';
+}
+
+/** Takes a page's elements and text in order, and gathers its lines and references in one pass. */
 export class PageReader implements Listener {
-  readonly lines: string[] = [];
   readonly links: RawLink[] = [];
   readonly resources: RawResource[] = [];
   readonly images: string[] = [];
@@ -28,12 +37,15 @@ export class PageReader implements Listener {
   base: string | undefined;
   nofollow = false;
 
-  /** Set for the page in an `srcdoc`. Any `srcdoc` within that is skipped, as it is in replay. */
-  #isFramed = false;
-  #line = '';
+  readonly #parse: (html: string, listener: Listener) => void;
+  readonly #within: ReaderOptions['within'];
+  readonly #writer: LineWriter;
+  /** Whether a control has closed since the last text. */
+  #isAfterControl = false;
   #link: RawLink | undefined;
-  /** The text of an open `<title>` or `<style>`. */
-  #raw: string | undefined;
+  /** The text of an open `<title>`, `<style>` or `<noscript>`, and its depth. */
+  #raw = '';
+  #rawAt = 0;
   #depth = 0;
   // Each is the depth of the outermost open element of its sort, or 0.
   #invisibleAt = 0;
@@ -41,14 +53,30 @@ export class PageReader implements Listener {
   #inertAt = 0;
   #preformattedAt = 0;
   #foreignAt = 0;
+  #controlAt = 0;
+
+  /** `parse` reads the markup that a page holds as text, in a `<noscript>` or an `srcdoc`. */
+  constructor(parse: (html: string, listener: Listener) => void, { observer, within }: ReaderOptions = {}) {
+    this.#parse = parse;
+    this.#within = within;
+    this.#writer = new LineWriter(observer);
+  }
+
+  get lines(): string[] {
+    return this.#writer.lines;
+  }
+
+  get isInControl(): boolean {
+    return this.#controlAt > 0;
+  }
 
   open(element: Element, attributes: Attributes): void {
     const depth = ++this.#depth;
     if (this.#inertAt) return;
-    this.#separate(element);
     const { style } = attributes;
-    const hidden = attributes.hidden !== undefined || (style && HIDDEN_STYLE.test(style));
-    if (element.isInvisible || (hidden && !isRevealed(element, attributes))) this.#invisibleAt ||= depth;
+    if (element.isInvisible || isHidden(element, attributes)) this.#invisibleAt ||= depth;
+    this.#separate(element, true);
+    if (element.isControl && (element.name !== 'a' || attributes.href !== undefined)) this.#controlAt ||= depth;
     if (element.isPreformatted) this.#preformattedAt ||= depth;
     if (style?.includes('(')) this.#css(style);
     if (element.hasReadAttributes) this.#element(element.name, attributes);
@@ -57,39 +85,39 @@ export class PageReader implements Listener {
 
   text(text: string): void {
     if (this.#inertAt) return;
-    if (this.#raw !== undefined) this.#raw += text;
+    if (this.#rawAt) this.#raw += text;
     if (this.#codeAt) return;
     this.#addLinkText(text);
     if (this.#invisibleAt) return;
     let start = 0;
     for (let end = this.#preformattedAt ? text.indexOf('\n') : -1; end >= 0; end = text.indexOf('\n', start)) {
-      this.#line += text.slice(start, end);
-      this.#endLine();
+      this.#write(text.slice(start, end));
+      this.#writer.blockEdge();
       start = end + 1;
     }
-    // The line break between two blocks is the most common text of all.
-    if (this.#line || text !== '\n') this.#line += start === 0 ? text : text.slice(start);
+    this.#write(start === 0 ? text : text.slice(start));
   }
 
   close(element: Element): void {
     const depth = this.#depth--;
     if (this.#inertAt && this.#inertAt < depth) return;
+    this.#separate(element, false);
     if (this.#inertAt === depth) this.#inertAt = 0;
     if (this.#invisibleAt === depth) this.#invisibleAt = 0;
     if (this.#codeAt === depth) this.#codeAt = 0;
     if (this.#preformattedAt === depth) this.#preformattedAt = 0;
     if (this.#foreignAt === depth) this.#foreignAt = 0;
-    this.#separate(element);
+    if (this.#controlAt === depth) this.#controlAt = 0;
     if (element.name === 'a') this.#link = undefined;
-    else if (this.#raw !== undefined) {
-      if (element.name === 'style') this.#css(this.#raw);
-      else this.title = tidy(this.#raw, limits.titleChars);
-      this.#raw = undefined;
-    }
+    if (this.#rawAt !== depth) return;
+    if (element.name === 'style') this.#css(this.#raw);
+    else if (element.name === 'noscript') this.#noscript(this.#raw);
+    else this.title = tidy(this.#raw, limits.titleChars);
+    [this.#raw, this.#rawAt] = ['', 0];
   }
 
   end(): void {
-    this.#endLine();
+    this.#writer.endLine();
   }
 
   #element(name: string, attributes: Attributes): void {
@@ -103,13 +131,17 @@ export class PageReader implements Listener {
         if (href !== undefined) this.links.push({ href, kind: 'area', rel, text: alt });
         break;
       case 'img':
-        this.#addLinkText(alt);
+        this.#label(alt);
         if (!this.#invisibleAt)
           this.images.push(
             shownValue('src', attributes) ??
               srcsetReferences(shownValue('srcset', attributes) ?? '').next().value?.url ??
               '',
           );
+        break;
+      case 'input':
+        if (LABELLED_INPUT.test(attributes.type ?? '')) this.#label(attributes.value ?? '');
+        else if (attributes.type?.toLowerCase() === 'image') this.#label(alt);
         break;
       case 'link':
         if (href && ASSET_REL.test(rel ?? '')) this.resources.push({ href, role: 'asset' });
@@ -133,13 +165,17 @@ export class PageReader implements Listener {
       case 'title':
         if (this.#foreignAt) break;
         this.#codeAt ||= this.#depth;
-        if (this.title === undefined) this.#raw = '';
+        if (this.title === undefined) this.#rawAt ||= this.#depth;
         break;
       case 'style':
+      case 'noscript':
         this.#codeAt ||= this.#depth;
-        this.#raw = '';
+        this.#rawAt ||= this.#depth;
         break;
       case 'script':
+      case 'iframe':
+      case 'noembed':
+      case 'noframes':
         this.#codeAt ||= this.#depth;
     }
   }
@@ -155,11 +191,24 @@ export class PageReader implements Listener {
       if (href && attribute === 'srcset') this.#srcset(href);
       else if (href) this.resources.push({ href, role: name === 'iframe' ? 'frame' : 'asset' });
     }
-    if (name !== 'iframe' || !attributes.srcdoc || this.#isFramed) return;
-    const framed = new PageReader();
-    framed.#isFramed = true;
-    scanHtml(attributes.srcdoc, framed);
-    for (const resource of framed.resources) if (resource.role === 'asset') this.resources.push(resource);
+    if (name !== 'iframe' || !attributes.srcdoc || this.#within === 'iframe') return;
+    const { resources: framed } = this.#nested(attributes.srcdoc, 'iframe');
+    for (const resource of framed) if (resource.role === 'asset') this.resources.push(resource);
+  }
+
+  /** A browser that runs scripts shows none of this. Replay runs none, and the links are often a crawler's only way in. */
+  #noscript(html: string): void {
+    if (this.#within || !html.includes('<')) return;
+    const { links, resources, nofollow } = this.#nested(html, 'noscript');
+    for (const link of links) this.links.push(link);
+    for (const resource of resources) this.resources.push(resource);
+    this.nofollow ||= nofollow;
+  }
+
+  #nested(html: string, within: ReaderOptions['within']): PageReader {
+    const reader = new PageReader(this.#parse, { within });
+    this.#parse(html, reader);
+    return reader;
   }
 
   #srcset(srcset: string): void {
@@ -181,18 +230,26 @@ export class PageReader implements Listener {
     if (this.#link && this.#link.text.length < 20 * limits.anchorTextChars) this.#link.text += text;
   }
 
-  /** Separates the text before an element's edge from the text after it. */
-  #separate({ isBlock, isSpaced }: Element): void {
-    if (!isBlock && !isSpaced) return;
-    this.#addLinkText(' ');
-    if (this.#invisibleAt) return;
-    if (isBlock) this.#endLine();
-    else this.#line += ' ';
+  /** Text that an attribute holds. */
+  #label(text: string): void {
+    this.#addLinkText(text);
+    if (!this.#invisibleAt) this.#write(text);
   }
 
-  #endLine(): void {
-    const line = this.#line && tidy(this.#line);
-    if (line) this.lines.push(line);
-    this.#line = '';
+  #write(text: string): void {
+    if (this.#writer.write(text)) this.#isAfterControl = false;
+  }
+
+  /** Separates the text before an element's edge from the text after it. What is not shown separates nothing. */
+  #separate({ isBlock, isSpaced, isControl, isRow, isCell }: Element, opens: boolean): void {
+    if (isBlock || isSpaced || isCell) this.#addLinkText(' ');
+    if (this.#invisibleAt) return;
+    const writer = this.#writer;
+    if (isBlock) writer.blockEdge();
+    else if (isRow && opens) writer.openRow();
+    else if (isRow) writer.closeRow();
+    else if (isCell && opens) writer.openCell();
+    else if (isSpaced || (isControl && opens && this.#isAfterControl)) writer.space();
+    if (isControl && !opens) this.#isAfterControl = true;
   }
 }

@@ -1,17 +1,12 @@
 import { LinkCollector } from '../links/link-collector.ts';
 import { tokenRemover } from '../links/tokens.ts';
 import { urlCleaner } from '../links/urls.ts';
-import { type Reading, unspaced, utf8Of } from '../reading.ts';
+import { type Reading, readLines, readTitle } from '../reading.ts';
 import type { Rules } from '../rules.ts';
-import { scanHtml } from './html-scanner.ts';
-import { PageReader } from './page-reader.ts';
 
 export async function readHtml(url: string, html: string, charset: string, rules: Rules): Promise<Reading> {
-  const whole = new PageReader();
-  scanHtml(html, whole);
-  // Cheerio takes a while to load, and only selectors need it.
-  const selected =
-    rules.ignore?.length || rules.only?.length ? (await import('./selection.ts')).readSelected(html, rules) : whole;
+  const { readTree } = await import('./tree-reading.ts');
+  const { whole, selected = whole, hasOnly, isCut, fields, unmatched } = readTree(html, rules);
   const collector = new LinkCollector(url, whole.base, charset, urlCleaner(rules));
   const resources = collector.resources(whole.resources);
   const links = collector.links(whole.links);
@@ -28,24 +23,27 @@ export async function readHtml(url: string, html: string, charset: string, rules
     links: distinct([...targets(selected.links.map(hrefOf), false), ...targets(framed.map(hrefOf), true)]),
     images: distinct(targets(selected.images, true)),
   };
-  const text = utf8Of(selected.lines);
+  const { lines, text, noticed } = readLines(selected.lines, rules);
   return {
     text,
     title: whole.title || undefined,
     language: whole.language,
-    lines: selected.lines,
-    wholeLines: rules.only?.length ? whole.lines : undefined,
+    lines,
+    wholeLines: hasOnly ? whole.lines : undefined,
     outlinks: { links, resources, nofollow: whole.nofollow || undefined },
     watchedOutlinks:
       selected === whole
         ? undefined
         : () => ({ links: collector.links(selected.links), resources: collector.resources(selected.resources) }),
     watched,
+    fields,
+    unmatched,
     noticed: [
-      unspaced(Buffer.from(selected.title ?? '')),
-      unspaced(text),
+      readTitle(selected.title, rules),
+      ...noticed,
       watched.links.join(' '),
       watched.images.join(' '),
+      isCut ? html : '',
     ],
   };
 }

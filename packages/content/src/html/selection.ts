@@ -1,42 +1,49 @@
-import { load } from 'cheerio/slim';
-import { DomHandler, DomUtils } from 'htmlparser2';
-import { invalid, quote } from '../input/errors.ts';
-import type { Rules } from '../rules.ts';
-import { elementNamed } from './elements.ts';
-import { parseHtml } from './html-parser.ts';
+// The rules' CSS selectors, applied to a page's tree.
+
+import type { Element } from 'domhandler';
+import { isJsonPath, type Rules } from '../rules.ts';
 import { PageReader } from './page-reader.ts';
+import { findAll } from './selectors.ts';
+import { type PageTree, type Parts, walkHtml } from './tree.ts';
 
-type Node = DomHandler['dom'][number];
+const forHtml = (selectors: readonly string[] = []): string[] => selectors.filter((each) => !isJsonPath(each));
 
-/** Throws unless the text is a CSS selector. */
-export function checkSelector(selector: string): void {
-  try {
-    if (!selector.trim()) throw new SyntaxError();
-    load('<p></p>').root().find(selector);
-  } catch {
-    throw invalid(`${quote(selector)} is not a CSS selector, such as "#clock" or "main .advert".`);
-  }
+export interface SelectedParts extends Parts {
+  readonly unmatched: readonly string[];
 }
 
-/** Reads what is left of a page without the parts to `ignore`, and within the `only` parts if any are named. */
-export function readSelected(html: string, { ignore = [], only = [] }: Rules): PageReader {
-  const tree = new DomHandler();
-  parseHtml(html, tree);
-  const root = load(tree.root).root();
-  const find = (selectors: readonly string[]): Set<Node> =>
-    new Set(selectors.flatMap((each) => root.find(each).toArray()));
-  const [ignored, wanted] = [find(ignore), find(only)];
-  const reader = new PageReader();
-  const walk = (node: Node, within: boolean): void => {
-    if (within && DomUtils.isText(node)) reader.text(node.data);
-    if (!DomUtils.isTag(node) || ignored.has(node)) return;
-    const reads = within || wanted.has(node);
-    if (reads) reader.open(elementNamed(node.name), node.attribs);
-    for (const child of node.children) walk(child, reads);
-    if (reads) reader.close(elementNamed(node.name));
-    if (reads && !within) reader.end();
+/** The elements that `ignore` and `only` name. Each is undefined if it has no CSS selector. */
+export function selectParts({ document }: PageTree, rules: Rules): SelectedParts {
+  const unmatched: string[] = [];
+  const find = (selectors: readonly string[]): Set<Element> | undefined => {
+    const found = selectors.flatMap((selector) => {
+      const elements = findAll(document, selector);
+      if (elements.length === 0) unmatched.push(selector);
+      return elements;
+    });
+    return selectors.length > 0 ? new Set(found) : undefined;
   };
-  for (const node of tree.dom) walk(node, only.length === 0);
+  return { ignored: find(forHtml(rules.ignore)), only: find(forHtml(rules.only)), unmatched };
+}
+
+function fieldText(tree: PageTree, element: Element): string {
+  const { name, attribs } = element;
+  const reader = new PageReader(walkHtml);
+  if (name === 'meta' || name === 'input') reader.text((name === 'meta' ? attribs.content : attribs.value) ?? '');
+  else tree.walk(reader, {}, element);
   reader.end();
-  return reader;
+  return name === 'title' ? (reader.title ?? '') : reader.lines.join(' ');
+}
+
+/** The text of each field's first match in the whole page, and the selectors that have none. */
+export function readFields(tree: PageTree, rules: Rules): { fields: Record<string, string>; unmatched: string[] } {
+  const found: [name: string, text: string][] = [];
+  const unmatched: string[] = [];
+  for (const [name, selector] of Object.entries(rules.fields ?? {})) {
+    if (isJsonPath(selector)) continue;
+    const [element] = findAll(tree.document, selector);
+    if (element) found.push([name, fieldText(tree, element)]);
+    else unmatched.push(selector);
+  }
+  return { fields: Object.fromEntries(found), unmatched };
 }

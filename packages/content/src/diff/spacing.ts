@@ -1,0 +1,15 @@
+// Which white space counts. Fingerprints, diffs and blame all compare text through this, so they agree.
+
+/** A letter or a digit, other than those of the scripts that put no spaces between words and wrap anywhere. */
+const WORD = String.raw`[[\p{L}\p{N}\p{M}]--[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]]`;
+const NEEDLESS_SPACE = new RegExp(String.raw` (?:(?!${WORD})|(?<!${WORD} )(?!(?<=\d ?[.,] )\d))`, 'gv');
+
+/**
+ * Text with one space wherever white space separates two words or two numbers, and no other. Rewrapping or minifying
+ * a page leaves this the same, while "now here" differs from "nowhere", and "1, 200" from "1,200".
+ */
+export const comparableText = (text: string): string => text.replace(/\s\s+|[^\S ]/g, ' ').replace(NEEDLESS_SPACE, '');
+
+/** Whether two texts differ only in how they are spaced and broken into lines. */
+export const isSameText = (before: readonly string[], after: readonly string[]): boolean =>
+  comparableText(before.join(' ')) === comparableText(after.join(' '));
