@@ -25,11 +25,16 @@ export const limits = Object.freeze({
   /** The pages that an entry of the feed names by itself, and how many of the rest are stored in one cell. */
   feedSample: 5,
   feedRun: 1000,
-  /** Entries and changes held while grouping. Past either, the entries that have waited longest are ended. */
+  /** A change is in at most this many entries for major edits that it shares with other pages. */
+  feedSharedEdits: 3,
+  /** Entries and changes held while grouping, where a change counts once for each edit. Past either, the entries that have waited longest are ended. */
   feedOpenEntries: 50_000,
   feedOpenChanges: 500_000,
   /** The entries that one page of the feed looks through. */
   feedScan: 10_000,
+  /** The minor entries that a fold counts, and those that it shows. */
+  foldCounted: 1000,
+  foldShown: 5,
   /** The feed of a place with fewer changed pages than this is read from their own rows. */
   feedMergedPages: 100,
   /** What an entry shows of an edit: so many passages, of so many runs, of so many characters. */

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { type FeedEntry, formatTime } from '@webtable/history';
 import { Hono } from 'hono';
-import { formatCount, formatMoment } from '../components/index.ts';
+import { capitalised, formatCount, formatMoment } from '../components/index.ts';
 import { href, pageHref } from '../components/links.ts';
 import { MarkedText } from '../diff/word-diff.tsx';
 import type { Env } from '../shell/env.ts';
@@ -24,7 +24,8 @@ function urn(name: string): string {
   return hex.replace(/^(.{8})(.{4}).(.{3}).(.{3})(.{12}).*/, 'urn:uuid:$1-$2-8$3-a$4-$5');
 }
 
-function Content({ entry: { kind, count, pages, difference }, origin }: { entry: FeedEntry; origin: string }) {
+function Content({ entry, origin }: { entry: FeedEntry; origin: string }) {
+  const { kind, count, pages, difference, weight = 'major', reason } = entry;
   const [{ lastSeen }] = pages;
   return (
     <>
@@ -35,6 +36,7 @@ function Content({ entry: { kind, count, pages, difference }, origin }: { entry:
         </blockquote>
       ))}
       {!!difference?.more && <p>And {formatCount(difference.more)} more.</p>}
+      {kind === 'changed' && <p>{`${capitalised(weight)}: ${reason}.`}</p>}
       <ul>
         {pages.map(({ url, time, location, message }) => (
           <li>
@@ -58,6 +60,7 @@ function entryXml(entry: FeedEntry, origin: string, under: string | undefined): 
 <updated>${formatTime(entry.time)}</updated>
 <link href="${escaped(origin + path)}"/>
 <category term="${entry.kind}"/>
+<category term="${entry.weight}"/>
 <content type="html">${escaped(String(<Content entry={entry} origin={origin} />))}</content>
 </entry>
 `;
@@ -72,12 +75,13 @@ export const atom = new Hono<Env>().get('/changes.atom', async (c) => {
   if (answered) return answered;
   const { items = [] } = (await (await c.var.source.history())?.feed(options)) ?? {};
   const origin = originOf(c);
-  const { under, kind, since, until } = c.req.query();
-  const query = href('', { under, kind, since, until, at: c.req.query('at') });
+  const { under, kind, weight, since, until } = c.req.query();
+  const query = href('', { under, kind, weight, since, until, at: c.req.query('at') });
+  const title = weight ? `${capitalised(weight)} changes` : 'Changes';
   const xml = `<?xml version="1.0" encoding="utf-8"?>
 <feed xmlns="http://www.w3.org/2005/Atom">
 <id>${urn(`${c.var.source.location}${query}`)}</id>
-<title>${escaped(under ? `Changes to ${under}` : 'Changes')}</title>
+<title>${escaped(under ? `${title} to ${under}` : title)}</title>
 <updated>${formatTime(items[0]?.time ?? 0)}</updated>
 <author><name>Webtable</name></author>
 <link rel="self" href="${escaped(`${origin}/changes.atom${query}`)}"/>

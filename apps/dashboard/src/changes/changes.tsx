@@ -1,5 +1,16 @@
 import { CHANGE_KINDS, type Feed } from '@webtable/history';
-import { AsOfField, Card, Empty, Heading, Icon, Link, Notice, Pager, Tabs } from '../components/index.ts';
+import {
+  AsOfField,
+  Card,
+  Empty,
+  Heading,
+  Icon,
+  Link,
+  Pager,
+  PendingNotice,
+  Tabs,
+  UnweighedNotice,
+} from '../components/index.ts';
 import { href } from '../components/links.ts';
 import { useHere, useView } from '../components/view.ts';
 import { integer, text } from '../shell/params.ts';
@@ -11,12 +22,12 @@ const ENTRIES = 30;
 const MAX_ENTRIES = 1000;
 
 function Filters() {
-  const { under, since, until, kind } = useView().query;
+  const { under, since, until, kind, weight } = useView().query;
   const here = useHere();
-  const tab = (name: string | undefined) => ({
+  const tab = (parameter: 'kind' | 'weight') => (name: string | undefined) => ({
     label: name ?? 'all',
-    to: here({ kind: name }),
-    current: name === (kind || undefined),
+    to: here({ [parameter]: name }),
+    current: name === ({ kind, weight }[parameter] || undefined),
   });
   return (
     <div class="feed-filters">
@@ -34,16 +45,18 @@ function Filters() {
           <input name="until" value={until} placeholder="now" />
         </label>
         {kind && <input type="hidden" name="kind" value={kind} />}
+        {weight && <input type="hidden" name="weight" value={weight} />}
         <AsOfField />
         <button type="submit">Show</button>
       </form>
-      <Tabs label="Kinds of change" small tabs={[undefined, ...CHANGE_KINDS].map(tab)} />
+      <Tabs label="Kinds of change" small tabs={[undefined, ...CHANGE_KINDS].map(tab('kind'))} />
+      <Tabs label="Weights of change" small tabs={[undefined, 'major', 'minor'].map(tab('weight'))} />
     </div>
   );
 }
 
 function Nothing({ cursor }: Pick<Feed, 'cursor'>) {
-  const { under, since, until, kind, at } = useView().query;
+  const { under, since, until, kind, weight, at } = useView().query;
   if (cursor)
     return (
       <Empty title="None among the latest entries">
@@ -52,7 +65,7 @@ function Nothing({ cursor }: Pick<Feed, 'cursor'>) {
     );
   return (
     <Empty title="No changes here">
-      {under || since || until || kind || at ? (
+      {under || since || until || kind || weight || at ? (
         <p>
           Try a longer time, or <a href="/changes">see all changes up to now</a>.
         </p>
@@ -65,32 +78,27 @@ function Nothing({ cursor }: Pick<Feed, 'cursor'>) {
   );
 }
 
-function Changes({ items, cursor, pending }: Feed) {
-  const { under, kind } = useView().query;
+function Changes({ items, folds, cursor, pending }: Feed) {
+  const { under, kind, weight } = useView().query;
   const here = useHere();
   return (
     <div class="stack">
       <Heading
         title="Changes"
-        below="What a reader would notice. Tokens, scripts, spacing and ignored parts do not count."
+        below="What a reader would notice. Minor changes, such as those to a menu, a footer or a counter, are folded."
       >
         <a class="button" href={here({ limit: undefined }, '/changes/all.csv')} download="">
           <Icon name="download" /> CSV
         </a>
-        <a class="button" href={href('/changes.atom', { under, kind })} type="application/atom+xml">
+        <a class="button" href={href('/changes.atom', { under, kind, weight })} type="application/atom+xml">
           <Icon name="feed" /> Atom
         </a>
       </Heading>
       <Filters />
       <div id="changes" class="stack" data-live>
-        {pending && (
-          <Notice tone="warn">
-            The latest changes are not here yet. They come when the crawl ends or, if none is running, with{' '}
-            <code>webtable reindex --pending</code>.
-          </Notice>
-        )}
+        {pending ? <PendingNotice /> : <UnweighedNotice changes={items.flatMap(({ pages }) => pages)} />}
         <Card flush>
-          {items.length > 0 ? <Entries entries={items} /> : <Nothing cursor={cursor} />}
+          {items.length > 0 || folds?.length ? <Entries feed={{ items, folds }} /> : <Nothing cursor={cursor} />}
           <Pager cursor={cursor} />
         </Card>
       </div>
@@ -103,8 +111,8 @@ export const changes = screen({
   section: 'Changes',
   reads: 'feed',
   params: { ...filters, cursor: text, limit: integer(1, MAX_ENTRIES, ENTRIES) },
-  load: ({ history, params, at }) =>
-    history.feed({ ...chosen(params, at), cursor: params.cursor, limit: params.limit }),
+  load: ({ history, params, at, format }) =>
+    history.feed({ ...chosen(params, at), cursor: params.cursor, limit: params.limit, fold: format === 'html' }),
   title: (_, { under }) => (under ? `Changes to ${under}` : 'Changes'),
   render: (feed) => <Changes {...feed} />,
 });

@@ -1,8 +1,20 @@
-import { type DescribedChange, type Difference, type FeedEntry, formatTime } from '@webtable/history';
-import { ChangeBadge, formatCount, Link, PageLink, plural, shortUrl, Time } from '../components/index.ts';
+import { type DescribedChange, type Difference, type Feed, type FeedEntry, formatTime } from '@webtable/history';
+import {
+  Badge,
+  ChangeBadge,
+  capitalised,
+  formatCount,
+  formatDate,
+  Link,
+  PageLink,
+  plural,
+  shortUrl,
+  Time,
+} from '../components/index.ts';
 import { diffHref, href, pageHref, replayHref } from '../components/links.ts';
 import { useView } from '../components/view.ts';
 import { MarkedText } from '../diff/word-diff.tsx';
+import { type Fold, Folded } from './fold.tsx';
 import { headline, isGroup, LAST_SEEN, noteOn } from './wording.ts';
 
 function Excerpt({ difference }: { difference: Difference }) {
@@ -59,8 +71,9 @@ function Sample({ entry: { kind, count, pages }, all }: { entry: FeedEntry; all:
   );
 }
 
-function Entry({ entry }: { entry: FeedEntry }) {
-  const { id, kind, time, difference, pages } = entry;
+/** `dated` is for an entry that is not under its day's heading. */
+function Entry({ entry, dated }: { entry: FeedEntry; dated?: boolean }) {
+  const { id, kind, time, difference, pages, weight, reason = '' } = entry;
   const [first] = pages;
   const { under, since, until } = useView().query;
   const all = href('/changes/pages', { entry: id, under, since, until });
@@ -69,9 +82,9 @@ function Entry({ entry }: { entry: FeedEntry }) {
   return (
     <li class="entry">
       <div class="entry-time">
-        <ChangeBadge kind={kind} />
+        {weight === 'minor' ? <Badge>minor</Badge> : <ChangeBadge kind={kind} />}
         <time datetime={formatTime(time)} title={formatTime(time)}>
-          {formatTime(time).slice(11, 16)}
+          {dated ? formatDate(time) : formatTime(time).slice(11, 16)}
         </time>
       </div>
       <div class="entry-body">
@@ -85,6 +98,7 @@ function Entry({ entry }: { entry: FeedEntry }) {
         {difference && <Excerpt difference={difference} />}
         {group && <Sample entry={entry} all={all} />}
         <div class="entry-notes">
+          {kind === 'changed' && <span class="reason">{capitalised(reason)}</span>}
           {!(group && kind === 'moved') && <Outcome change={first} />}
           {first.lastSeen !== undefined && (
             <span>
@@ -105,27 +119,41 @@ function Entry({ entry }: { entry: FeedEntry }) {
   );
 }
 
-/** Entries of the feed, under a heading for each day. */
-export function Entries({ entries }: { entries: readonly FeedEntry[] }) {
-  const days = new Map<string, FeedEntry[]>();
-  for (const entry of entries) {
-    const day = formatTime(entry.time).slice(0, 10);
-    days.set(day, [...(days.get(day) ?? []), entry]);
-  }
+const dayOf = (time: number): string => formatTime(time).slice(0, 10);
+
+function MinorEntries({ fold }: { fold: Fold }) {
+  const { under } = useView().query;
+  const [since, until] = [fold.since, fold.until].map((time) => (time === undefined ? undefined : formatTime(time)));
   return (
-    <div class="feed">
-      {[...days.values()].map((day) => (
-        <>
-          <h2>
-            <Time value={(day[0] as FeedEntry).time} unit="day" />
-          </h2>
-          <ol>
-            {day.map((entry) => (
-              <Entry entry={entry} />
-            ))}
-          </ol>
-        </>
-      ))}
-    </div>
+    <Folded fold={fold} all={href('/changes', { under, since, until, weight: 'minor' })}>
+      <ol>
+        {fold.items.map((entry) => (
+          <Entry entry={entry} dated />
+        ))}
+      </ol>
+    </Folded>
   );
+}
+
+/** Entries of the feed under a heading for each day, with the minor ones of that day and those before it folded below. */
+export function Entries({ feed: { items, folds = [] } }: { feed: Pick<Feed, 'items' | 'folds'> }) {
+  const days = new Map<string, FeedEntry[]>();
+  for (const entry of items) days.set(dayOf(entry.time), [...(days.get(dayOf(entry.time)) ?? []), entry]);
+  const sections = [...days].map(([day, entries]) => ({
+    day,
+    content: (
+      <>
+        <h2>
+          <Time value={(entries[0] as FeedEntry).time} unit="day" />
+        </h2>
+        <ol>
+          {entries.map((entry) => (
+            <Entry entry={entry} />
+          ))}
+        </ol>
+      </>
+    ),
+  }));
+  for (const fold of folds) sections.push({ day: dayOf(fold.newest), content: <MinorEntries fold={fold} /> });
+  return <div class="feed">{sections.sort((a, b) => b.day.localeCompare(a.day)).map(({ content }) => content)}</div>;
 }

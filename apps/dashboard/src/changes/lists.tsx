@@ -1,6 +1,18 @@
 // Changes one page at a time: those of one entry of the feed, and all of them.
 import type { DescribedChange, FeedPages } from '@webtable/history';
-import { Card, ChangeBadge, DataTable, Empty, Heading, Link, PageLink, Pager, Time } from '../components/index.ts';
+import {
+  Card,
+  ChangeBadge,
+  DataTable,
+  Empty,
+  Heading,
+  Link,
+  PageLink,
+  Pager,
+  Time,
+  UnweighedNotice,
+  WeightBadge,
+} from '../components/index.ts';
 import { useHere } from '../components/view.ts';
 import { paging, required, text } from '../shell/params.ts';
 import { screen } from '../shell/screen.tsx';
@@ -14,7 +26,7 @@ interface List {
 }
 
 const csv = {
-  columns: ['time', 'kind', 'url', 'title', 'lastSeen', 'status', 'location', 'message'],
+  columns: ['time', 'kind', 'url', 'title', 'lastSeen', 'status', 'location', 'message', 'weight', 'reason'],
   rows: ({ items }: List) => items,
 };
 
@@ -31,13 +43,16 @@ function Changes({ title, list: { items, cursor } }: { title: string; list: List
     ) : (
       <ChangeBadge kind={change.kind} />
     );
+  const weight = ({ kind, weight, reason }: DescribedChange) =>
+    kind === 'changed' && weight && reason && <WeightBadge weight={weight} reason={reason} />;
   const lastSeen = ({ lastSeen }: DescribedChange) => lastSeen !== undefined && <Time value={lastSeen} />;
   return (
-    <>
+    <div class="stack">
       <Heading
         title={title}
         above={<a href={useHere()({ entry: undefined, limit: undefined }, '/changes')}>Changes</a>}
       />
+      <UnweighedNotice changes={items} />
       <Card flush>
         <DataTable
           rows={items}
@@ -47,13 +62,14 @@ function Changes({ title, list: { items, cursor } }: { title: string; list: List
               ? [{ label: 'Last seen as it was', class: 'minor', cell: lastSeen }]
               : []),
             { label: 'Found', class: 'minor', cell: ({ time }) => <Time value={time} /> },
+            ...(items.some(({ kind }) => kind === 'changed') ? [{ label: 'Weight', cell: weight }] : []),
             { label: 'Change', cell: kind },
           ]}
           empty={<Empty title="No changes here" />}
         />
         <Pager cursor={cursor} csv />
       </Card>
-    </>
+    </div>
   );
 }
 

@@ -19,6 +19,14 @@ export const changesStyles = `
 .entry-notes { display: flex; flex-wrap: wrap; gap: 2px 16px; color: var(--muted); font-size: 0.8125rem; }
 .entry-notes:empty { display: none; }
 .entry-notes > a { font-weight: 550; }
+.reason { color: var(--ink); }
+.fold { border-top: 1px solid var(--line); }
+.fold:first-child { border-top: 0; }
+.fold > summary { padding: 9px 18px; color: var(--muted); font-size: 0.8125rem; overflow-wrap: anywhere; outline-offset: -2px; }
+.fold > summary:hover { color: var(--ink); }
+.fold > summary b { font-weight: 600; }
+.fold[open] { background: var(--sunken); }
+.fold-rest { display: block; padding: 9px 18px; border-top: 1px solid var(--line); font-size: 0.8125rem; font-weight: 550; }
 .outcome { color: var(--muted); font-size: 0.8125rem; overflow-wrap: anywhere; }
 .passages { display: grid; gap: 8px; padding: 2px 0 2px 12px; border-left: 2px solid var(--line-strong); line-height: 1.6; }
 .passages p { white-space: pre-line; overflow-wrap: anywhere; }
@@ -29,7 +37,7 @@ export const changesStyles = `
 .sample:not(.lines) a.rest { border-color: transparent; color: var(--accent); }
 .sample.lines { flex-direction: column; overflow-wrap: anywhere; }
 @media (max-width: 720px) {
-  .feed > h2, .entry { padding-inline: 12px; }
+  .feed > h2, .entry, .fold > summary, .fold-rest { padding-inline: 12px; }
   .entry { grid-template-columns: minmax(0, 1fr); }
   .entry-time { display: flex; align-items: baseline; }
   .feed-filters input { font-size: 1rem; }

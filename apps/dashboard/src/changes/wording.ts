@@ -1,16 +1,16 @@
 import type { Difference, FeedEntry } from '@webtable/history';
-import { plural, shortUrl } from '../components/index.ts';
+import { capitalised, plural, shortUrl } from '../components/index.ts';
 
-type Grouped = Pick<FeedEntry, 'kind' | 'firstCrawl' | 'count'>;
+type Grouped = Pick<FeedEntry, 'kind' | 'firstCrawl' | 'count' | 'varies'>;
 
 /** What happened to the pages of an entry, of which `url` is one. */
-export function headline({ kind, firstCrawl, count }: Grouped, url: string): string {
+export function headline({ kind, firstCrawl, count, varies }: Grouped, url: string): string {
   const [pages, host] = [plural(count, 'page'), new URL(url).host];
   const are = count === 1 ? 'is' : 'are';
   if (firstCrawl) return `First crawl of ${host}: ${pages}`;
   return {
     new: `${plural(count, 'new page')} on ${host}`,
-    changed: `One edit on ${pages} of ${host}`,
+    changed: `${varies ? 'Minor edits' : 'One edit'} on ${pages} of ${host}`,
     moved: `${pages} of ${host} moved`,
     gone: `${pages} of ${host} ${are} gone`,
     back: `${pages} of ${host} ${are} back`,
@@ -24,8 +24,8 @@ export const isGroup = ({ count, firstCrawl }: Grouped): boolean => count > 1 ||
 /** An entry in one line. */
 export function titleOf(entry: FeedEntry): string {
   const [{ url, title }] = entry.pages;
-  if (isGroup(entry)) return headline(entry, url);
-  return `${entry.kind.replace(/^./, (first) => first.toUpperCase())}: ${title || shortUrl(url)}`;
+  const name = isGroup(entry) ? headline(entry, url) : `${capitalised(entry.kind)}: ${title || shortUrl(url)}`;
+  return entry.weight === 'minor' ? `${name} (minor)` : name;
 }
 
 /** What `lastSeen` is the time of. */

@@ -26,6 +26,8 @@ export function formatMoment(time: number, seconds = false): string {
   return `${formatDate(time)}, ${formatTime(time).slice(11, seconds ? 19 : 16)}`;
 }
 
+export const capitalised = (text: string): string => text.replace(/^./, (first) => first.toUpperCase());
+
 /** A URL without its scheme. */
 export const shortUrl = (url: string): string => url.replace(/^https?:\/\//, '');
 

@@ -1,9 +1,11 @@
 import { notFound } from '@webtable/content/input';
 import { type Counts, listRuns, type Run, type SkipReason } from '@webtable/crawler';
-import { formatTime } from '@webtable/history';
+import { type Feed, formatTime, type History } from '@webtable/history';
+import { Entries } from '../changes/entries.tsx';
 import {
   Badge,
   Card,
+  capitalised,
   DataTable,
   Empty,
   formatBytes,
@@ -16,6 +18,7 @@ import {
   Stats,
   shortUrl,
   Time,
+  UnweighedNotice,
 } from '../components/index.ts';
 import { href } from '../components/links.ts';
 import { required, time } from '../shell/params.ts';
@@ -53,7 +56,7 @@ export function formatDuration(micros: number): string {
 
 export function CountStats({ counts, note }: { counts: Counts; note: string }) {
   const items = (['new', 'changed', 'unchanged', 'gone', 'failed'] as const).map((name) => ({
-    label: name.replace(/^./, (first) => first.toUpperCase()),
+    label: capitalised(name),
     value: formatCount(counts[name]),
   }));
   return (
@@ -112,7 +115,31 @@ export function RunTable({ runs }: { runs: readonly Run[] }) {
   );
 }
 
-function RunDetails({ run }: { run: Run }) {
+const CHANGES_SHOWN = 10;
+
+const changesHref = ({ startedAt, endedAt }: Run): string =>
+  href('/changes', { since: formatTime(startedAt), until: endedAt && formatTime(endedAt) });
+
+/** Other crawls may have run at the same time, so this keeps to the run's own sites if it knows them all. */
+async function changesOf(history: History, { startedAt, endedAt, seeds, summary }: Run): Promise<Feed> {
+  const sites = (await history.sites.list()).filter(({ seed }) => seeds.includes(seed));
+  const under = sites.length === summary?.seeds ? sites.flatMap(({ areas }) => areas) : undefined;
+  return history.feed({ under, since: startedAt, until: endedAt, limit: CHANGES_SHOWN, fold: true });
+}
+
+function RunChanges({ run, feed }: { run: Run; feed: Feed }) {
+  if (feed.items.length === 0 && !feed.folds?.length) return null;
+  return (
+    <>
+      <UnweighedNotice changes={feed.items.flatMap(({ pages }) => pages)} />
+      <Card title="What changed" aside={feed.cursor && <Link to={changesHref(run)}>More changes</Link>} flush>
+        <Entries feed={feed} />
+      </Card>
+    </>
+  );
+}
+
+function RunDetails({ run, feed }: { run: Run; feed: Feed | undefined }) {
   const { startedAt, endedAt = startedAt, summary, errors = [], warnings = [] } = run;
   if (!summary)
     return (
@@ -132,6 +159,7 @@ function RunDetails({ run }: { run: Run }) {
         <Notice tone="warn">{message}</Notice>
       ))}
       <CountStats counts={summary} note={`in ${formatDuration(endedAt - startedAt)}`} />
+      {feed && <RunChanges run={run} feed={feed} />}
       <div class="columns">
         <Card
           title="Failed visits"
@@ -172,10 +200,12 @@ export const run = screen({
   path: '/crawls/run',
   section: 'Crawls',
   params: { started: required<number>(time('end')) },
-  async load({ db, params }) {
-    const [found] = (await listRuns(db, { from: params.started, limit: 1 })).items;
+  reads: 'feed',
+  async load(request) {
+    const [found] = (await listRuns(request.db, { from: request.params.started, limit: 1 })).items;
     if (!found) throw notFound('No crawl that is still on record had begun by then.');
-    return found;
+    const shown = request.format === 'html' && found.summary;
+    return { ...found, feed: shown ? await changesOf(request.history, found) : undefined };
   },
   title: ({ startedAt }) => `Crawl of ${formatMoment(startedAt)}`,
   render: (found) => (
@@ -189,17 +219,11 @@ export const run = screen({
           </>
         }
       >
-        <Link
-          to={href('/changes', {
-            since: formatTime(found.startedAt),
-            until: found.endedAt && formatTime(found.endedAt),
-          })}
-          class="button"
-        >
+        <Link to={changesHref(found)} class="button">
           See what changed
         </Link>
       </Heading>
-      <RunDetails run={found} />
+      <RunDetails run={found} feed={found.feed} />
     </div>
   ),
   csv: { columns: ['url', 'message'], rows: ({ errors = [] }) => errors },

@@ -1,3 +1,4 @@
+import { isSuccess } from '@webtable/content/http';
 import { formatTime, type History, type Version, type VersionPair } from '@webtable/history';
 import { chooseVersions, diffLinks } from '@webtable/history/queries';
 import { lastTitle, pageOf } from '@webtable/service/views';
@@ -13,7 +14,7 @@ import {
   shortUrl,
   Tabs,
 } from '../components/index.ts';
-import { pageHref } from '../components/links.ts';
+import { href, pageHref } from '../components/links.ts';
 import { useHere } from '../components/view.ts';
 import { Crumbs } from '../page/frame.tsx';
 import { address, oneOf, paging, required, time, type ValuesOf } from '../shell/params.ts';
@@ -21,11 +22,15 @@ import { type ScreenRequest, screen } from '../shell/screen.tsx';
 import { Chooser } from './chooser.tsx';
 import { compareLines } from './compare.ts';
 import { InlineDiff, LinkEdits, Rendered } from './modes.tsx';
+import type { DiffRow } from './rows.ts';
+import { Weight, weighingOf } from './weight.tsx';
 import { WordDiff } from './word-diff.tsx';
 
 const MODES = { text: 'Text', source: 'Source', links: 'Links', rendered: 'Rendered' } as const;
 const CONTEXT_LINES = 2;
 const CHOICES = 40;
+/** How much of a line a link needs, to name it. */
+const NAMING_CHARS = 300;
 
 const PARAMS = {
   url: required(address),
@@ -72,7 +77,8 @@ async function load({ history, reports, params, at, format }: ScreenRequest<type
           timeline: await reports.timeline(url),
         }
       : undefined;
-  return { url, ...pair, around, ...(await compare(history, url, pair, params)) };
+  const weighing = await weighingOf(history, url, pair);
+  return { url, ...pair, ...weighing, around, ...(await compare(history, url, pair, params)) };
 }
 
 type Data = Awaited<ReturnType<typeof load>>;
@@ -124,6 +130,15 @@ function Same({ data: { mode, from, to } }: { data: Data }) {
   );
 }
 
+/** Where to write a rule that would leave out a row's change. Only text that both versions have can be ignored. */
+function ignoring({ url, from, to, mode }: Data): ((row: DiffRow) => string) | undefined {
+  if (mode !== 'text' || !from || !isSuccess(from.status) || !isSuccess(to.status)) return undefined;
+  const start = (line: string | undefined): string | undefined =>
+    line?.slice(0, NAMING_CHARS).replace(/[\ud800-\udbff]$/, '');
+  const versions = { url, from: formatTime(from.time), to: formatTime(to.time) };
+  return ({ before, after }) => href('/rules/ignore', { ...versions, text: start(after), old: start(before) });
+}
+
 function Comparison({ data, params: { layout, context } }: { data: Data; params: Params }) {
   const here = useHere();
   const choice = (label: string, name: string, value: string, chosen: string) => ({
@@ -160,6 +175,7 @@ function Comparison({ data, params: { layout, context } }: { data: Data; params:
           layout={layout}
           code={data.mode === 'source'}
           wholeHref={here({ context: 'all' })}
+          ignoreHref={ignoring(data)}
         />
       ) : (
         <Same data={data} />
@@ -170,7 +186,7 @@ function Comparison({ data, params: { layout, context } }: { data: Data; params:
 
 function Diff({ data, params }: { data: Data; params: Params }) {
   const here = useHere();
-  const { url, from, to, around } = data;
+  const { url, from, to, around, weight, reason } = data;
   const versions = around?.versions ?? [];
   const earlier = from && versions.find(({ time, change }) => time <= from.time && change && change !== 'new');
   const later = versions.findLast(({ time, change }) => time > to.time && change);
@@ -193,6 +209,9 @@ function Diff({ data, params }: { data: Data; params: Params }) {
         </Link>
       </Heading>
       {around && <Chooser from={from} to={to} choices={around} />}
+      {weight && reason && (
+        <Weight weighing={{ ...data, weight, reason }} passages={data.mode === 'text' && !params.cursor} />
+      )}
       <Tabs
         label="What to compare"
         tabs={Object.entries(MODES).map(([mode, label]) => ({

@@ -4,11 +4,22 @@ export const diffStyles = `
 .chooser .to { border-left: 4px solid var(--good); }
 .tally { color: var(--tone); }
 .metadata-changes { padding: 12px 18px; border-bottom: 1px solid var(--line); }
+.weighing { display: grid; grid-template-columns: minmax(0, 1fr); gap: 10px; padding: 12px 18px; }
+.weighing p { max-width: 105ch; margin: 0; overflow-wrap: anywhere; }
+.weighing .badge { margin-right: 4px; }
+.weighing .passages { font-size: 0.9375rem; }
+.weighing .muted { font-size: 0.8125rem; }
 .diff { display: grid; grid-template-columns: minmax(0, 1fr); font-size: 0.9375rem; line-height: 1.65; }
 .diff.split { grid-template-columns: repeat(2, minmax(0, 1fr)); }
 .diff-line { display: grid; grid-template-columns: 40px minmax(0, 1fr); padding: 6px 18px 6px 0; overflow-wrap: anywhere; box-shadow: inset 3px 0 var(--edge, transparent); }
 .diff-line::before { content: var(--sign, ""); color: var(--edge, var(--muted)); font-weight: 600; text-align: center; }
 .diff-line > div { max-width: 105ch; }
+.diff-line .ignore { grid-column: 2; justify-self: end; color: var(--muted); font-size: 0.75rem; white-space: nowrap; }
+.diff-line .ignore:hover { color: var(--accent); }
+@media (min-width: 721px) {
+  .inline:has(.ignore) .diff-line { grid-template-columns: 40px minmax(0, 1fr) 160px; align-items: baseline; }
+  .inline .diff-line .ignore { grid-column: 3; }
+}
 .diff-line.same { color: var(--muted); }
 .diff-line.changed { --edge: var(--info); --sign: "±"; }
 .diff-line.removed { --edge: var(--bad); --sign: "−"; background: color-mix(in srgb, var(--bad-tint) 60%, transparent); }
@@ -35,6 +46,7 @@ export const diffStyles = `
   .chooser { flex: 1 1 100%; min-width: 0; }
   .chooser select { flex: 1 1 55%; min-width: 0; }
   .chooser .icon { display: none; }
+  .weighing { padding-inline: 12px; }
   .diff { font-size: 0.875rem; }
   .diff-line { grid-template-columns: 22px minmax(0, 1fr); padding-right: 8px; }
   .code .diff-line { grid-template-columns: 3ch minmax(0, 1fr); }

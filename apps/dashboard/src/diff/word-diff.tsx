@@ -1,6 +1,6 @@
 import { diffSequences, runsOf, splitWords, type TextRun } from '@webtable/content/diff';
 import type { Child } from 'hono/jsx';
-import { plural } from '../components/index.ts';
+import { Link, plural } from '../components/index.ts';
 import { limits } from '../limits.ts';
 import type { DiffRow } from './rows.ts';
 
@@ -28,10 +28,23 @@ export function MarkedText({ parts }: { parts: readonly TextRun[] }) {
   );
 }
 
-function Line({ kind, number, children }: { kind: DiffRow['kind'] | 'absent'; number?: number; children?: Child }) {
+interface LineProps {
+  readonly kind: DiffRow['kind'] | 'absent';
+  readonly number?: number;
+  /** Where to write a rule against this change. */
+  readonly ignore?: string;
+  readonly children?: Child;
+}
+
+function Line({ kind, number, ignore, children }: LineProps) {
   return (
     <div class={`diff-line ${kind}`} data-line={number}>
       <div dir="auto">{children}</div>
+      {ignore && (
+        <Link to={ignore} class="ignore">
+          Ignore changes like this
+        </Link>
+      )}
     </div>
   );
 }
@@ -41,10 +54,12 @@ function Side({
   row,
   side,
   parts,
+  ignore,
 }: {
   row: DiffRow;
   side: 'removed' | 'added';
   parts: readonly TextRun[] | undefined;
+  ignore: string | undefined;
 }) {
   const [text, number] = side === 'removed' ? [row.before, row.beforeLine] : [row.after, row.afterLine];
   if (text === undefined) return <Line kind="absent" />;
@@ -55,7 +70,7 @@ function Side({
       </Line>
     );
   return (
-    <Line kind={side} number={number}>
+    <Line kind={side} number={number} ignore={side === 'added' || row.after === undefined ? ignore : undefined}>
       <span class={parts ? undefined : 'whole'}>
         <MarkedText parts={parts?.filter(({ kind }) => kind === 'same' || kind === side) ?? [{ kind: side, text }]} />
       </span>
@@ -71,10 +86,12 @@ export interface WordDiffProps {
   readonly code?: boolean;
   /** Where a gap leads. */
   readonly wholeHref?: string;
+  /** Where to write a rule against a row's change. */
+  readonly ignoreHref?: (row: DiffRow) => string;
 }
 
 /** Lines with the words that differ marked within them. */
-export function WordDiff({ rows, layout = 'inline', code, wholeHref }: WordDiffProps) {
+export function WordDiff({ rows, layout = 'inline', code, wholeHref, ignoreHref }: WordDiffProps) {
   let spentMs = 0;
   const partsOf = ({ kind, before = '', after = '' }: DiffRow): TextRun[] | undefined => {
     if (kind !== 'changed' || spentMs > limits.wordDiffMs) return undefined;
@@ -88,7 +105,10 @@ export function WordDiff({ rows, layout = 'inline', code, wholeHref }: WordDiffP
   const waiting: Child[] = [];
   for (const row of rows) {
     const parts = partsOf(row);
-    const [before, after] = (['removed', 'added'] as const).map((side) => <Side row={row} side={side} parts={parts} />);
+    const ignore = row.kind === 'same' || row.kind === 'gap' ? undefined : ignoreHref?.(row);
+    const [before, after] = (['removed', 'added'] as const).map((side) => (
+      <Side row={row} side={side} parts={parts} ignore={ignore} />
+    ));
     if (row.kind === 'gap') {
       const label = plural(row.lines ?? 0, code ? 'unchanged line' : 'unchanged paragraph');
       lines.push(waiting.splice(0), <div class="diff-gap">{wholeHref ? <a href={wholeHref}>{label}</a> : label}</div>);
@@ -97,7 +117,7 @@ export function WordDiff({ rows, layout = 'inline', code, wholeHref }: WordDiffP
     else if (parts)
       lines.push(
         waiting.splice(0),
-        <Line kind="changed" number={row.afterLine}>
+        <Line kind="changed" number={row.afterLine} ignore={ignore}>
           <MarkedText parts={parts} />
         </Line>,
       );

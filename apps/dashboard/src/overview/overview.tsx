@@ -13,6 +13,7 @@ import {
   plural,
   Stats,
   Time,
+  UnweighedNotice,
 } from '../components/index.ts';
 import { href, siteHref } from '../components/links.ts';
 import { useView } from '../components/view.ts';
@@ -92,11 +93,11 @@ export const overview = screen({
   section: 'Overview',
   reads: 'feed',
   params: { cursor: text, limit: integer(1, limits.maxListItems, limits.overviewSites), year: integer(0, 9999, 9999) },
-  load: async ({ history, reports, source, params, at }) => ({
+  load: async ({ history, reports, source, params, at, format }) => ({
     ...(await listSites(history, reports, { ...params, at })),
     days: await reports.days(undefined, at),
     space: await measureSpace(history, source.location),
-    recent: (await history.feed({ until: at, limit: RECENT_CHANGES })).items,
+    recent: await history.feed({ until: at, limit: RECENT_CHANGES, fold: format === 'html' }),
   }),
   title: () => 'Overview',
   render: ({ items, cursor, days, space, recent }, { year }) => (
@@ -106,6 +107,7 @@ export const overview = screen({
           Start a crawl
         </Link>
       </Heading>
+      {!recent.pending && <UnweighedNotice changes={recent.items.flatMap(({ pages }) => pages)} />}
       {days.length === 0 ? (
         <Card flush>
           <Empty title="Nothing had been recorded by then">
@@ -123,17 +125,18 @@ export const overview = screen({
               </Card>
               <Calendar days={days} year={year} />
             </div>
-            <RecentChanges entries={recent} />
+            <RecentChanges feed={recent} />
           </div>
         </>
       )}
     </div>
   ),
-  json: ({ items, days, ...rest }) => ({
+  json: ({ items, days, recent, ...rest }) => ({
     items: items.map(({ days: _, ...site }) => site),
     totals: sumCounts(days),
     days,
     ...rest,
+    recent: recent.items,
   }),
   csv: { columns: ['host', 'pages', 'versions', 'changes', 'visits', 'lastVisit'], rows: ({ items }) => items },
 });

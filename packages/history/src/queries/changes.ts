@@ -11,6 +11,8 @@ import { type ListOptions, lastSeenBefore } from './pages.ts';
 export interface Change extends StoredChange {
   readonly url: string;
   readonly time: number;
+  /** Set if it is major only because it has not been weighed yet, which `reindex` does. */
+  readonly unweighed?: true;
 }
 
 export interface DescribedChange extends Change {
@@ -25,6 +27,11 @@ export interface ChangeOptions extends PagingOptions, Pick<ListOptions, 'under'>
   readonly until?: number;
   readonly kinds?: readonly ChangeKind[];
   readonly weight?: Weight;
+}
+
+export function changeOf([time, key]: ChangeKey, stored: StoredChange): Change & Weighed {
+  const unweighed = stored.kind === 'changed' && !stored.weight;
+  return { url: urlOf(key), time, ...stored, ...weightOf(stored), ...(unweighed && { unweighed }) };
 }
 
 /** Newest first. */
@@ -45,7 +52,7 @@ export function listChanges(
       filter: (areas || kinds || weight) && { qualifier: within, value: wanted },
       ...paging,
     })
-    .map(({ qualifier: [time, key], value }) => ({ url: urlOf(key), time, ...value, ...weightOf(value) }));
+    .map(({ qualifier, value }) => changeOf(qualifier, value));
 }
 
 export async function describeChange({ pages }: Tables, change: Change): Promise<DescribedChange> {

@@ -1,4 +1,4 @@
-import type { Weighed } from '@webtable/content';
+import type { Weighed, Weight } from '@webtable/content';
 import type { Passage } from '@webtable/content/diff';
 import { json, type Schema } from '@webtable/engine';
 import type { ChangeKind } from './model.ts';
@@ -29,15 +29,24 @@ export interface Difference extends Partial<Weighed> {
   readonly digest: string;
   /** Up to `limits.editsKept` of its edits, the major ones first. A difference stored by the first release has none. */
   readonly edits?: readonly WeighedEdit[];
+  /** Digests of what it changed, by which later changes know what churns on the page. */
+  readonly marks?: readonly string[];
   /** Set if the body of either version is lost. */
   readonly lost?: true;
 }
 
-export interface StoredEntry {
+/** One of the kind `changed` has a weight, unless the first release stored it. */
+export interface StoredEntry extends Partial<Weighed> {
   readonly kind: ChangeKind;
   /** What its changes have in common. */
   readonly group: string;
   readonly firstCrawl?: true;
+  /** For the kind `changed`: the times of the first and last edits that were grouped together with it. */
+  readonly crawl?: readonly [first: number, last: number];
+  /** The digests of its edits on its first page, unless it has all of that page's. */
+  readonly edits?: readonly string[];
+  /** Set if its pages have minor edits for the same reason, and not the same edit. */
+  readonly varies?: true;
   readonly lastTime: number;
   readonly count: number;
   /** The first few. An entry with more has them all under `members`. */
@@ -47,7 +56,7 @@ export interface StoredEntry {
   readonly keys: readonly [string, string];
 }
 
-/** An entry's column: the time of its first change, and a digest of that change's page and cause. */
+/** An entry's column: the time of its first change, and a digest of that change's page and cause, and of which edit it has. */
 export type EntryName = readonly [time: number, tag: string];
 
 export const idOf = ([time, tag]: EntryName): string => `${time}_${tag}`;
@@ -62,10 +71,15 @@ export function nameIn(id: string): EntryName | undefined {
 export const largeRow = (hostRow: string): string => `large ${hostRow}`;
 export const pageRow = (key: string): string => `page ${key}`;
 
+export const WEIGHTS = ['major', 'minor'] as const satisfies readonly Weight[];
+
+/** Minor entries have rows of their own, so that the major ones are found at once among any number of them. */
+export const weightedRow = (row: string, weight?: Weight): string => (weight === 'minor' ? `minor ${row}` : row);
+
 const packed = { keep: { versions: 1 }, compression: 'deflate', blockBytes: 16 * 1024 } as const;
 
 export const FEED = {
-  /** A row for each reversed host name, and one for them all. Each entry is also in a `largeRow` or in `pageRow`s. */
+  /** A row for each reversed host name, and one for them all. Each entry is also in a `largeRow` or in `pageRow`s. See `weightedRow`. */
   entry: { value: json<StoredEntry>(), qualifier: ['integer desc', 'text'], ...packed },
   /** A row for each large entry, with its changes in numbered chunks, oldest first. */
   members: { value: json<readonly ChangeKey[]>(), qualifier: 'integer', ...packed },

@@ -2,11 +2,20 @@
 import { createHash } from 'node:crypto';
 import type { Batch } from '@webtable/engine';
 import { limits } from '../../limits.ts';
-import { type ChangeKey, type EntryName, idOf, largeRow, pageRow, type StoredEntry } from '../../schema/feed.ts';
+import {
+  type ChangeKey,
+  type EntryName,
+  idOf,
+  largeRow,
+  pageRow,
+  type StoredEntry,
+  weightedRow,
+} from '../../schema/feed.ts';
 import { ALL_HOSTS, hostKey, type Tables } from '../../schema/tables.ts';
 
-export function nameOf([time, key, cause]: ChangeKey): EntryName {
-  return [time, createHash('sha1').update(`${cause} ${key}`).digest('hex').slice(0, 12)];
+/** `edit` tells apart the further entries that begin with the same change. */
+export function nameOf([time, key, cause]: ChangeKey, edit = ''): EntryName {
+  return [time, createHash('sha1').update(`${cause}${edit} ${key}`).digest('hex').slice(0, 12)];
 }
 
 /** Oldest first, in chunks. */
@@ -19,9 +28,10 @@ export async function* changesOf(
   else for await (const { value } of feed.columns(idOf(name), 'members')) yield value;
 }
 
-function rowsOf({ hosts, count, sample }: StoredEntry): string[] {
+function rowsOf({ hosts, count, sample, weight }: StoredEntry): string[] {
   const rows = [ALL_HOSTS, ...hosts];
-  return [...rows, ...(count > sample.length ? rows.map(largeRow) : sample.map(([, key]) => pageRow(key)))];
+  const narrow = count > sample.length ? rows.map(largeRow) : sample.map(([, key]) => pageRow(key));
+  return [...rows, ...narrow].map((row) => weightedRow(row, weight));
 }
 
 export function deleteEntry(batch: Batch, { feed }: Tables, name: EntryName, entry: StoredEntry): void {
@@ -32,10 +42,10 @@ export function deleteEntry(batch: Batch, { feed }: Tables, name: EntryName, ent
 export function putEntry(
   batch: Batch,
   { feed }: Tables,
-  about: Pick<StoredEntry, 'kind' | 'group' | 'firstCrawl'>,
+  name: EntryName,
+  about: Omit<StoredEntry, 'lastTime' | 'count' | 'sample' | 'hosts' | 'keys'>,
   members: readonly ChangeKey[],
 ): void {
-  const name = nameOf(members[0] as ChangeKey);
   const keys = members.map(([, key]) => key);
   const entry: StoredEntry = {
     ...about,

@@ -1,5 +1,6 @@
 // The same change on several pages of a site is one entry in the feed, if one crawl found them all. The history does not
 // know about crawls, so it assumes that one has ended after an hour without a change, or when its first page is revisited.
+// The edits of one crawl are held together, and `splitByEdit` makes their entries when it ends.
 import { limits } from '../../limits.ts';
 import type { Store } from '../../record/store.ts';
 import type { ChangeKey, EntryName, StoredEntry } from '../../schema/feed.ts';
@@ -7,7 +8,8 @@ import type { ChangeKind } from '../../schema/model.ts';
 import { inAreas } from '../../schema/site.ts';
 import { ALL_HOSTS, changesRowFor, hostKey, rangesOfHost } from '../../schema/tables.ts';
 import type { Batches } from '../batches.ts';
-import { deleteEntry, putEntry } from './entries.ts';
+import { deleteEntry, nameOf, putEntry } from './entries.ts';
+import { type EditedPage, splitByEdit } from './split.ts';
 
 export const QUIET = 3600 * 1e6;
 
@@ -15,10 +17,27 @@ interface Open {
   readonly kind: ChangeKind;
   readonly group: string;
   readonly members: ChangeKey[];
+  /** For the kind `changed`: its members with their edits, by row key. */
+  readonly pages?: Map<string, EditedPage>;
   /** The stored entry that this one continues. */
   readonly replaces?: readonly [EntryName, StoredEntry];
   /** When the first page was next visited. */
   endsAt?: number;
+}
+
+const timeOf = (member: ChangeKey | undefined): number => (member as ChangeKey)[0];
+
+/**
+ * How many of a site's changes came before the crawl that has found another at `time`. That crawl may have begun with pages
+ * which the one before found unchanged, so a much longer pause among them is taken to be the one between the two.
+ */
+function endOfCrawl(members: readonly ChangeKey[], time: number): number {
+  let [end, longest] = [members.length, 2 * (time - timeOf(members.at(-1)))];
+  for (let index = members.length - 1; index > 0; index--) {
+    const pause = timeOf(members[index]) - timeOf(members[index - 1]);
+    if (pause > longest) [end, longest] = [index, pause];
+  }
+  return end;
 }
 
 /** Takes changes, oldest first, and writes the entries that they make. */
@@ -45,19 +64,22 @@ export class Grouper {
     await this.#makeRoom();
   }
 
-  async add(member: ChangeKey, kind: ChangeKind, group: string): Promise<void> {
+  /** A change of the kind `changed` comes with its edits. */
+  async add(member: ChangeKey, kind: ChangeKind, group: string, page?: EditedPage): Promise<void> {
+    const [time, key] = member;
     for (const waiting of this.#open.values()) {
-      if (member[0] - (waiting.members.at(-1) as ChangeKey)[0] <= QUIET) break;
+      if (time - timeOf(waiting.members.at(-1)) <= QUIET) break;
       await this.#close(waiting);
     }
     let open = this.#open.get(group);
-    if (open && !(await this.#reaches(open, member[0]))) {
-      await this.#close(open);
-      open = undefined;
+    while (open && (open.pages?.has(key) || !(await this.#reaches(open, time)))) {
+      await this.#close(open, open.pages && endOfCrawl(open.members, time));
+      open = this.#open.get(group);
     }
-    open ??= { kind, group, members: [] };
+    open ??= { kind, group, members: [], pages: page && new Map() };
     open.members.push(member);
-    this.#held++;
+    if (page) open.pages?.set(key, page);
+    this.#held += page?.edits.length ?? 1;
     this.#open.delete(group);
     this.#open.set(group, open);
     await this.#makeRoom();
@@ -76,7 +98,7 @@ export class Grouper {
   }
 
   async #reaches(open: Open, time: number): Promise<boolean> {
-    if (time - (open.members.at(-1) as ChangeKey)[0] > QUIET) return false;
+    if (time - timeOf(open.members.at(-1)) > QUIET) return false;
     if (open.endsAt === undefined) {
       const [start, key] = open.members[0] as ChangeKey;
       const visits = this.#store.tables.pages.versions(key, 'visit', '', { since: start + 1, reverse: true, limit: 1 });
@@ -93,18 +115,39 @@ export class Grouper {
     return (await earlier.toArray()).length === 0;
   }
 
-  async #close({ kind, group, members, replaces }: Open): Promise<void> {
+  /** Writes the entries of the first `count` members. The rest stay open. */
+  async #close(open: Open, count = open.members.length): Promise<void> {
     const { tables } = this.#store;
-    const [first, last] = [members[0], members.at(-1)] as [ChangeKey, ChangeKey];
-    this.#open.delete(group);
-    this.#held -= members.length;
+    const { kind, group, members, pages, replaces } = open;
+    const ended = members.splice(0, count);
+    const [first, last] = [ended[0], ended.at(-1)] as [ChangeKey, ChangeKey];
+    open.endsAt = undefined;
+    if (members.length === 0) this.#open.delete(group);
+    if (last[0] - first[0] > this.#longest) {
+      this.#longest = last[0] - first[0];
+      await this.#writes.add((batch) => batch.put(tables.feed, ALL_HOSTS, { longest: { '': this.#longest } }));
+    }
+    if (pages) return this.#putEdits(group, pages, ended);
+    this.#held -= count;
     const firstCrawl = (kind === 'new' && (await this.#isFirst(first))) || undefined;
     await this.#writes.add((batch) => {
       if (replaces) deleteEntry(batch, tables, ...replaces);
-      putEntry(batch, tables, { kind, group, firstCrawl }, members);
-      if (last[0] - first[0] <= this.#longest) return;
-      this.#longest = last[0] - first[0];
-      batch.put(tables.feed, ALL_HOSTS, { longest: { '': this.#longest } });
+      putEntry(batch, tables, nameOf(first), { kind, group, firstCrawl }, ended);
     });
+  }
+
+  async #putEdits(group: string, pages: Map<string, EditedPage>, ended: readonly ChangeKey[]): Promise<void> {
+    const edited = ended.map(([, key]) => pages.get(key) as EditedPage);
+    for (const { member, edits } of edited) {
+      pages.delete(member[1]);
+      this.#held -= edits.length;
+    }
+    const crawl = [timeOf(ended[0]), timeOf(ended.at(-1))] as const;
+    for (const { members, leads, ...about } of splitByEdit(edited)) {
+      const name = nameOf(members[0] as ChangeKey, leads ? '' : ` ${about.weight} ${about.reason} ${about.edits}`);
+      await this.#writes.add((batch) =>
+        putEntry(batch, this.#store.tables, name, { kind: 'changed', group, crawl, ...about }, members),
+      );
+    }
   }
 }

@@ -1,71 +1,141 @@
 import { readAhead } from '../../cluster.ts';
 import { limits } from '../../limits.ts';
 import type { Store } from '../../record/store.ts';
-import type { ChangeKey } from '../../schema/feed.ts';
+import { type ChangeKey, WEIGHTS, weightedRow } from '../../schema/feed.ts';
 import type { ChangeKind } from '../../schema/model.ts';
 import { GLOBAL_ROW, minuteOf } from '../../schema/pending.ts';
 import { ALL_HOSTS, hostKey } from '../../schema/tables.ts';
 import { Batches } from '../batches.ts';
 import type { Failures } from '../failures.ts';
-import { differenceAt } from './difference.ts';
 import { changesOf, deleteEntry } from './entries.ts';
 import { Grouper, QUIET } from './grouper.ts';
+import { type EditedPage, editedPage } from './split.ts';
+import { weighChange } from './weigh-change.ts';
 
-/** A change's difference is worked out once, and goes when either of its versions does. */
-function digestOf(store: Store, [time, key]: ChangeKey): Promise<string> {
-  const { feed } = store.tables;
-  return store.locks.run(key, async () => {
-    const stored = await feed.value(key, 'difference', time);
-    if (stored) return stored.digest;
-    const difference = await differenceAt(store, key, time);
-    if (!difference.lost) await feed.put(key, { difference: [[time, difference]] });
-    return difference.digest;
-  });
+/** The edits that were last grouped together for a site. More may belong with them, and some may have been removed. */
+interface LastCrawl {
+  readonly first: number;
+  readonly last: number;
+  /** The row that has all of their entries. */
+  readonly row: string;
 }
 
-async function groupOf(store: Store, failures: Failures, member: ChangeKey, kind: ChangeKind): Promise<string> {
-  const [time, key, cause] = member;
-  if (cause === 'outage') return `${kind} outage ${hostKey(key)}`;
-  const site = (await store.sites.ownerOf(key))?.seed ?? hostKey(key);
-  const edit =
-    kind === 'changed' ? await failures.attempt(key, 'compare the versions of', () => digestOf(store, member)) : '';
-  return `${kind} ${edit ?? `${time} ${key}`} ${site}`;
+/** One run of making the feed's entries again, from a time on. */
+class Regrouping {
+  readonly #store: Store;
+  readonly #failures: Failures;
+  readonly #from: number;
+  readonly #longest: number;
+  readonly #writes: Batches;
+  readonly #grouper: Grouper;
+  /** By group. */
+  readonly #lastCrawls = new Map<string, LastCrawl>();
+  /** The columns of the notes that this run has left for itself. */
+  readonly #ownNotes = new Set<number>();
+
+  constructor(store: Store, failures: Failures, from: number, longest: number) {
+    this.#store = store;
+    this.#failures = failures;
+    this.#from = from;
+    this.#longest = longest;
+    this.#writes = new Batches(store.tables);
+    this.#grouper = new Grouper(store, this.#writes, longest);
+  }
+
+  async run(): Promise<void> {
+    const { db, changes, pending } = this.#store.tables;
+    await this.#takeBack();
+    const changed = changes.columns(ALL_HOSTS, 'change', { to: [this.#from], reverse: true });
+    const weighed = readAhead(
+      db,
+      changed,
+      async ({ qualifier, value }) => (value.kind === 'changed' ? this.#weigh(qualifier) : undefined),
+      limits.bodiesAtOnce,
+    );
+    for await (const [{ qualifier, value }, page] of weighed) {
+      this.#failures.signal?.throwIfAborted();
+      const group = await this.#groupOf(qualifier, value.kind);
+      await this.#reopen(group, qualifier[0] - QUIET);
+      await this.#grouper.add(qualifier, value.kind, group, page);
+    }
+    for (const group of this.#lastCrawls.keys()) await this.#reopen(group, this.#from);
+    await this.#grouper.finish();
+    for (const qualifier of this.#ownNotes)
+      await this.#writes.add((batch) => batch.delete(pending, GLOBAL_ROW, { family: 'minute', qualifier }));
+    await this.#writes.commit();
+  }
+
+  async #weigh(member: ChangeKey): Promise<EditedPage> {
+    const weigh = () => weighChange(this.#store, member);
+    return editedPage(member, await this.#failures.attempt(member[1], 'compare the versions of', weigh));
+  }
+
+  async #groupOf([, key, cause]: ChangeKey, kind: ChangeKind): Promise<string> {
+    if (cause === 'outage') return `${kind} outage ${hostKey(key)}`;
+    return `${kind}  ${(await this.#store.sites.ownerOf(key))?.seed ?? hostKey(key)}`;
+  }
+
+  /** Deletes the entries that begin too late to stay, and notes or resumes those that may go on. */
+  async #takeBack(): Promise<void> {
+    const { tables } = this.#store;
+    const from = this.#from;
+    const range = { to: [from - QUIET - this.#longest], reverse: true } as const;
+    for (const weight of WEIGHTS)
+      for await (const column of tables.feed.columns(weightedRow(ALL_HOSTS, weight), 'entry', range)) {
+        const { qualifier: name, value: entry } = column;
+        this.#failures.signal?.throwIfAborted();
+        if (name[0] >= from) await this.#writes.add((batch) => deleteEntry(batch, tables, name, entry));
+        else if (entry.crawl) this.#noteCrawl(entry.group, entry.crawl, entry.hosts);
+        else if (entry.lastTime >= from - QUIET) {
+          const members: ChangeKey[] = [];
+          for await (const chunk of changesOf(tables, name, entry))
+            members.push(...chunk.filter(([time]) => time < from));
+          await this.#grouper.resume(name, entry, members);
+        }
+      }
+  }
+
+  #noteCrawl(group: string, [first, last]: readonly [number, number], hosts: readonly string[]): void {
+    const known = this.#lastCrawls.get(group);
+    if (last < this.#from - QUIET || (known && known.first > first)) return;
+    const [row = ALL_HOSTS, other] = new Set(known?.first === first ? [known.row, ...hosts] : hosts);
+    this.#lastCrawls.set(group, { first, last, row: other ? ALL_HOSTS : row });
+  }
+
+  /** Takes the entries of a site's last crawl apart and groups its changes again, if it went on until `since`. */
+  async #reopen(group: string, since: number): Promise<void> {
+    const crawl = this.#lastCrawls.get(group);
+    this.#lastCrawls.delete(group);
+    if (!crawl || crawl.last < Math.min(since, this.#from)) return;
+    const { tables } = this.#store;
+    // If this run is cut off, the note makes the next one start before the entries that it has deleted.
+    const note = minuteOf(crawl.first) - 1;
+    this.#ownNotes.add(note);
+    await this.#writes.add((batch) => batch.put(tables.pending, GLOBAL_ROW, { minute: [[note, '']] }));
+    const members = new Map<string, ChangeKey>();
+    const range = { from: [this.#from - 1], to: [crawl.first] } as const;
+    for (const weight of WEIGHTS)
+      for await (const column of tables.feed.columns(weightedRow(crawl.row, weight), 'entry', range)) {
+        const { qualifier: name, value: entry } = column;
+        if (entry.group !== group || entry.crawl?.[0] !== crawl.first) continue;
+        for await (const chunk of changesOf(tables, name, entry))
+          for (const member of chunk) if (member[0] < this.#from) members.set(member.join(' '), member);
+        await this.#writes.add((batch) => deleteEntry(batch, tables, name, entry));
+      }
+    const inOrder = [...members.values()].sort((a, b) => a[0] - b[0] || (a[1] < b[1] ? 1 : -1));
+    for await (const [member, page] of readAhead(tables.db, inOrder, (member) => this.#weigh(member)))
+      await this.#grouper.add(member, 'changed', group, page);
+  }
 }
 
 /** Makes the feed's entries again, from the earliest time at which a change was added or removed, and counts the notes. */
 export async function regroup(store: Store, failures: Failures): Promise<number> {
-  const { signal } = failures;
-  const { tables } = store;
-  const { pending, feed, changes } = tables;
+  const { pending, feed } = store.tables;
   const notes = await pending.columns(GLOBAL_ROW, 'minute').toArray();
   if (!notes[0]) return 0;
-  const from = minuteOf(notes[0].qualifier);
-  const writes = new Batches(tables);
   const longest = (await feed.value(ALL_HOSTS, 'longest', '')) ?? 0;
-  const grouper = new Grouper(store, writes, longest);
-
-  const recent = feed.columns(ALL_HOSTS, 'entry', { to: [from - QUIET - longest], reverse: true });
-  for await (const { qualifier: name, value: entry } of recent) {
-    signal?.throwIfAborted();
-    if (name[0] >= from) await writes.add((batch) => deleteEntry(batch, tables, name, entry));
-    else if (entry.lastTime >= from - QUIET) {
-      const members: ChangeKey[] = [];
-      for await (const chunk of changesOf(tables, name, entry)) members.push(...chunk.filter(([time]) => time < from));
-      await grouper.resume(name, entry, members);
-    }
-  }
-  const changed = changes.columns(ALL_HOSTS, 'change', { to: [from], reverse: true });
-  const grouped = readAhead(
-    tables.db,
-    changed,
-    (each) => groupOf(store, failures, each.qualifier, each.value.kind),
-    limits.bodiesAtOnce,
-  );
-  for await (const [{ qualifier, value }, group] of grouped) {
-    signal?.throwIfAborted();
-    await grouper.add(qualifier, value.kind, group);
-  }
-  await grouper.finish();
+  await new Regrouping(store, failures, minuteOf(notes[0].qualifier), longest).run();
+  const writes = new Batches(store.tables);
   for (const { qualifier, timestamp } of notes)
     await writes.add((batch) => batch.delete(pending, GLOBAL_ROW, { family: 'minute', qualifier, until: timestamp }));
   await writes.commit();

@@ -57,6 +57,29 @@ test('the same words replaced between other words are another edit', async () =>
   expect(await entries(history)).toEqual(['changed 1', 'changed 1', 'first 2']);
 });
 
+test('an edit is one entry though the crawl before, minutes earlier, changed a page in the middle of the site', async () => {
+  const history = await newHistory();
+  const body = (price: number, year: number) => (page: number) =>
+    `<p>${page === 3 ? price : 'Text'}<p>Kept<p>© ${year}`;
+  await crawl(history, day(1), 8, body(1, 2023));
+  await crawl(history, day(2), 8, body(2, 2023));
+  await crawl(history, day(2) + 600 * SECOND, 8, body(2, 2024));
+  expect(await entries(history)).toEqual(['changed 8', 'changed 1', 'first 8']);
+});
+
+test('an edit is one entry though the feed was updated after each of its pages', async () => {
+  const history = await newHistory();
+  await crawl(history, day(1), 8, () => 'Old');
+  for (let page = 0; page < 8; page++) {
+    await history.record(response(`${page % 2 ? 'odd' : 'even'}/${page}`, day(2) + page * 100 * SECOND, 'New'));
+    await history.updateDerived();
+  }
+  expect(await entries(history)).toEqual(['changed 8', 'first 8']);
+  await history.erase(`${HOME}odd/7`);
+  await history.updateDerived();
+  expect(await history.feed()).toMatchObject({ pending: false, items: [{ count: 7 }, { count: 7 }] });
+});
+
 test('a crawl moments after the first has entries of its own', async () => {
   const history = await newHistory();
   await crawl(history, day(1), 3, () => 'same');

@@ -1,6 +1,15 @@
+import type { Weight } from '@webtable/content';
 import type { Column } from '@webtable/engine';
 import { limits } from '../../limits.ts';
-import { type ChangeKey, type EntryName, largeRow, pageRow, type StoredEntry } from '../../schema/feed.ts';
+import {
+  type ChangeKey,
+  type EntryName,
+  largeRow,
+  pageRow,
+  type StoredEntry,
+  WEIGHTS,
+  weightedRow,
+} from '../../schema/feed.ts';
 import { type Area, areasOf, inArea, inAreas, startOf } from '../../schema/site.ts';
 import { ALL_HOSTS, hostKey, type Tables } from '../../schema/tables.ts';
 import { mergeSorted } from '../merge-sorted.ts';
@@ -53,14 +62,17 @@ async function rowFor({ hosts }: Tables, areas: readonly Area[]): Promise<string
   return second ? ALL_HOSTS : only;
 }
 
-async function rowsFor(tables: Tables, areas: readonly Area[] | undefined): Promise<string[]> {
-  if (!areas) return [ALL_HOSTS];
+async function rowsFor(tables: Tables, areas: readonly Area[] | undefined, weight: Weight): Promise<string[]> {
+  if (!areas) return [weightedRow(ALL_HOSTS, weight)];
   const row = await rowFor(tables, areas);
+  const rowOf = (key: string): string => weightedRow(pageRow(key), weight);
   const ranges = areas.map((area) =>
-    'prefix' in area ? { prefix: pageRow(area.prefix) } : { from: pageRow(area.from), to: pageRow(area.to) },
+    'prefix' in area ? { prefix: rowOf(area.prefix) } : { from: rowOf(area.from), to: rowOf(area.to) },
   );
   const pages = await tables.feed.keys({ ranges, families: ['entry'], limit: limits.feedMergedPages }).toArray();
-  return pages.length < limits.feedMergedPages ? [largeRow(row), ...pages] : [row];
+  return pages.length < limits.feedMergedPages
+    ? [weightedRow(largeRow(row), weight), ...pages]
+    : [weightedRow(row, weight)];
 }
 
 const order = ({ qualifier: a }: Found, { qualifier: b }: Found): number =>
@@ -70,13 +82,15 @@ const order = ({ qualifier: a }: Found, { qualifier: b }: Found): number =>
 export async function* entriesNear(
   tables: Tables,
   window: Window,
-  after: EntryName | undefined,
+  weight: Weight | undefined,
+  after?: EntryName,
 ): AsyncGenerator<Found> {
   const { since, until, areas } = window;
   const longest = (await tables.feed.value(ALL_HOSTS, 'longest', '')) ?? 0;
   const start = after ? { after } : until < Infinity && { from: [until] as const };
   const range = { ...start, to: since > -Infinity ? ([since - longest] as const) : undefined };
-  const lists = (await rowsFor(tables, areas)).map((row) => tables.feed.columns(row, 'entry', range));
+  const rows = await Promise.all((weight ? [weight] : WEIGHTS).map((each) => rowsFor(tables, areas, each)));
+  const lists = rows.flat().map((row) => tables.feed.columns(row, 'entry', range));
   let last: Found | undefined;
   for await (const found of mergeSorted(lists, (a, b) => order(a, b) < 0)) {
     // An entry is in the row of each of its pages.

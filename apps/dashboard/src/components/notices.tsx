@@ -1,0 +1,21 @@
+import type { Change } from '@webtable/history';
+import { Notice } from './panels.tsx';
+
+export function PendingNotice() {
+  return (
+    <Notice tone="warn">
+      The latest changes are not here yet. They come when the crawl ends or, if none is running, with{' '}
+      <code>webtable reindex --pending</code>.
+    </Notice>
+  );
+}
+
+/** Changes that an earlier release stored have no weight. */
+export function UnweighedNotice({ changes }: { changes: readonly Pick<Change, 'unweighed'>[] }) {
+  if (!changes.some(({ unweighed }) => unweighed)) return null;
+  return (
+    <Notice tone="warn">
+      Changes that are not weighed yet count as major. <code>webtable reindex</code> weighs them.
+    </Notice>
+  );
+}

@@ -1,0 +1,71 @@
+// How much the change between two versions matters, and why.
+import { rowKey } from '@webtable/engine/web';
+import type { History, VersionPair, Weighed, WeighedEdit } from '@webtable/history';
+import { capitalised, formatCount, plural, UnweighedNotice, WeightBadge } from '../components/index.ts';
+import { MarkedText } from './word-diff.tsx';
+
+export interface Weighing extends Weighed {
+  readonly unweighed?: true;
+  /** Those of a single change, with the major ones first. */
+  readonly edits?: readonly WeighedEdit[];
+}
+
+const VERSIONS_READ = 200;
+
+/** Undefined if the two are not in order, or if no change or too many versions lie between them. */
+export async function weighingOf(
+  history: History,
+  url: string,
+  { from, to }: VersionPair,
+): Promise<Weighing | undefined> {
+  if (!from || from.time >= to.time) return undefined;
+  const limit = VERSIONS_READ + 1;
+  const versions = await history.pages.versions(url, { since: from.time + 1, at: to.time, limit }).toArray();
+  if (versions.length === limit) return undefined;
+  const under = [{ from: rowKey(url), to: rowKey(url) }];
+  const found = versions.map(({ time, change }) =>
+    change ? history.changes({ under, since: time, until: time, kinds: [change], limit: 1 }).toArray() : [],
+  );
+  const changes = (await Promise.all(found)).flat();
+  const [only] = changes;
+  if (!only) return undefined;
+  const unweighed = changes.find((change) => change.unweighed)?.unweighed;
+  if (changes.length === 1) {
+    const weighed = only.kind === 'changed' && !unweighed;
+    const edits = weighed ? (await history.difference(url, only.time)).edits : undefined;
+    return { weight: only.weight, reason: only.reason, unweighed, edits };
+  }
+  const major = changes.filter(({ weight }) => weight === 'major').length;
+  const reason = `${formatCount(changes.length)} changes lie between these versions, ${major || 'none'} of them major`;
+  return { weight: major > 0 ? 'major' : 'minor', reason, unweighed };
+}
+
+/** With `passages`, the edits that made a change major are shown, if the diff has minor ones among which to find them. */
+export function Weight({ weighing, passages }: { weighing: Weighing; passages: boolean }) {
+  const { weight, reason, unweighed, edits = [] } = weighing;
+  if (unweighed) return <UnweighedNotice changes={[weighing]} />;
+  const major = edits.filter((edit) => edit.weight === 'major');
+  const minor = edits.filter((edit) => edit.weight === 'minor');
+  return (
+    <section class="card weighing">
+      <p>
+        <WeightBadge weight={weight} reason={reason} /> {capitalised(reason)}
+      </p>
+      {passages && major.length > 0 && minor.length > 0 && (
+        <>
+          <div class="passages">
+            {major.map(({ passage }) => (
+              <p dir="auto">
+                <MarkedText parts={passage} />
+              </p>
+            ))}
+          </div>
+          <p class="muted">
+            The whole diff, below, also has {plural(minor.length, 'minor edit')}:{' '}
+            {[...new Set(minor.map((edit) => edit.reason))].join(' · ')}
+          </p>
+        </>
+      )}
+    </section>
+  );
+}
