@@ -1,4 +1,5 @@
 import { diffSequences } from '@webtable/content/diff';
+import { load } from 'cheerio/slim';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { limits } from '../limits.ts';
@@ -80,3 +81,36 @@ test.each([{ ignore: ['aside'] }, { only: ['main'] }])(
     ]);
   },
 );
+
+async function diffOf(before: string, after: string, query = '') {
+  const { history, html } = await newDashboard();
+  await history.record(response('/', day(1), before));
+  await history.record(response('/', day(2), after));
+  await history.updateDerived();
+  return load(await html(`/diff?url=site.test${query}`));
+}
+
+test('a value that moves to another column of a table is shown in both', async () => {
+  const table = (cells: string) => `<table><tr><th>Data<th>Kept<th>Sold<tr><td>Location${cells}</table>`;
+  const $ = await diffOf(table('<td>X<td>'), table('<td><td>X'));
+  const cells = $('.table-row.changed > div > span').toArray();
+  expect(cells.map((cell) => [$(cell).find('del').text(), $(cell).find('ins').text()])).toEqual([
+    ['', ''],
+    ['X', ''],
+    ['', 'X'],
+  ]);
+});
+
+test('a single line with bars is no table', async () => {
+  expect((await diffOf('<p>Home | News', '<p>Home | Shop'))('.table-row')).toHaveLength(0);
+});
+
+test.each(['inline', 'split'])('%s, each changed line leads to a rule that would ignore it', async (layout) => {
+  const $ = await diffOf('<p>Built on Monday<p>Kept<p>Gone', '<p>Built on Friday<p>Kept', `&layout=${layout}`);
+  const links = $('.ignore').toArray();
+  const versions = { url: HOME, from: '2024-01-01T12:00:00.000Z', to: '2024-01-02T12:00:00.000Z' };
+  expect(links.map((link) => Object.fromEntries(new URL(link.attribs.href, HOME).searchParams))).toEqual([
+    { ...versions, text: 'Built on Friday', old: 'Built on Monday' },
+    { ...versions, old: 'Gone' },
+  ]);
+});

@@ -174,6 +174,7 @@ function Comparison({ data, params: { layout, context } }: { data: Data; params:
           rows={data.items}
           layout={layout}
           code={data.mode === 'source'}
+          tables={data.mode === 'text' && (data.to.kind === 'html' || data.to.kind === 'document')}
           wholeHref={here({ context: 'all' })}
           ignoreHref={ignoring(data)}
         />

@@ -2,16 +2,12 @@ import type { LinkEdit } from '@webtable/content/diff';
 import type { Version, VersionPair } from '@webtable/history';
 import { Badge, DataTable, Empty, PageLink, Time } from '../components/index.ts';
 import { replayHref } from '../components/links.ts';
-import { diffWords, MarkedText } from './word-diff.tsx';
+import { diffPhrases, MarkedText } from './word-diff.tsx';
 
 const TONES = { added: 'good', removed: 'bad', changed: 'info' } as const;
 
 export function InlineDiff({ before = '', after = '' }: { before?: string; after?: string }) {
-  const whole = [
-    { kind: 'removed', text: before },
-    { kind: 'added', text: after },
-  ] as const;
-  return <MarkedText parts={diffWords(before, after) ?? whole.filter(({ text }) => text)} />;
+  return <MarkedText parts={diffPhrases(before, after)} />;
 }
 
 export function LinkEdits({ edits }: { edits: readonly LinkEdit[] }) {

@@ -25,6 +25,9 @@ export const diffStyles = `
 .diff-line.removed { --edge: var(--bad); --sign: "−"; background: color-mix(in srgb, var(--bad-tint) 60%, transparent); }
 .diff-line.added { --edge: var(--good); --sign: "+"; background: color-mix(in srgb, var(--good-tint) 60%, transparent); }
 .diff-line.absent { background: repeating-linear-gradient(135deg, var(--sunken) 0 6px, transparent 6px 12px); }
+.diff-line.table-row { padding-block: 0; }
+.table-row > div { display: grid; grid-template-columns: repeat(auto-fit, minmax(4em, 1fr)); align-self: stretch; padding: 1px 0 0 1px; margin-top: -1px; font-size: 0.9em; }
+.table-row > div > span { position: relative; margin: -1px 0 0 -1px; padding: 4px 8px; border: 1px solid var(--line-strong); }
 .diff .whole > * { background: none; }
 .diff .removed del { text-decoration: none; }
 .instead { margin-left: 0.2em; }

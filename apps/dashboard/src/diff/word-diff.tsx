@@ -2,6 +2,7 @@ import { diffSequences, runsOf, splitWords, type TextRun } from '@webtable/conte
 import type { Child } from 'hono/jsx';
 import { Link, plural } from '../components/index.ts';
 import { limits } from '../limits.ts';
+import { cellsOf, columnCounts } from './columns.ts';
 import type { DiffRow } from './rows.ts';
 
 /** Below this share of text in common, marking single words only makes two passages hard to read. */
@@ -28,18 +29,52 @@ export function MarkedText({ parts }: { parts: readonly TextRun[] }) {
   );
 }
 
+/** The marked text of each cell of a table's row. Any other line is one cell. */
+type Cells = readonly (readonly TextRun[])[];
+
+const marked = (kind: TextRun['kind'], text: string): TextRun[] => (text ? [{ kind, text }] : []);
+
+/** Like `diffWords`, but two texts that are unlike are marked as wholes. */
+export function diffPhrases(before: string, after: string): TextRun[] {
+  if (before === after) return marked('same', before);
+  return diffWords(before, after) ?? [...marked('removed', before), ...marked('added', after)];
+}
+
+function inColumns(line: string, columns: number): string[] {
+  const cells = columns > 0 ? cellsOf(line) : [line];
+  return Array.from({ length: columns || 1 }, (_, index) => cells[index] ?? '');
+}
+
+/** A table's row is compared cell by cell, so that a value which moves to another column is seen to. */
+function diffCells({ before = '', after = '' }: DiffRow, columns: number): Cells | undefined {
+  const parts = diffWords(before, after);
+  if (columns === 0) return parts && [parts];
+  const [old, now] = [inColumns(before, columns), inColumns(after, columns)];
+  return parts || old[0] === now[0] ? old.map((cell, index) => diffPhrases(cell, now[index] ?? '')) : undefined;
+}
+
 interface LineProps {
   readonly kind: DiffRow['kind'] | 'absent';
   readonly number?: number;
+  readonly cells?: Cells;
+  /** Set if it went or came as a whole. */
+  readonly whole?: boolean;
   /** Where to write a rule against this change. */
   readonly ignore?: string;
-  readonly children?: Child;
 }
 
-function Line({ kind, number, ignore, children }: LineProps) {
+function Line({ kind, number, cells = [], whole, ignore }: LineProps) {
+  const isRow = cells.length > 1;
   return (
-    <div class={`diff-line ${kind}`} data-line={number}>
-      <div dir="auto">{children}</div>
+    <div class={`diff-line ${kind}${isRow ? ' table-row' : ''}`} data-line={number}>
+      <div dir="auto">
+        {cells.map((parts, index) => (
+          <span class={whole ? 'whole' : undefined}>
+            {index > 0 && <span class="unseen"> | </span>}
+            <MarkedText parts={parts} />
+          </span>
+        ))}
+      </div>
       {ignore && (
         <Link to={ignore} class="ignore">
           Ignore changes like this
@@ -49,32 +84,26 @@ function Line({ kind, number, ignore, children }: LineProps) {
   );
 }
 
-/** One side of a row. Without parts, a line that differs is marked as a whole. */
-function Side({
-  row,
-  side,
-  parts,
-  ignore,
-}: {
-  row: DiffRow;
-  side: 'removed' | 'added';
-  parts: readonly TextRun[] | undefined;
-  ignore: string | undefined;
-}) {
+interface SideProps extends Pick<LineProps, 'cells' | 'ignore'> {
+  readonly row: DiffRow;
+  readonly side: 'removed' | 'added';
+  readonly columns: number;
+}
+
+/** One side of a row. Without cells, a line that differs is marked as a whole. */
+function Side({ row, side, columns, cells, ignore }: SideProps) {
   const [text, number] = side === 'removed' ? [row.before, row.beforeLine] : [row.after, row.afterLine];
   if (text === undefined) return <Line kind="absent" />;
-  if (row.kind === 'same')
-    return (
-      <Line kind="same" number={number}>
-        {text}
-      </Line>
-    );
+  const kind = row.kind === 'same' ? row.kind : side;
+  const own = cells?.map((parts) => parts.filter((part) => part.kind === 'same' || part.kind === side));
   return (
-    <Line kind={side} number={number} ignore={side === 'added' || row.after === undefined ? ignore : undefined}>
-      <span class={parts ? undefined : 'whole'}>
-        <MarkedText parts={parts?.filter(({ kind }) => kind === 'same' || kind === side) ?? [{ kind: side, text }]} />
-      </span>
-    </Line>
+    <Line
+      kind={kind}
+      number={number}
+      cells={own ?? inColumns(text, columns).map((cell) => marked(kind, cell))}
+      whole={!own && kind !== 'same'}
+      ignore={side === 'added' || row.after === undefined ? ignore : undefined}
+    />
   );
 }
 
@@ -84,6 +113,8 @@ export interface WordDiffProps {
   readonly layout?: 'inline' | 'split';
   /** Source code keeps its spaces and has line numbers. */
   readonly code?: boolean;
+  /** Set if the lines are a document's text, in which bars part the cells of tables. */
+  readonly tables?: boolean;
   /** Where a gap leads. */
   readonly wholeHref?: string;
   /** Where to write a rule against a row's change. */
@@ -91,36 +122,33 @@ export interface WordDiffProps {
 }
 
 /** Lines with the words that differ marked within them. */
-export function WordDiff({ rows, layout = 'inline', code, wholeHref, ignoreHref }: WordDiffProps) {
+export function WordDiff({ rows, layout = 'inline', code, tables, wholeHref, ignoreHref }: WordDiffProps) {
   let spentMs = 0;
-  const partsOf = ({ kind, before = '', after = '' }: DiffRow): TextRun[] | undefined => {
-    if (kind !== 'changed' || spentMs > limits.wordDiffMs) return undefined;
+  const compare = (row: DiffRow, columns: number): Cells | undefined => {
+    if (row.kind !== 'changed' || spentMs > limits.wordDiffMs) return undefined;
     const start = performance.now();
-    const parts = diffWords(before, after);
+    const cells = diffCells(row, columns);
     spentMs += performance.now() - start;
-    return parts;
+    return cells;
   };
+  const counts = tables ? columnCounts(rows) : [];
   const lines: Child[] = [];
   /** Inline, lines that came wait until all that they replace have been drawn. */
   const waiting: Child[] = [];
-  for (const row of rows) {
-    const parts = partsOf(row);
+  for (const [index, row] of rows.entries()) {
+    const columns = counts[index] ?? 0;
+    const cells = compare(row, columns);
     const ignore = row.kind === 'same' || row.kind === 'gap' ? undefined : ignoreHref?.(row);
     const [before, after] = (['removed', 'added'] as const).map((side) => (
-      <Side row={row} side={side} parts={parts} ignore={ignore} />
+      <Side row={row} side={side} columns={columns} cells={cells} ignore={ignore} />
     ));
     if (row.kind === 'gap') {
       const label = plural(row.lines ?? 0, code ? 'unchanged line' : 'unchanged paragraph');
       lines.push(waiting.splice(0), <div class="diff-gap">{wholeHref ? <a href={wholeHref}>{label}</a> : label}</div>);
     } else if (layout === 'split') lines.push(before, after);
     else if (row.kind === 'same') lines.push(waiting.splice(0), after);
-    else if (parts)
-      lines.push(
-        waiting.splice(0),
-        <Line kind="changed" number={row.afterLine} ignore={ignore}>
-          <MarkedText parts={parts} />
-        </Line>,
-      );
+    else if (cells)
+      lines.push(waiting.splice(0), <Line kind="changed" number={row.afterLine} cells={cells} ignore={ignore} />);
     else {
       if (row.before !== undefined) lines.push(before);
       if (row.after !== undefined) waiting.push(after);
