@@ -1,8 +1,11 @@
 import { createHash } from 'node:crypto';
 import { archiveDigest } from '../digests.ts';
+import { readFeed } from '../feed/read-feed.ts';
 import { readHtml } from '../html/read-html.ts';
 import { charsetOf, decodeAs } from '../http/charsets.ts';
 import { type ContentKind, kindOf } from '../http/content-kind.ts';
+import { withoutMetadata } from '../image/picture.ts';
+import { readJson } from '../json/read-json.ts';
 import { limits } from '../limits.ts';
 import { LinkCollector, tidy } from '../links/link-collector.ts';
 import { NO_OUTLINKS, type Outlinks } from '../links/outlinks.ts';
@@ -22,22 +25,33 @@ function readStylesheet(url: string, css: string, charset: string, rules: Rules)
 }
 
 /** A PDF without text, such as a scan, is compared by its bytes. */
-async function readDocument(body: Buffer, rules: Rules): Promise<Reading> {
+async function readPdfText(body: Buffer, rules: Rules): Promise<Reading> {
   const { text = '', title = '', cut = false } = (await readPdf(body)) ?? {};
   const reading = readPlainText(text.toWellFormed(), rules);
   const named = tidy(title.toWellFormed(), limits.titleChars) || undefined;
   return { ...reading, title: named, noticed: reading.lines.length === 0 || cut ? [body] : reading.noticed };
 }
 
+/** Any but a Word document is compared by its bytes. */
+async function readOtherDocument(body: Buffer, rules: Rules): Promise<Reading> {
+  const isZip = body.toString('latin1', 0, 2) === 'PK';
+  const reading = isZip ? await (await import('../docx/read-docx.ts')).readDocx(body, rules) : undefined;
+  return reading ?? { lines: [], outlinks: NO_OUTLINKS, noticed: [body] };
+}
+
 /** What a decoder gives for bytes that it cannot read, in text and in a URL. */
 const UNREADABLE = ['\ufffd', '%EF%BF%BD', '%26%2365533%3B'];
 
 async function read(kind: ContentKind, { url, type, body }: Source, rules: Rules): Promise<Reading> {
-  if (kind === 'pdf') return readDocument(body, rules);
-  if (kind === 'asset' || kind === 'document') return { lines: [], outlinks: NO_OUTLINKS, noticed: [body] };
-  const readAs = (text: string, charset: string): Reading | Promise<Reading> => {
-    if (kind === 'html') return readHtml(url, text, charset, rules);
-    return kind === 'stylesheet' ? readStylesheet(url, text, charset, rules) : readPlainText(text, rules);
+  if (kind === 'pdf') return readPdfText(body, rules);
+  if (kind === 'asset') return { lines: [], outlinks: NO_OUTLINKS, noticed: withoutMetadata(body) };
+  if (kind === 'document') return readOtherDocument(body, rules);
+  const readAs = async (text: string, charset: string): Promise<Reading> => {
+    if (kind === 'stylesheet') return readStylesheet(url, text, charset, rules);
+    // Many servers call whatever a script prints HTML.
+    const json = readJson(text, type, rules);
+    if (json || kind === 'html') return json ?? readHtml(url, text, charset, rules);
+    return (await readFeed(url, text, rules)) ?? readPlainText(text, rules);
   };
   const charset = charsetOf(body, type);
   const text = decodeAs(body, charset);
@@ -55,7 +69,8 @@ async function examine(
 ): Promise<Pick<Analysis, 'kind' | 'fingerprint'> & { reading: Reading }> {
   const { url, type } = source;
   const kind = kindOf(type, source.body);
-  const body = kind === 'pdf' ? source.body : source.body.subarray(0, limits.analysedBytes);
+  const isBinary = kind === 'pdf' || kind === 'document';
+  const body = isBinary ? source.body : source.body.subarray(0, limits.analysedBytes);
   const reading = await read(kind, { url, type, body }, rules);
   const hash = createHash('sha1');
   for (const part of [...reading.noticed, source.body.subarray(body.length)]) hash.update(part).update('\0');

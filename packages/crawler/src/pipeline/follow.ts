@@ -32,7 +32,7 @@ const isRobotsFile = (url: string): boolean => url.endsWith('/robots.txt') && ne
 function* linksOf(
   { admission, frontier, traps }: Context,
   item: Item,
-  { version, outlinks, headers, refresh, entries = [], verdict }: KnownPage,
+  { version, outlinks, headers, refresh, verdict }: KnownPage,
 ): Generator<Offer> {
   const { settings, clean } = admission.siteOf(item);
   const { site, depth, hops = 0, suspect } = item;
@@ -42,12 +42,15 @@ function* linksOf(
   const refreshed = version && isSuccess(version.status) && admission.isPage(item) && refreshTarget(refresh, item.url);
   if (refreshed && clean(refreshed) !== item.url)
     yield admission.admit({ ...onward, url: clean(refreshed), role: 'page' });
-  // A feed lists pages from all over its host, whichever folder it lies in.
-  for (const url of settings.scope === 'page' ? [] : entries) {
-    const role = new URL(url).host === new URL(item.url).host ? 'listed' : 'page';
-    yield admission.admit({ site, url: clean(url), role, depth: depth + 1 });
+  // The only text that has links is a feed. As a seed, it lists pages from all over its host, whichever folder it lies in.
+  if (item.role === 'seed' && version?.kind === 'text') {
+    for (const { to } of settings.scope === 'page' ? [] : outlinks.links) {
+      const role = new URL(to).host === new URL(item.url).host ? 'listed' : 'page';
+      yield admission.admit({ site, url: clean(to), role, depth: depth + 1 });
+    }
+    return;
   }
-  const isPage = admission.isPage(item) && version?.kind === 'html';
+  const isPage = admission.isPage(item) && (version?.kind === 'html' || version?.kind === 'text');
   if (!isPage && version?.kind !== 'stylesheet') return;
 
   const nofollow =

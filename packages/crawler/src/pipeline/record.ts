@@ -92,7 +92,7 @@ function store(
     result instanceof Fault
       ? { url, time, error: result.code, message: result.message }
       : { url, time, status: result.status, headers: result.headers, body: result.body };
-  return history.record(capture, { beforeCommit: checkLease, index: site.settings.index, run: job });
+  return history.record(capture, { beforeCommit: checkLease, index: site.settings.index, run: job, crawl: job.name });
 }
 
 /** A page whose visit failed still leads where it did, so that one fault does not hide all that lies behind it. */

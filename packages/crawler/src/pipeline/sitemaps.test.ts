@@ -104,7 +104,16 @@ test.each([
 });
 
 test('a feed that a page links to is a page, even if it is named like a sitemap', async () => {
-  const web = await world({ '/': links('sitemap.rss'), '/sitemap.rss': typed('text/xml', RSS) });
+  const web = await world({ '/': links('sitemap.rss'), '/sitemap.rss': typed('text/xml', RSS), '*': 'leaf' });
   await web.crawl();
-  expect(await web.stored()).toEqual(['/', '/sitemap.rss']);
+  expect(await web.stored()).toEqual(['/', '/a', '/b', '/sitemap.rss']);
+});
+
+test('a feed that a page links to leads only to items in scope, which have it as a backlink', async () => {
+  const items = ['news/pier', 'shop/hat'].map((path) => `<item><title>On ${path}</title><link>/${path}</link></item>`);
+  const feed = typed('text/html', `<rss><channel>${items.join('')}</channel></rss>`);
+  const web = await world({ '/news/': links('feed'), '/news/feed': feed, '*': 'leaf' });
+  await web.crawl({}, { seeds: [`${HOME}news/`] });
+  expect(await web.stored()).toEqual(['/news/', '/news/feed', '/news/pier']);
+  expect(await web.history.links.backlinks(`${HOME}shop/hat`).toArray()).toMatchObject([{ texts: ['On shop/hat'] }]);
 });

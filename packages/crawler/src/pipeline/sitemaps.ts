@@ -1,8 +1,7 @@
 import { promisify } from 'node:util';
 import zlib from 'node:zlib';
-import { decodeText, parseHtml, resolveUrl } from '@webtable/content';
+import { decodeText, parseFeed, parseXml, resolveUrl, rootOf } from '@webtable/content';
 import { limits } from '../limits.ts';
-import { feedEntries } from './feeds.ts';
 
 export interface Sitemap {
   /** Whether its URLs are further sitemaps. */
@@ -13,35 +12,25 @@ export interface Sitemap {
 }
 
 const gunzip = promisify(zlib.gunzip);
-const ROOT =
-  /^(?:\s|<\?[^>]*>|<!--(?:[^-]|-(?!->))*-->|<!doctype[^>]*>)*<(?:\w+:)?(urlset|sitemapindex|rss|feed|rdf)[\s>/]/i;
-
-const FEED_ROOTS = new Set(['rss', 'feed', 'rdf']);
-
-const rootOf = (xml: string): string => ROOT.exec(xml.slice(0, 2048))?.[1]?.toLowerCase() ?? '';
 
 /** The text of each `<loc>` that is directly in an entry. Those of images and videos lie deeper. */
-function locations(xml: string): string[] {
+function locations(xml: string): string[] | undefined {
   const found: string[] = [];
   let depth = 0;
   let text: string | undefined;
-  parseHtml(
-    xml,
-    {
-      onopentagname(name) {
-        if (++depth === 3 && /^(?:\w+:)?loc$/i.test(name)) text = '';
-      },
-      ontext(part) {
-        if (text !== undefined) text += part;
-      },
-      onclosetag() {
-        if (depth-- === 3 && text) found.push(text);
-        text = undefined;
-      },
+  const whole = parseXml(xml, {
+    onopentag(name) {
+      if (++depth === 3 && /^(?:\w+:)?loc$/i.test(name)) text = '';
     },
-    { xmlMode: true },
-  );
-  return found;
+    ontext(part) {
+      if (text !== undefined) text += part;
+    },
+    onclosetag() {
+      if (depth-- === 3 && text) found.push(text);
+      text = undefined;
+    },
+  });
+  return whole ? found : undefined;
 }
 
 /**
@@ -60,22 +49,18 @@ export async function readSitemap(url: string, body: Buffer, expected: boolean):
   if (!likely && !/urlset|sitemapindex/i.test(bytes.toString('latin1', 0, 2048))) return undefined;
   const text = decodeText(bytes);
   const root = rootOf(text);
-  if (FEED_ROOTS.has(root)) return { isIndex: false, isFeed: true, urls: feedEntries(text, url) };
-  const listed = root
-    ? locations(text)
-    : likely && /^\s*https?:\/\/\S+\s*(?:\n|\r|$)/i.test(text)
-      ? (text.match(/^[ \t]*https?:\/\/.+/gim) ?? [])
-      : undefined;
+  const feed = parseFeed(text, url);
+  if (feed) return { isIndex: false, isFeed: true, urls: feed.items.flatMap(({ link }) => link ?? []) };
+  const listed =
+    root === 'urlset' || root === 'sitemapindex'
+      ? locations(text)
+      : likely && /^\s*https?:\/\/\S+\s*(?:\n|\r|$)/i.test(text)
+        ? (text.match(/^[ \t]*https?:\/\/.+/gim) ?? [])
+        : undefined;
   return (
     listed && {
       isIndex: root === 'sitemapindex',
       urls: listed.flatMap((each) => resolveUrl(each.trim(), url) ?? []),
     }
   );
-}
-
-/** The pages that a body lists, if it is RSS or Atom. */
-export function readFeed(url: string, body: Buffer, contentType: string): string[] | undefined {
-  const text = decodeText(body.subarray(0, limits.sitemapBytes), contentType);
-  return FEED_ROOTS.has(rootOf(text)) ? feedEntries(text, url) : undefined;
 }

@@ -7,15 +7,12 @@ import type { History, Recorded, Version } from '@webtable/history';
 import type { Item } from '../frontier/item.ts';
 import type { Verdict } from '../traps/novelty.ts';
 import type { Context, Target } from './context.ts';
-import { readFeed } from './sitemaps.ts';
 
 /** A page as it stands after its visit, or without one. */
 export interface KnownPage extends Pick<Recorded, 'version' | 'outlinks'> {
   readonly headers: Headers | undefined;
   /** The value of its `Refresh` header. */
   readonly refresh: string | undefined;
-  /** The pages that it lists, if it is a seed and a feed. */
-  readonly entries?: readonly string[];
   readonly verdict: Verdict;
 }
 
@@ -35,22 +32,16 @@ function unlessLost(error: unknown): undefined {
 
 /** The links and the `Refresh` header of a version that an earlier release stored, as they are read today. */
 async function readAgain({ pages }: History, url: string, version: Version): Promise<Partial<KnownPage>> {
-  const hasLinks = version.kind === 'html' || version.kind === 'stylesheet';
+  const hasLinks = ['html', 'text', 'stylesheet'].includes(version.kind);
   const analysis = hasLinks ? await pages.read(url, version).catch(unlessLost) : undefined;
   const [visit] = await pages.visits(url, { at: version.time, limit: 1 }).toArray();
   return { outlinks: analysis?.outlinks, refresh: header(visit?.headers, 'refresh') };
 }
 
-/** Adds what the stored links lack: those that an earlier release missed, and the entries of a feed that is a seed. */
-export async function withStoredLinks(history: History, { url, role }: Item, page: KnownPage): Promise<KnownPage> {
+/** Adds the links that an earlier release missed to those that are stored. */
+export async function withStoredLinks(history: History, { url }: Item, page: KnownPage): Promise<KnownPage> {
   const { version } = page;
-  if (!version || !isSuccess(version.status)) return page;
-  const again = isOutdated(version) ? await readAgain(history, url, version) : {};
-  const body = role === 'seed' && version.kind === 'text' && (await history.pages.body(url, version).catch(unlessLost));
-  return {
-    ...page,
-    outlinks: again.outlinks ?? page.outlinks,
-    refresh: page.refresh ?? again.refresh,
-    entries: body ? readFeed(url, body, version.type) : undefined,
-  };
+  if (!version || !isSuccess(version.status) || !isOutdated(version)) return page;
+  const again = await readAgain(history, url, version);
+  return { ...page, outlinks: again.outlinks ?? page.outlinks, refresh: page.refresh ?? again.refresh };
 }
