@@ -14,6 +14,7 @@ import {
   type UpdateOptions,
   Updater,
 } from './derived/updater.ts';
+import { type FieldValue, listValues, type ValueOptions } from './fields/values.ts';
 import {
   type Change,
   type ChangeOptions,
@@ -178,6 +179,11 @@ export class History {
    */
   search(query: string, options: SearchOptions = {}): Promise<SearchResults> {
     return searchPages(this.#store.tables, this.#documents, query, options);
+  }
+
+  /** Each value that a field has taken, newest first. */
+  values(options?: ValueOptions): Promise<FieldValue[]> {
+    return listValues(this.#store.tables, options);
   }
 
   /** How the visible text differs between two times, or by default in the last change. */

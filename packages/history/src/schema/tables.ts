@@ -4,6 +4,7 @@ import { webtableSchema } from '@webtable/engine/web';
 import { ALERTS } from './alerts.ts';
 import { FEED } from './feed.ts';
 import { FIELDS } from './fields.ts';
+import { IMAGES } from './images.ts';
 import type { PageSummary, StoredChange, StoredVersion, Visit } from './model.ts';
 import { NewerTable } from './newer-table.ts';
 import { PENDING } from './pending.ts';
@@ -72,6 +73,7 @@ export interface Tables {
   readonly search: Table<typeof SEARCH>;
   readonly fields: NewerTable<typeof FIELDS>;
   readonly hostRules: NewerTable<typeof HOST_RULES>;
+  readonly images: NewerTable<typeof IMAGES>;
   readonly alerts: NewerTable<typeof ALERTS>;
   /** Starts a batch of derived data. Under `withLease`, it commits only while this process holds the lease. */
   readonly batch: () => Batch;
@@ -91,6 +93,7 @@ export async function openTables(db: Database): Promise<Tables> {
     search: await db.table('webtable.search', SEARCH),
     fields: await NewerTable.open(db, 'webtable.fields', FIELDS),
     hostRules: await NewerTable.open(db, 'webtable.rules', HOST_RULES),
+    images: await NewerTable.open(db, 'webtable.images', IMAGES),
     alerts: await NewerTable.open(db, 'webtable.alerts', ALERTS),
     // Last, so that a reader who finds this table finds them all.
     pages: await db.table(PAGES_TABLE, PAGES),
