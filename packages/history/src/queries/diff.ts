@@ -6,6 +6,9 @@ import type { Version } from '../schema/model.ts';
 import type { Sites } from '../sites/sites.ts';
 import type { Links } from './links.ts';
 import type { Pages } from './pages.ts';
+import { describeTarget, type RedirectTarget, targetOf } from './redirect-target.ts';
+
+export { describeTarget, type RedirectTarget };
 
 export interface VersionPair {
   /** Undefined if the page had no earlier version. */
@@ -13,7 +16,13 @@ export interface VersionPair {
   readonly to: Version;
 }
 
-export interface TextDiff extends VersionPair {
+/** For a version that is a redirect, the page whose text is compared in its place. */
+export interface RedirectTargets {
+  readonly fromTarget?: RedirectTarget;
+  readonly toTarget?: RedirectTarget;
+}
+
+export interface TextDiff extends VersionPair, RedirectTargets {
   readonly edits: Edit[];
 }
 
@@ -35,7 +44,7 @@ export async function chooseVersions(pages: Pages, url: string, times: DiffOptio
   return { from: await pages.version(url, to.time - 1), to };
 }
 
-/** The lines that a diff compares. A page that is gone or redirects has none, whatever its server sent instead. */
+/** A version's own lines. A page that is gone or redirects has none, whatever its server sent instead. */
 export async function visibleLines(
   pages: Pick<Pages, 'read'>,
   url: string,
@@ -44,9 +53,33 @@ export async function visibleLines(
   return version && isSuccess(version.status) ? (await pages.read(url, version)).lines : [];
 }
 
+/**
+ * The lines that a diff compares. A redirect has those of its target, as of the last visit up to its time in `times`, or
+ * else of its first. If the target of the later version has no text, there is nothing to compare, and both sides are empty.
+ */
+export async function comparedLines(
+  pages: Pages,
+  url: string,
+  { from, to }: VersionPair,
+  times: DiffOptions = {},
+): Promise<RedirectTargets & { before: readonly string[]; after: readonly string[] }> {
+  const fromTarget = from && (await targetOf(pages, url, from, times.from ?? to.time - 1));
+  const toTarget = await targetOf(pages, url, to, times.to ?? to.time);
+  const targets = { ...(fromTarget && { fromTarget }), ...(toTarget && { toTarget }) };
+  if (describeTarget(toTarget)) return { before: [], after: [], ...targets };
+  return {
+    before: await visibleLines(pages, fromTarget?.url ?? url, fromTarget ? fromTarget.version : from),
+    after: await visibleLines(pages, toTarget?.url ?? url, toTarget ? toTarget.version : to),
+    ...targets,
+  };
+}
+
 export async function diffText(pages: Pages, url: string, times: DiffOptions): Promise<TextDiff> {
   const { from, to } = await chooseVersions(pages, url, times);
-  return { from, to, edits: diffLines(await visibleLines(pages, url, from), await visibleLines(pages, url, to)) };
+  // Without `from`, the diff is of the move itself, and not of what the target has become since.
+  const until = times.from === undefined ? {} : { from: times.from, to: times.to ?? Number.MAX_SAFE_INTEGER };
+  const { before, after, ...targets } = await comparedLines(pages, url, { from, to }, until);
+  return { from, to, edits: diffLines(before, after), ...targets };
 }
 
 /** How the links and resources of two versions differ, apart from tokens and what the site's rules leave out. */
