@@ -7,7 +7,7 @@ import { urlOf } from '@webtable/engine/web';
 import { LostBody } from '../record/bodies.ts';
 import { momentsOf } from '../record/moments.ts';
 import { outageOf } from '../record/outages.ts';
-import { type Entry, linkStep, WritePlanner } from '../record/page-write.ts';
+import { type Entry, WritePlanner } from '../record/page-write.ts';
 import { entryOf, withVisit } from '../record/record.ts';
 import type { Store } from '../record/store.ts';
 import { Timeline } from '../record/timeline.ts';
@@ -100,11 +100,12 @@ class Rederivation {
     const { afresh, sparesChanges } = this.#options;
     const { time, change: oldChange, wasChange } = old.version;
     if (this.#plan.isFull) {
-      this.#plan.replaceLinks(time, linkStep(this.#oldBefore, old), linkStep(this.#before, old));
+      this.#plan.replaceStep(time, [this.#oldBefore, old], [this.#before, old]);
       await this.#commit(this.#stored);
       this.#oldBefore = this.#before;
     }
     const read = await this.#read(old);
+    const isRead = read.version !== old.version;
     // The oldest versions keep their kind of change, since it may depend on content that retention has removed.
     const change =
       this.#lastContent || (missing && !oldChange)
@@ -112,15 +113,14 @@ class Rederivation {
         : oldChange;
     const spared = (!change && (wasChange || (sparesChanges && oldChange !== undefined))) || undefined;
     const entry = { ...read, version: { ...read.version, change, wasChange: spared } };
-    this.#plan.replaceLinks(time, linkStep(this.#oldBefore, old), linkStep(this.#before, entry), afresh);
-    if (read !== old || change !== oldChange || afresh || missing) this.#plan.replaceVersion(oldChange, entry.version);
-    if (afresh && read !== old && entry.version.digest !== this.#before?.version.digest)
-      this.#plan.listBody(entry.version);
+    this.#plan.replaceStep(time, [this.#oldBefore, old], [this.#before, entry], afresh);
+    if (isRead || change !== oldChange || afresh || missing) this.#plan.replaceVersion(oldChange, entry.version);
+    if (afresh && isRead && entry.version.digest !== this.#before?.version.digest) this.#plan.listBody(entry.version);
     [this.#oldBefore, this.#before] = [old, entry];
     if (isSuccess(entry.version.status)) this.#lastContent = entry.version;
   }
 
-  /** A version whose body is lost stays as it was last read. */
+  /** A version whose body is lost stays as it was last read, less any field that has been removed. */
   async #read(old: Entry): Promise<Entry> {
     const { rules, afresh, failures } = this.#options;
     const { time, type, analyser } = old.version;
@@ -128,12 +128,13 @@ class Rederivation {
     const body = await old.body();
     if (!body) {
       failures.add(this.#key, 'read', new LostBody(this.#key, time));
-      return old;
+      const kept = Object.entries(old.fields ?? {}).filter(([name]) => Object.hasOwn(rules.fields ?? {}, name));
+      return { ...old, fields: Object.fromEntries(kept) };
     }
     const source = { url: urlOf(this.#key), type, body };
-    const { text, version, outlinks } = await entryOf(source, time, old.version, rules);
+    const { text, version, outlinks, fields } = await entryOf(source, time, old.version, rules);
     this.#store.recent.keep(this.#key, version, text);
-    return { version, outlinks, body: old.body };
+    return { version, outlinks, fields, body: old.body };
   }
 
   async #outage(time: number, visit: Visit, failures: number): Promise<void> {

@@ -1,14 +1,17 @@
 // A page's write is planned here as plain data, and `committer.ts` stores it. Planning changes nothing in the database.
 import { type Link, NO_OUTLINKS, type Outlinks } from '@webtable/content';
+import { parseNumber } from '@webtable/content/values';
 import type { CellsToPut, Deletion, Table } from '@webtable/engine';
 import { rowKey } from '@webtable/engine/web';
 import { limits } from '../limits.ts';
 import { type Counted, type HostCounts, noHostCounts } from '../schema/counters.ts';
+import type { StoredValue } from '../schema/fields.ts';
+import { mayAlterImageChanges } from '../schema/images.ts';
 import type { ChangeKind, PageSummary, StoredChange, Version, Visit } from '../schema/model.ts';
 import type { NewerTable } from '../schema/newer-table.ts';
 import { ALL_HOSTS, hostKey, type Tables } from '../schema/tables.ts';
 
-export type WrittenTable = 'pages' | 'bodies' | 'changes' | 'feed' | 'pending' | 'fields' | 'alerts';
+export type WrittenTable = 'pages' | 'bodies' | 'changes' | 'feed' | 'pending' | 'fields' | 'alerts' | 'images';
 export type SchemaOf<Name extends WrittenTable> =
   Tables[Name] extends Table<infer S> ? S : Tables[Name] extends NewerTable<infer S> ? S : never;
 
@@ -47,18 +50,34 @@ export interface Entry {
   readonly body: () => Promise<Buffer | undefined>;
 }
 
-/** A version's links are stored as their difference from those of the version before. */
-export type LinkStep = readonly [before: Outlinks, after: Outlinks];
+/** A version's links and fields are stored as their difference from those of the version before. */
+export type Step = readonly [before: Entry | undefined, after: Entry | undefined];
+type LinkStep = readonly [before: Outlinks, after: Outlinks];
 
-export const linkStep = (before: Entry | undefined, { outlinks }: Entry): LinkStep => [
-  before?.outlinks ?? NO_OUTLINKS,
-  outlinks,
-];
+const NO_STEP: Step = [undefined, undefined];
 
-const NO_STEP: LinkStep = [NO_OUTLINKS, NO_OUTLINKS];
+const linksOf = ([before, after]: Step): LinkStep => [before?.outlinks ?? NO_OUTLINKS, after?.outlinks ?? NO_OUTLINKS];
+
+function storedValue(text: string, { kind, language }: Version): StoredValue {
+  // In JSON a bare number has a decimal point, whatever the language.
+  const isBare = kind === 'text' && /^-?[\d.]+$/.test(text);
+  return { text, number: parseNumber(text, isBare ? 'en' : language) };
+}
+
+/** The name of each field that differs, with what it has become. */
+function fieldEdits([before, after]: Step): [name: string, value: StoredValue | null][] {
+  const left = new Map(Object.entries(before?.fields ?? {}));
+  const edits: [string, StoredValue | null][] = [];
+  for (const [name, text] of Object.entries(after?.fields ?? {})) {
+    if (left.get(name) !== text) edits.push([name, storedValue(text, (after as Entry).version)]);
+    left.delete(name);
+  }
+  for (const name of left.keys()) edits.push([name, null]);
+  return edits;
+}
 
 /** What made a change. A page that was edited during an outage has one of each at the same time. */
-type Cause = 'version' | 'outage';
+type Cause = 'version' | 'outage' | 'image';
 
 const anchorOf = ({ texts, kind, rel }: Link): Omit<Link, 'to'> => ({ texts, kind, rel });
 
@@ -114,20 +133,22 @@ export class WritePlanner {
   async add(before: Entry | undefined, entry: Entry): Promise<void> {
     const { version } = entry;
     if (version.digest !== before?.version.digest) this.#putBody(version, await entry.body());
-    this.replaceLinks(version.time, NO_STEP, linkStep(before, entry));
+    this.replaceStep(version.time, NO_STEP, [before, entry]);
     this.#putVersion(version);
     this.#countVersion(before, version.time, 1);
+    if (mayAlterImageChanges(before?.version, version)) this.#noteImages(version.time);
   }
 
   /** Undoes `add` with the same arguments. */
   remove(before: Entry | undefined, entry: Entry): void {
     const { time: timestamp, sha1, change } = entry.version;
-    this.replaceLinks(timestamp, linkStep(before, entry), NO_STEP);
+    this.replaceStep(timestamp, [before, entry], NO_STEP);
     this.#withdrawChange(timestamp, change);
     this.#mutations.push({ table: 'bodies', row: sha1, delete: { family: 'page', qualifier: this.#key, timestamp } });
     this.#deleteOwn('contents', timestamp);
     this.#deleteOwn('version', timestamp);
     this.#countVersion(before, timestamp, -1);
+    this.#noteImages(timestamp);
   }
 
   /** Makes a version that came after `old`, which has been removed, come after `before`. */
@@ -135,8 +156,11 @@ export class WritePlanner {
     const { version } = entry;
     if (version.digest === old?.version.digest && version.digest !== before?.version.digest)
       this.#putBody(version, await entry.body());
-    this.replaceLinks(version.time, linkStep(old, entry), linkStep(before, entry));
-    this.replaceVersion(version.change, version);
+    this.replaceStep(version.time, [old, entry], [before, entry]);
+    // Its change keeps its weight, but what went and came must be worked out again.
+    this.#versionsChanged = true;
+    if (version.change) this.#changeTimes.push(version.time);
+    this.#forgetDifference(version.time, version.change);
     if (!before) this.#activity.push(['pages', version.time, 1]);
   }
 
@@ -155,8 +179,17 @@ export class WritePlanner {
     this.#mutations.push({ table: 'pending', row: key, put: { rules: { '': [{ from: key, to: key }] } } });
   }
 
-  /** Replaces the link cells that step `old` wrote at a time with those of `now`. `always` rewrites equal ones too. */
-  replaceLinks(timestamp: number, old: LinkStep, now: LinkStep, always = false): void {
+  /** Replaces the cells of links and fields that step `old` wrote at a time. `always` rewrites equal links too. */
+  replaceStep(timestamp: number, old: Step, now: Step, always = false): void {
+    this.#replaceLinks(timestamp, linksOf(old), linksOf(now), always);
+    const [row, edits] = [this.#key, fieldEdits(now)];
+    for (const [qualifier] of fieldEdits(old))
+      this.#mutations.push({ table: 'fields', row, delete: { family: 'field', qualifier, timestamp } });
+    if (edits.length > 0) this.#mutations.push({ table: 'fields', row, put: { field: edits }, timestamp });
+    for (const [, value] of edits) this.#bytes += value?.text.length ?? 0;
+  }
+
+  #replaceLinks(timestamp: number, old: LinkStep, now: LinkStep, always: boolean): void {
     if (!always && sameOutlinks(old[0], now[0]) && sameOutlinks(old[1], now[1])) return;
     const stale = new Set(anchorEdits(old).map(([target]) => target));
     for (const [row, anchor] of anchorEdits(now)) {
@@ -177,6 +210,7 @@ export class WritePlanner {
   replaceVersion(old: ChangeKind | undefined, version: Version): void {
     this.#withdrawChange(version.time, old);
     this.#putVersion(version);
+    this.#noteImages(version.time);
   }
 
   addChange(timestamp: number, cause: Cause, change: StoredChange): void {
@@ -235,6 +269,11 @@ export class WritePlanner {
     this.#mutations.push({ table: 'pages', row: this.#key, delete: { family, qualifier: '', timestamp } });
   }
 
+  /** Has `updateDerived` work out again which replaced images were changes of pages, from this time on. */
+  #noteImages(time: number): void {
+    this.#mutations.push({ table: 'images', row: this.#key, put: { pending: [[time, '']] } });
+  }
+
   #editAnchor(mutation: Mutation): void {
     this.#mutations.push(mutation);
     this.#targets.add(mutation.row);
@@ -258,6 +297,10 @@ export class WritePlanner {
   #withdrawChange(time: number, change: ChangeKind | undefined): void {
     this.#versionsChanged = true;
     if (change) this.removeChange(time, 'version', change);
+    this.#forgetDifference(time, change);
+  }
+
+  #forgetDifference(time: number, change: ChangeKind | undefined): void {
     if (change === 'changed')
       this.#mutations.push({ table: 'feed', row: this.#key, delete: { family: 'difference', qualifier: time } });
   }

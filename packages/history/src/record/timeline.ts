@@ -7,6 +7,8 @@ import type { Tables } from '../schema/tables.ts';
 import { readBody } from './bodies.ts';
 import type { Entry, WritePlanner } from './page-write.ts';
 
+const NO_RULES = analyserName({});
+
 /** One page's stored versions, and how a new one fits among them. */
 export class Timeline {
   readonly #tables: Tables;
@@ -31,8 +33,15 @@ export class Timeline {
     return {
       version,
       outlinks: (await this.#pages.value(this.#key, 'outlinks', '', { at: version.time })) ?? NO_OUTLINKS,
+      fields: version.analyser === NO_RULES ? undefined : await this.#fieldsAt(version.time),
       body: () => readBody(this.#tables, this.#key, version),
     };
+  }
+
+  async #fieldsAt(at: number): Promise<Entry['fields']> {
+    const row = await (await this.#tables.fields.find())?.get(this.#key, { at });
+    const present = row?.columns('field').flatMap(({ qualifier, value }) => (value ? [[qualifier, value.text]] : []));
+    return present && Object.fromEntries(present);
   }
 
   /** The version with which a body is stored: the first of those in a row that share it. */

@@ -1,7 +1,7 @@
 import type { Rules } from '@webtable/content';
 import { parseAddress, spellings } from '@webtable/content/input';
 import { json, type Schema } from '@webtable/engine';
-import { domainRanges, normaliseUrl, rowKey } from '@webtable/engine/web';
+import { domainRanges, hostRanges, normaliseUrl, rowKey } from '@webtable/engine/web';
 
 /** The row keys that start with `prefix`, or the one key that is both `from` and `to`. */
 export type Area = { readonly prefix: string } | { readonly from: string; readonly to: string };
@@ -43,6 +43,12 @@ export interface HostRules {
 
 /** A row for each host that has rules. */
 export const HOST_RULES = { host: { value: json<HostRules>(), keep: { versions: 1 } } } as const satisfies Schema;
+
+/** A host's rows under both schemes: on its port if it has one, and otherwise on any. */
+export function areasOfHost(host: string): Area[] {
+  if (!/:\d+$/.test(host)) return hostRanges(host);
+  return ['https', 'http'].map((scheme) => ({ prefix: rowKey(`${scheme}://${host}/`) }));
+}
 
 export const startOf = (area: Area): string => ('prefix' in area ? area.prefix : area.from);
 

@@ -22,7 +22,7 @@ function noteOf(site: Site, other: Site, equal: boolean): string | undefined {
   if (!what) return undefined;
   return equal
     ? `${site.seed} shares its pages with ${other.seed}, whose ${what} apply to them too.`
-    : `The ${what} of ${site.seed} do not apply to the pages of ${other.seed}, which is a narrower site. Set them there too, or forget that site.`;
+    : `The ${what} of ${site.seed} do not apply to the pages of ${other.seed}, which is a narrower site. Set them there too, or forget that site.${what === 'limits' ? '' : ' A rule for the whole host (--whole-host) covers both.'}`;
 }
 
 /** Sentences that say where some sites' rules and limits do not hold, or are not the only ones. */

@@ -1,13 +1,14 @@
-import { analyserName, checkSelector, type Rules } from '@webtable/content';
+import { analyserName, type Rules } from '@webtable/content';
 import { candidates, invalid, notFound } from '@webtable/content/input';
 import type { Batch } from '@webtable/engine';
 import { rowKey } from '@webtable/engine/web';
 import { isRemote } from '../cluster.ts';
 import { limits } from '../limits.ts';
-import { type Area, inArea, type Site, sameRetention, widthOf } from '../schema/site.ts';
+import { type Area, areasOfHost, type HostRules, inArea, type Site, sameRetention, widthOf } from '../schema/site.ts';
 import { ALL_HOSTS, type Tables } from '../schema/tables.ts';
 import { AreaIndex } from './area-index.ts';
 import { overlapNotes } from './overlaps.ts';
+import { checkRules, hasRules, uniteRules } from './rules.ts';
 
 const NO_RULES: Rules = {};
 /** A counter that tells every opener when its index is out of date. */
@@ -28,20 +29,22 @@ function affectedAreas(old: Site | undefined, site: Site): Area[] {
   return areas.filter((_, index) => before.has(names[index] as string) !== after.has(names[index] as string));
 }
 
-/** Every rule of each site. */
-function unitedRules(sites: readonly Site[]): Rules {
-  const lists = ['ignore', 'only', 'dropParams', 'keepParams'] as const;
-  return Object.fromEntries(lists.map((list) => [list, [...new Set(sites.flatMap(({ rules }) => rules[list] ?? []))]]));
+interface Index {
+  readonly sites: AreaIndex<Site>;
+  readonly hosts: AreaIndex<HostRules>;
+  /** The rules of pages that come under several sets, by their sites and then by their hosts' names. */
+  readonly united: WeakMap<readonly Site[], Map<string, Rules>>;
 }
 
-/** The stored sites. */
+const NO_SITES: readonly Site[] = [];
+
+/** The stored sites, and the rules for whole hosts. */
 export class Sites {
   readonly #tables: Tables;
-  #index: { readonly edits: string; readonly areas: Promise<AreaIndex<Site>> } | undefined;
+  #index: { readonly edits: string; readonly loaded: Promise<Index> } | undefined;
   /** The edit counter is not read again until then. A cluster saves a round trip, and a directory has one writer. */
   #trustedUntilMs = 0;
   #editedMs = 0;
-  readonly #unitedRules = new WeakMap<readonly Site[], Rules>();
 
   /** @internal */
   constructor(tables: Tables) {
@@ -76,12 +79,14 @@ export class Sites {
   /** Stores each in place of any with the same seed. The next `updateDerived` applies new rules to past versions. */
   async save(sites: readonly Site[]): Promise<void> {
     const { db, pages, pending, sites: table } = this.#tables;
-    const selectors = new Set(sites.flatMap(({ rules: { ignore = [], only = [] } }) => [...ignore, ...only]));
-    for (const selector of selectors) checkSelector(selector);
+    const checked = new Set<string>();
     const batch = db.batch();
     for (const site of sites) {
       checkRetention(site);
       const old = await this.get(site.seed);
+      const name = JSON.stringify(site.rules);
+      if (!checked.has(name)) checkRules(site.rules, old?.rules);
+      checked.add(name);
       const relimited = !sameRetention(old?.retention, site.retention);
       const sharesRetention = relimited || site.sharesRetention || old?.sharesRetention;
       batch.put(table, rowKey(site.seed), { site: { '': { ...site, sharesRetention } } });
@@ -99,14 +104,40 @@ export class Sites {
     await this.#commitEdit(batch.delete(sites, rowKey(seed)));
   }
 
+  /** The rules for every page of a host, as `URL.host` spells it. */
+  async hostRules(host: string): Promise<Rules> {
+    return (await (await this.#tables.hostRules.find())?.value(host, 'host', ''))?.rules ?? NO_RULES;
+  }
+
+  /** The hosts that have rules of their own. */
+  async listHostRules(): Promise<HostRules[]> {
+    const rows = (await this.#tables.hostRules.find())?.scan();
+    return (await rows?.map((row) => row.value('host', '') as HostRules).toArray()) ?? [];
+  }
+
+  /**
+   * Replaces the rules for every page of a host, whichever site it belongs to, if any. The next `updateDerived` applies
+   * them to past versions. Parameters of links are a matter for each site's crawl, so they are refused here.
+   */
+  async saveHostRules(host: string, rules: Rules): Promise<void> {
+    const { db, pending, hostRules } = this.#tables;
+    if (rules.dropParams?.length || rules.keepParams?.length)
+      throw invalid('Parameters to drop or keep are set for a site, and not for a whole host. Name the seed.');
+    checkRules(rules, await this.hostRules(host));
+    const batch = db.batch().put(pending, host, { rules: { '': areasOfHost(host) } });
+    if (hasRules(rules)) batch.put(hostRules.table, host, { host: { '': { host, rules } } });
+    else batch.delete(hostRules.table, host);
+    await this.#commitEdit(batch);
+  }
+
   /** The sites with the narrowest area that holds the row. The rules and limits of each of them apply to it. */
   async ownersOf<Settings>(key: string): Promise<readonly Site<Settings>[]> {
-    return (await this.#areas()).find(key) as readonly Site<Settings>[];
+    return (await this.#current()).sites.find(key) as readonly Site<Settings>[];
   }
 
   /** Every site with an area that holds the row, from the narrowest. */
   async covering<Settings>(key: string): Promise<readonly Site<Settings>[]> {
-    return (await this.#areas()).all(key) as readonly Site<Settings>[];
+    return (await this.#current()).sites.all(key) as readonly Site<Settings>[];
   }
 
   /** Of a row's owners, the one whose seed has most in common with it. */
@@ -122,11 +153,16 @@ export class Sites {
     return !owner || (seed !== undefined && width(areas) <= width(owner.areas));
   }
 
+  /** All the rules that a row comes under: those of its sites, and those of its host. */
   async rulesFor(key: string): Promise<Rules> {
-    const owners = await this.ownersOf(key);
-    if (owners.length < 2) return owners[0]?.rules ?? NO_RULES;
-    const rules = this.#unitedRules.get(owners) ?? unitedRules(owners);
-    this.#unitedRules.set(owners, rules);
+    const { sites, hosts, united } = await this.#current();
+    const [owners, ofHosts] = [sites.find(key), hosts.all(key)];
+    if (owners.length + ofHosts.length < 2) return (owners[0] ?? ofHosts[0])?.rules ?? NO_RULES;
+    const shared = owners.length > 0 ? owners : NO_SITES;
+    const byHosts = united.get(shared) ?? new Map<string, Rules>();
+    const name = ofHosts.map(({ host }) => host).join(' ');
+    const rules = byHosts.get(name) ?? uniteRules([...owners, ...ofHosts].map((each) => each.rules));
+    united.set(shared, byHosts.set(name, rules));
     return rules;
   }
 
@@ -140,25 +176,29 @@ export class Sites {
     [this.#trustedUntilMs, this.#editedMs] = [0, performance.now()];
   }
 
-  async #areas(): Promise<AreaIndex<Site>> {
+  async #current(): Promise<Index> {
     const askedMs = performance.now();
-    if (this.#index && askedMs < this.#trustedUntilMs) return this.#index.areas;
+    if (this.#index && askedMs < this.#trustedUntilMs) return this.#index.loaded;
     const count = await this.#tables.hosts.value(ALL_HOSTS, 'count', EDITS);
     const edits = `${count} ${this.#tables.db.timesReplaced()}`;
     const { db } = this.#tables;
     if (askedMs > this.#editedMs && (isRemote(db) || !db.readOnly))
       this.#trustedUntilMs = askedMs + limits.sitesTrustedMs;
     if (!this.#index || this.#index.edits !== edits) {
-      const areas = this.list().then((sites) => {
-        const index = new AreaIndex<Site>();
-        for (const site of sites) for (const area of site.areas) index.add(area, site);
-        return index;
-      });
-      this.#index = { edits, areas };
-      areas.catch(() => {
+      const loaded = this.#load();
+      this.#index = { edits, loaded };
+      loaded.catch(() => {
         this.#index = undefined;
       });
     }
-    return this.#index.areas;
+    return this.#index.loaded;
+  }
+
+  async #load(): Promise<Index> {
+    const index: Index = { sites: new AreaIndex(), hosts: new AreaIndex(), united: new WeakMap() };
+    for (const site of await this.list()) for (const area of site.areas) index.sites.add(area, site);
+    for (const each of await this.listHostRules())
+      for (const area of areasOfHost(each.host)) index.hosts.add(area, each);
+    return index;
   }
 }
