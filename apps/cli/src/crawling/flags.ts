@@ -1,15 +1,15 @@
-import { checkSelector } from '@webtable/content';
 import { invalid, parseAgeMs } from '@webtable/content/input';
 import { limits, parseRoute, SCOPES, type Scope } from '@webtable/crawler/settings';
 import { type Command, Option } from 'commander';
 import { parsed, repeated, wholeNumber } from '../command.ts';
+import { addRuleFlags, type RuleFlags } from '../history/rules.ts';
 import { addListenOptions, type ListenOptions } from '../serving/serve.ts';
 
 /** What turns off a setting that would otherwise stay as it is stored. */
 export const OFF = 'off';
 type Off = typeof OFF;
 
-export interface CrawlFlags extends ListenOptions {
+export interface CrawlFlags extends ListenOptions, RuleFlags {
   readonly seeds?: string[];
   readonly scope?: Scope;
   readonly include?: string[];
@@ -28,10 +28,6 @@ export interface CrawlFlags extends ListenOptions {
   readonly header?: string[];
   readonly cookies?: string;
   readonly connectTo?: string[];
-  readonly ignore?: string[];
-  readonly only?: string[];
-  readonly dropParam?: string[];
-  readonly keepParam?: string[];
   readonly index: boolean;
   readonly every?: number | Off;
   readonly adaptive?: number | Off;
@@ -67,7 +63,6 @@ const checked = (check: (text: string) => unknown) =>
   });
 
 export function addCrawlFlags(command: Command): Command {
-  const selectors = checked((text) => text === '' || checkSelector(text));
   command
     .optionsGroup('What to fetch:')
     .option('--seeds <file>', 'read seeds from a list or a CSV file; - is standard input', repeated())
@@ -110,11 +105,8 @@ export function addCrawlFlags(command: Command): Command {
       'connect elsewhere, as in curl; ::127.0.0.1:8080 sends every request there',
       checked(parseRoute),
     )
-    .optionsGroup("What counts as a change (kept with the site until given again; '' empties a list):")
-    .option('--ignore <selector>', 'a part of each page whose changes do not count', selectors)
-    .option('--only <selector>', 'the only parts whose changes count', selectors)
-    .option('--drop-param <name>', 'a parameter to drop from links, besides the usual tracking ones', repeated())
-    .option('--keep-param <name>', "a usual one to keep; '*' keeps them all", repeated())
+    .optionsGroup("What counts as a change (kept with the site until given again; '' empties a list):");
+  addRuleFlags(command)
     .optionsGroup("Watching (kept with the site until given again; 'off' removes one):")
     .option('--every <age>', 'keep running, and crawl this often, as in 6h', parsed<number | Off>(period))
     .option(

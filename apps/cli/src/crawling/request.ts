@@ -4,6 +4,7 @@ import { invalid } from '@webtable/content/input';
 import { checkRequest, limits, parseCookies, parseSeeds } from '@webtable/crawler';
 import { WebtableError } from '@webtable/engine';
 import type { CrawlInput } from '@webtable/service';
+import { rulesOf } from '../history/rules.ts';
 import { type CrawlFlags, OFF } from './flags.ts';
 
 const FILE_FAULTS: Readonly<Record<string, string>> = {
@@ -45,7 +46,6 @@ function headersOf(lines: readonly string[] = []): Record<string, string> {
 export async function requestOf(urls: readonly string[], flags: CrawlFlags): Promise<CrawlInput> {
   const { scope, include, exclude, maxPages, maxDepth, perHost, concurrency, ignoreRobots, userAgent, connectTo } =
     flags;
-  const list = (values: string[] | undefined): string[] | undefined => values?.filter(Boolean);
   const unless = (on: boolean): false | undefined => (on ? undefined : false);
   const kept = <T>(value: T | typeof OFF): T | null => (value === OFF ? null : value);
   const misplaced = urls.find((url) => /\.(?:txt|csv|tsv)$/i.test(url) && fs.existsSync(url));
@@ -64,12 +64,7 @@ export async function requestOf(urls: readonly string[], flags: CrawlFlags): Pro
       trapLimits: unless(flags.trapLimits),
     },
     schedule: { everyMs: kept(flags.every), adaptiveMs: kept(flags.adaptive), webhook: kept(flags.webhook) },
-    rules: {
-      ignore: list(flags.ignore),
-      only: list(flags.only),
-      dropParams: list(flags.dropParam),
-      keepParams: list(flags.keepParam),
-    },
+    rules: rulesOf(flags),
     headers: headersOf(flags.header),
     cookies: flags.cookies === undefined ? undefined : await readInput(flags.cookies, parseCookies),
   };

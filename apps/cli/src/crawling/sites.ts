@@ -4,7 +4,8 @@ import { formatTime } from '@webtable/history';
 import type { Command } from 'commander';
 import { addCommand, type CommonOptions } from '../command.ts';
 import { reading, runCommand } from '../database.ts';
-import { counted, emit } from '../terminal/output.ts';
+import { describeRules } from '../history/rules.ts';
+import { counted, emit, tell } from '../terminal/output.ts';
 
 function sites({ db, json }: CommonOptions): Promise<void> {
   return reading(db, async (history) => {
@@ -12,7 +13,7 @@ function sites({ db, json }: CommonOptions): Promise<void> {
       const { seed, rules, retention, addedAt, crawledAt, ...settings } = shownSite(site);
       const crawled = crawledAt === undefined ? undefined : formatTime(crawledAt);
       const shown = Object.entries({ ...settings, ...rules, ...retention }).flatMap(([name, value]) => {
-        if (value === undefined || (Array.isArray(value) && value.length === 0)) return [];
+        if (value === undefined || (typeof value === 'object' && Object.keys(value).length === 0)) return [];
         const flag = name.replace(/Ms$/, '').replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
         return [
           `${flag}=${name.endsWith('Ms') && value ? formatAge(value as number) : typeof value === 'object' ? JSON.stringify(value) : value}`,
@@ -24,6 +25,8 @@ function sites({ db, json }: CommonOptions): Promise<void> {
         `${(crawled ?? 'not finished').padEnd(24)}  ${seed}  ${shown.join(' ')}`,
       );
     }
+    for (const { host, rules } of await history.sites.listHostRules())
+      tell(`The whole of ${host} has ${describeRules(rules)}`);
   });
 }
 

@@ -1,9 +1,9 @@
 // Turns what a caller asked for into the sites to crawl. It checks all of it, and stores nothing.
 import { createHash } from 'node:crypto';
-import { checkSelector } from '@webtable/content';
 import { invalid, notFound, parseAddress } from '@webtable/content/input';
 import { normaliseUrl } from '@webtable/engine/web';
 import type { History, Rules } from '@webtable/history';
+import { checkRules } from '@webtable/history/sites';
 import { isFor } from '../fetch/cookie-file.ts';
 import { Credentials, type Login, splitHeaders } from '../fetch/credentials.ts';
 import { limits } from '../limits.ts';
@@ -68,7 +68,7 @@ export function checkRequest({ seeds = [], settings, schedule, rules = {}, heade
       `None of the cookies is for ${hosts.length > 1 ? "a seed's host" : hosts[0]}, or those that are have expired.`,
     );
   checkSettings({ ...settings, ...withSchedule({}, schedule) });
-  for (const selector of [...(rules.ignore ?? []), ...(rules.only ?? [])]) checkSelector(selector);
+  checkRules(rules);
   splitHeaders(headers);
   if (seeds.length === 0 && (settings?.scope || Object.keys(given(rules)).length > 0)) {
     throw invalid("A site's scope and rules are stored with it, so name the URL whose scope or rules should change.");

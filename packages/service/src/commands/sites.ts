@@ -1,13 +1,25 @@
+import { invalid } from '@webtable/content/input';
 import type { Schedule, StoredSettings, StoredSite } from '@webtable/crawler';
-import type { Retention, Rules } from '@webtable/history';
+import type { Area, History, Retention, Rules } from '@webtable/history';
 import { onlySite, sitesMeant } from '@webtable/history/queries';
-import { type Command, checkedHistory, NO_AGES, reporting } from './command.ts';
+import { areasOfHost, hasRules, uniteRules } from '@webtable/history/sites';
+import { meansWholeHost, sitesOnHost, storedHost } from '../views/hosts.ts';
+import { unmatchedNotes } from '../views/unmatched.ts';
+import { type Command, type Context, checkedHistory, NO_AGES, reporting } from './command.ts';
 
 /** What is left out stays as it is, and a limit or a time that is given as undefined is removed. */
 export interface SiteEdit {
   /** A seed or a host, as a person types it. A host that has pages and no site becomes one. */
   readonly site: string;
+  /** Each kind that is given replaces the stored list. */
   readonly rules?: Rules;
+  /** These are added to the stored lists. */
+  readonly moreRules?: Rules;
+  /**
+   * Edits the rules for every page of the host. If only rules are given, a bare host means this by itself whenever one
+   * site does not cover it.
+   */
+  readonly wholeHost?: boolean;
   readonly retention?: Retention;
   readonly schedule?: Schedule;
 }
@@ -18,44 +30,107 @@ export function withLimits(old: Retention | undefined, edit: Retention | undefin
   return Object.values(retention).some(Boolean) ? retention : undefined;
 }
 
-export function editedSite(old: StoredSite, { rules, retention, schedule }: SiteEdit): StoredSite {
+function editedRules(old: Rules, { rules, moreRules }: SiteEdit): Rules {
+  const replaced = { ...old, ...rules };
+  return moreRules ? withoutEmpty(uniteRules([replaced, moreRules])) : replaced;
+}
+
+const withoutEmpty = (rules: Rules): Rules =>
+  Object.fromEntries(Object.entries(rules).filter(([kind, list]) => hasRules({ [kind]: list })));
+
+export function editedSite(old: StoredSite, edit: SiteEdit): StoredSite {
+  const { retention, schedule } = edit;
   return {
     ...old,
-    rules: { ...old.rules, ...rules },
+    rules: editedRules(old.rules, edit),
     retention: withLimits(old.retention, retention),
     settings: { ...old.settings, ...schedule },
   };
 }
 
-/** Saves a site's settings, and applies them to its past. Without any, it only reads the site. */
-export const editSite: Command<SiteEdit, Pick<StoredSite, 'seed' | 'rules'>> = {
-  access: ({ rules, retention, schedule }) => (rules || retention || schedule ? 'write' : 'read'),
+export interface EditedSite extends Pick<StoredSite, 'seed' | 'rules'> {
+  /** Set if the rules are those of a whole host. `seed` is then that of the site that its name stands for, if one does. */
+  readonly host?: string;
+  /** The other rules for the same pages: those of a site's host, or those of a host's sites. */
+  readonly others?: readonly { readonly name: string; readonly rules: Rules }[];
+}
+
+interface Edited {
+  readonly result: EditedSite;
+  readonly areas: readonly Area[];
+  /** The sites whose pages the rules apply to. */
+  readonly sites: readonly StoredSite[];
+}
+
+async function editOneSite({ db, emit }: Context, history: History, edit: SiteEdit): Promise<Edited> {
+  const site = editedSite(onlySite(await sitesMeant<StoredSettings>(history, edit.site), edit.site), edit);
+  if (!db.readOnly) {
+    const isNew = !(await history.sites.get(site.seed));
+    await history.sites.save([site]);
+    if (isNew && !site.settings.everyMs)
+      emit({ type: 'warning', message: `Stored ${site.seed} as a site, with no schedule.` });
+  }
+  const { host, hostname } = new URL(site.seed);
+  const others = await Promise.all(
+    [...new Set([host, hostname])].map(async (name) => ({ name, rules: await history.sites.hostRules(name) })),
+  );
+  const ofHost = others.filter(({ rules }) => hasRules(rules));
+  const result = { seed: site.seed, rules: site.rules, ...(ofHost.length > 0 && { others: ofHost }) };
+  return { result, areas: site.areas, sites: [site] };
+}
+
+/** A bare host also names its only site, or the one at its root. So a list given for it takes the place of that site's. */
+async function editHost({ db }: Context, history: History, edit: SiteEdit): Promise<Edited> {
+  if (edit.retention || edit.schedule) throw invalid('A whole host can have rules, but no limits or schedule.');
+  const host = await storedHost(history, edit.site);
+  let sites = await sitesOnHost<StoredSettings>(history, host);
+  const isRoot = ({ seed }: StoredSite): boolean => seed === `${new URL(seed).origin}/`;
+  const [first, second] = sites.length > 1 ? sites.filter(isRoot) : sites;
+  let named = edit.wholeHost || second ? undefined : first;
+  const { dropParams, keepParams, ...forHost } = edit.rules ?? {};
+  const rules = editedRules(await history.sites.hostRules(host), named ? { ...edit, rules: forHost } : edit);
+  if (!db.readOnly) {
+    await history.sites.saveHostRules(host, rules);
+    if (named) {
+      const kept = Object.entries({ ...named.rules, ...edit.rules }).filter(([kind]) => !(kind in forHost));
+      named = { ...named, rules: Object.fromEntries(kept) };
+      await history.sites.save([named]);
+      sites = await sitesOnHost(history, host);
+    }
+  }
+  const others = sites.map(({ seed, rules: own }) => ({ name: seed, rules: own }));
+  return { result: { seed: named?.seed ?? host, host, rules, others }, areas: areasOfHost(host), sites };
+}
+
+/** Saves the settings of a site or the rules of a host, and applies them to its past. Without any, it only reads them. */
+export const editSite: Command<SiteEdit, EditedSite> = {
+  access: ({ rules, moreRules, retention, schedule }) =>
+    rules || moreRules || retention || schedule ? 'write' : 'read',
 
   async run(context, edit) {
     const { db, emit } = context;
     const history = await checkedHistory(context);
-    const edited = async (): Promise<StoredSite> =>
-      editedSite(onlySite(await sitesMeant<StoredSettings>(history, edit.site), edit.site), edit);
-    const save = async (): Promise<StoredSite> => {
-      const site = await edited();
-      const isNew = !(await history.sites.get(site.seed));
-      await history.sites.save([site]);
-      if (isNew && !site.settings.everyMs)
-        emit({ type: 'warning', message: `Stored ${site.seed} as a site, with no schedule.` });
-      return site;
+    const warn = (message: string): void => emit({ type: 'warning', message });
+    const apply = async (): Promise<Edited> => {
+      const isHost =
+        edit.wholeHost ?? (!edit.retention && !edit.schedule && (await meansWholeHost(history, edit.site)));
+      return (isHost ? editHost : editOneSite)(context, history, edit);
     };
-    const site = await (db.readOnly ? edited() : (await import('@webtable/crawler')).editSites(history, save));
+    const { result, areas, sites } = await (db.readOnly
+      ? apply()
+      : (await import('@webtable/crawler')).editSites(history, apply));
     if (!db.readOnly) {
-      if (site.retention?.maxChanges && Object.values(edit.rules ?? {}).some((list) => list?.length)) {
-        const message =
-          'This site keeps only its changes, so a new version that differs just where its rules hide it is removed for good.';
-        emit({ type: 'warning', message });
-      }
+      const hides = hasRules({ ...edit.rules, ...edit.moreRules, fields: undefined });
+      if (hides && sites.some(({ retention }) => retention?.maxChanges))
+        warn(
+          'This site keeps only its changes, so a new version that differs just where its rules hide it is removed for good.',
+        );
       emit({ type: 'saved' });
       await history.updateDerived({ ...reporting(context), ...(!edit.retention && NO_AGES) });
     }
-    for (const message of await history.sites.overlaps([site])) emit({ type: 'warning', message });
-    return { seed: site.seed, rules: site.rules };
+    if (!result.host) for (const message of await history.sites.overlaps(sites)) warn(message);
+    for (const message of await unmatchedNotes(history, areas, result.rules)) warn(message);
+    return result;
   },
 };
 
@@ -81,7 +156,7 @@ export const forget: Command<{ readonly site: string; readonly purge?: boolean }
     await history.updateDerived({
       ...reporting(context),
       ...NO_AGES,
-      index: Object.values(rules).some((list) => list?.length),
+      index: hasRules(rules),
     });
     return forgotten;
   },
