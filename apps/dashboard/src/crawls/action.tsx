@@ -9,11 +9,18 @@ import type { Source } from '../shell/source.ts';
 import { readFields } from './body.ts';
 import type { Typed } from './fields.tsx';
 
+export interface Outcome {
+  /** Where a form leads, if not to the Crawls screen. */
+  readonly next?: string;
+  /** Warnings for a program. The screen at `next` shows them to a person. */
+  readonly notes?: readonly string[];
+}
+
 export interface Action {
   readonly path: string;
   /** The names of those that it takes. A program that sends another is refused. */
   readonly fields: readonly string[];
-  readonly run: (typed: Typed, source: Source) => Promise<unknown>;
+  readonly run: (typed: Typed, source: Source) => Promise<Outcome | undefined> | Promise<void>;
   /** Shows the form again with what was typed, so that a refusal loses none of it. */
   readonly again?: { readonly title: string; readonly form: (typed: Typed) => Child };
 }
@@ -24,14 +31,14 @@ export function action({ path, fields, run, again }: Action): Routes {
     .post(`/api${path}`, async (c) => {
       const typed = await readFields(c.req.raw);
       refuseOthers(fields, typed);
-      await run(typed, c.var.source);
-      return c.json({ accepted: true }, 202);
+      const outcome = await run(typed, c.var.source);
+      return c.json({ accepted: true, notes: outcome?.notes }, 202);
     })
     .post(path, async (c) => {
       const typed = await readFields(c.req.raw);
       try {
-        await run(typed, c.var.source);
-        return c.redirect('/crawls', 303);
+        const outcome = await run(typed, c.var.source);
+        return c.redirect(outcome?.next ?? '/crawls', 303);
       } catch (error) {
         if (!again || !(error instanceof WebtableError) || !['INVALID_ARGUMENT', 'LOCKED'].includes(error.code))
           throw error;

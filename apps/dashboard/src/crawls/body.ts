@@ -19,9 +19,13 @@ async function readBytes({ body }: Request): Promise<Buffer<ArrayBuffer>> {
   return Buffer.concat(chunks);
 }
 
-/** A list is its items on a line each, and null is an empty field. */
+/** A list is its items on a line each, `fields` may be an object of selectors by name, and null is an empty field. */
 function asTyped(name: string, value: unknown): string {
-  const items = [value ?? []].flat();
+  const pairs =
+    name === 'fields' && typeof value === 'object' && value && !Array.isArray(value) && Object.entries(value);
+  const items = pairs
+    ? pairs.map(([field, selector]) => typeof selector === 'string' && `${field}=${selector}`)
+    : [value ?? []].flat();
   if (items.some((item) => typeof item !== 'string' && typeof item !== 'number'))
     throw badParameter(name, 'It must be text, a number or a list of them.');
   return items.join('\n');

@@ -1,7 +1,9 @@
-import { checkSelector } from '@webtable/content';
 import { formatAge, invalid, parseAgeMs, quote } from '@webtable/content/input';
+import type { Rules } from '@webtable/history';
+import { checkRules, formatFields, parseFields } from '@webtable/history/sites';
 import type { Child } from 'hono/jsx';
-import { integer, optional } from '../shell/params.ts';
+import { Notice } from '../components/index.ts';
+import { blaming, integer, oneOf, optional, readParams } from '../shell/params.ts';
 
 /** What a form holds, as it was typed. */
 export type Typed = Readonly<Record<string, string | undefined>>;
@@ -23,10 +25,26 @@ export const lines = (value = ''): string[] =>
     .map((line) => line.trim())
     .filter(Boolean);
 
-export function selectors(value: string | undefined): string[] {
-  const list = lines(value);
-  for (const selector of list) checkSelector(selector);
-  return list;
+const RULES = {
+  ignore: lines,
+  only: lines,
+  // A space at either end of a pattern is part of it.
+  ignoreText: (value = '') => value.split(/[\r\n]+/).filter((line) => line.trim()),
+  fields: (value?: string) => parseFields(lines(value)),
+};
+
+export const RULE_FIELDS = Object.keys(RULES);
+
+/** Only the kinds of rule that were sent. Those that are `stored` already are not checked again. */
+export function readRules(sent: Typed, stored?: Rules): Rules {
+  const kinds = Object.entries(readParams(RULES, sent)).filter(([kind]) => sent[kind] !== undefined);
+  for (const [kind, list] of kinds) blaming(kind, () => checkRules({ [kind]: list }, stored));
+  return Object.fromEntries(kinds);
+}
+
+export function typedRules({ ignore, only, ignoreText, fields }: Rules): Typed {
+  const lists = Object.entries({ ignore, only, ignoreText, fields: formatFields(fields) });
+  return Object.fromEntries(lists.map(([kind, list]) => [kind, list?.join('\n')]));
 }
 
 interface FieldProps {
@@ -53,6 +71,47 @@ export function Field({ name, label, typed, hint, placeholder, rows }: FieldProp
       )}
       {hint && <small>{hint}</small>}
     </label>
+  );
+}
+
+export function RuleFields({ typed, children }: { typed: Typed; children?: Child }) {
+  const selectorHint = 'On each line, a CSS selector, or a JSONPath such as $.id.';
+  return (
+    <div class="fields rules">
+      <Field name="ignore" label="Ignore these parts" typed={typed} rows={3} placeholder="#clock" hint={selectorHint} />
+      <Field name="only" label="Watch only these parts" typed={typed} rows={3} placeholder="main" hint={selectorHint} />
+      <Field
+        name="ignoreText"
+        label="Ignore this text"
+        typed={typed}
+        rows={3}
+        placeholder={'Updated \\d+ days ago'}
+        hint="A regular expression on each line."
+      />
+      <Field
+        name="fields"
+        label="Follow these values"
+        typed={typed}
+        rows={3}
+        placeholder="price=.price"
+        hint="NAME=SELECTOR on each line. Each page charts its own."
+      />
+      {children}
+    </div>
+  );
+}
+
+/** The parameter with which saving leads back to a form. */
+export const SAVED = { saved: optional(oneOf('yes')) };
+
+export function Notes({ saved, notes }: { saved?: string; notes: readonly string[] }) {
+  return (
+    <>
+      {saved && <Notice tone="good">Saved. The rules apply to past versions too, which can take a moment.</Notice>}
+      {notes.map((note) => (
+        <Notice tone="warn">{note}</Notice>
+      ))}
+    </>
   );
 }
 

@@ -2,14 +2,30 @@ import { invalid } from '@webtable/content/input';
 import { checkSettings, type ShownSite, type StoredSettings, shownSite } from '@webtable/crawler';
 import type { History, Retention } from '@webtable/history';
 import { onlySite, sitesMeant } from '@webtable/history/queries';
+import { hasRules } from '@webtable/history/sites';
 import { editedSite, type SiteEdit } from '@webtable/service';
+import { unmatchedNotes } from '@webtable/service/views';
 import { Card, DataTable, Heading, Link, Notice, plural, shortUrl } from '../components/index.ts';
 import { href, siteHref } from '../components/links.ts';
 import { limits } from '../limits.ts';
 import { address, blaming, oneOf, optional, readParams, required } from '../shell/params.ts';
 import { screen } from '../shell/screen.tsx';
 import { action } from './action.tsx';
-import { Action, age, count, Field, lines, selectors, type Typed, typedAge } from './fields.tsx';
+import {
+  Action,
+  age,
+  count,
+  Field,
+  lines,
+  Notes,
+  RULE_FIELDS,
+  RuleFields,
+  readRules,
+  SAVED,
+  type Typed,
+  typedAge,
+  typedRules,
+} from './fields.tsx';
 import { SCOPE_LABELS } from './start.tsx';
 
 const SEED = { seed: required(address) };
@@ -19,8 +35,6 @@ const FIELDS = {
   maxChanges: count(1),
   maxAge: age,
   maxVersions: count(1),
-  ignore: selectors,
-  only: selectors,
   dropParams: lines,
   remove: optional(oneOf('yes')),
 };
@@ -30,8 +44,7 @@ function typedOf({ seed, everyMs, adaptiveMs, rules, retention }: ShownSite): Ty
     seed,
     every: typedAge(everyMs),
     adaptive: typedAge(adaptiveMs),
-    ignore: rules.ignore?.join('\n'),
-    only: rules.only?.join('\n'),
+    ...typedRules(rules),
     dropParams: rules.dropParams?.join('\n'),
     maxChanges: retention?.maxChanges?.toString(),
     maxAge: typedAge(retention?.maxAgeMs),
@@ -62,23 +75,7 @@ function SettingsForm({ typed }: { typed: Typed }) {
         </div>
       </Card>
       <Card title="What counts as a change" aside="Applies to past versions too">
-        <div class="fields">
-          <Field
-            name="ignore"
-            label="Ignore these parts"
-            typed={typed}
-            rows={3}
-            placeholder="#clock"
-            hint="A CSS selector on each line."
-          />
-          <Field
-            name="only"
-            label="Watch only these parts"
-            typed={typed}
-            rows={3}
-            placeholder="main"
-            hint="A CSS selector on each line."
-          />
+        <RuleFields typed={typed}>
           <Field
             name="dropParams"
             label="Drop these parameters from links"
@@ -87,7 +84,7 @@ function SettingsForm({ typed }: { typed: Typed }) {
             placeholder="ref"
             hint="Besides the usual tracking ones."
           />
-        </div>
+        </RuleFields>
       </Card>
       <Card title="Retention" aside="A page's newest version always stays">
         <div class="crawl-form">
@@ -131,7 +128,24 @@ function SettingsForm({ typed }: { typed: Typed }) {
   );
 }
 
-function Settings({ site, stored, notes }: { site: ShownSite; stored: boolean; notes: readonly string[] }) {
+function HostRulesLink({ host }: { host: string }) {
+  return (
+    <Link to={href('/rules/host', { host })} class="button">
+      Rules for the whole host
+    </Link>
+  );
+}
+
+interface SettingsProps {
+  readonly site: ShownSite;
+  readonly stored: boolean;
+  readonly notes: readonly string[];
+  /** The site's host, if that has rules of its own. */
+  readonly ruledHost: string | undefined;
+  readonly saved: string | undefined;
+}
+
+function Settings({ site, stored, notes, ruledHost, saved }: SettingsProps) {
   return (
     <div class="stack">
       <Heading
@@ -142,6 +156,7 @@ function Settings({ site, stored, notes }: { site: ShownSite; stored: boolean; n
         <Link to={siteHref(new URL(site.seed).hostname)} class="button">
           See the site
         </Link>
+        <HostRulesLink host={ruledHost ?? new URL(site.seed).host} />
         {stored && (
           <Action to="/crawls/forget" seed={site.seed} class="danger">
             Forget it, and keep its pages
@@ -154,9 +169,13 @@ function Settings({ site, stored, notes }: { site: ShownSite; stored: boolean; n
           a schedule.
         </Notice>
       )}
-      {notes.map((note) => (
-        <Notice tone="warn">{note}</Notice>
-      ))}
+      <Notes saved={saved} notes={notes} />
+      {ruledHost && (
+        <Notice>
+          <Link to={href('/rules/host', { host: ruledHost })}>The rules for the whole of {ruledHost}</Link> apply here
+          too.
+        </Notice>
+      )}
       <SettingsForm typed={typedOf(site)} />
     </div>
   );
@@ -170,7 +189,9 @@ function Choice({ sites, host }: { sites: readonly ShownSite[]; host: string }) 
         above={<Link to="/crawls">Crawls</Link>}
         title={host}
         below={`It has ${plural(sites.length, 'site')}, each with its own settings.`}
-      />
+      >
+        <HostRulesLink host={host} />
+      </Heading>
       <Card flush>
         <DataTable
           rows={sites.slice(0, limits.maxListItems)}
@@ -184,36 +205,45 @@ function Choice({ sites, host }: { sites: readonly ShownSite[]; host: string }) 
 export const settings = screen({
   path: '/crawls/site',
   section: 'Crawls',
-  params: SEED,
+  params: { ...SEED, ...SAVED },
+  reads: 'any page',
   async load({ history, params }) {
     const sites = await sitesMeant<StoredSettings>(history, params.seed);
     const stored = Boolean(sites[0] && (await history.sites.get(sites[0].seed)));
-    return { sites: sites.map(shownSite), stored, notes: await history.sites.overlaps(sites) };
+    const notes = await history.sites.overlaps(sites);
+    let ruledHost: string | undefined;
+    for (const { seed, areas, rules } of sites.length === 1 ? sites : []) {
+      notes.push(...(await unmatchedNotes(history, areas, rules)));
+      const { host, hostname } = new URL(seed);
+      for (const name of [hostname, host]) if (hasRules(await history.sites.hostRules(name))) ruledHost = name;
+    }
+    return { sites: sites.map(shownSite), stored, notes, ruledHost };
   },
   title: (_, { seed }) => `Settings of ${shortUrl(seed)}`,
-  render: ({ sites, stored, notes }, { seed }) =>
+  render: ({ sites, ...rest }, { seed, saved }) =>
     sites.length > 1 ? (
       <Choice sites={sites} host={seed} />
     ) : (
-      <Settings site={onlySite(sites, seed)} stored={stored} notes={notes} />
+      <Settings site={onlySite(sites, seed)} saved={saved} {...rest} />
     ),
   json: ({ sites, stored, notes }, { seed }) => ({ ...onlySite(sites, seed), stored, notes }),
 });
 
 /** A field that is not sent stays as it is, and an empty one is cleared. */
-async function editOf(history: History, sent: Typed): Promise<SiteEdit> {
+async function editOf(history: History, sent: Typed): Promise<{ edit: SiteEdit; notes: string[] }> {
   const { seed } = readParams(SEED, sent);
   const old = onlySite(await sitesMeant<StoredSettings>(history, seed), seed);
   const typed = { ...typedOf(shownSite(old)), ...sent };
   const read = readParams(FIELDS, typed);
-  const { ignore, only, dropParams, maxAge: maxAgeMs, maxVersions, maxChanges } = read;
+  const { dropParams, maxAge: maxAgeMs, maxVersions, maxChanges } = read;
   const retention = { maxAgeMs, maxVersions, maxChanges };
   const relimited = Object.entries(retention).some(
     ([limit, value]) => value !== old.retention?.[limit as keyof Retention],
   );
+  const rules = readRules(sent, old.rules);
   const edit = {
     site: seed,
-    rules: { ignore, only, dropParams },
+    rules: { ...rules, dropParams },
     retention: relimited ? retention : undefined,
     schedule: { everyMs: read.every, adaptiveMs: read.adaptive },
   };
@@ -224,15 +254,17 @@ async function editOf(history: History, sent: Typed): Promise<SiteEdit> {
     throw invalid(
       `These limits would remove ${plural(cost.versions, 'version')} of ${plural(cost.pages, 'page')} for good, with ${plural(cost.changes, 'change')} among them. To go ahead, tick "Remove" and save again.`,
     );
-  return edit;
+  return { edit, notes: await unmatchedNotes(history, old.areas, rules) };
 }
 
 export const saveSettings = action({
   path: '/crawls/site',
-  fields: ['seed', ...Object.keys(FIELDS)],
+  fields: ['seed', ...Object.keys(FIELDS), ...RULE_FIELDS],
   again: { title: 'Settings', form: (typed) => <SettingsForm typed={typed} /> },
   async run(typed, source) {
-    await source.runner.accept('editSite', await editOf(await source.requireHistory(), typed));
+    const { edit, notes } = await editOf(await source.requireHistory(), typed);
+    await source.runner.accept('editSite', edit);
+    return notes.length > 0 ? { next: href('/crawls/site', { seed: edit.site, saved: 'yes' }), notes } : undefined;
   },
 });
 

@@ -3,7 +3,7 @@ import { parseSeeds, SCOPES, type Scope } from '@webtable/crawler';
 import { Card } from '../components/index.ts';
 import { address, blaming, oneOf, optional, readParams } from '../shell/params.ts';
 import { action } from './action.tsx';
-import { age, count, Field, type Typed } from './fields.tsx';
+import { age, count, Field, RULE_FIELDS, RuleFields, readRules, type Typed } from './fields.tsx';
 
 export const SCOPE_LABELS: Readonly<Record<Scope, string>> = {
   page: 'Just the page',
@@ -41,6 +41,10 @@ export function StartForm({ typed = {} }: { typed?: Typed }) {
           <Field name="maxPages" label="Most pages" typed={typed} placeholder="No limit" />
           <Field name="maxDepth" label="Most links deep" typed={typed} placeholder="No limit" />
         </div>
+        <details open={RULE_FIELDS.some((name) => typed[name])}>
+          <summary>Rules and fields</summary>
+          <RuleFields typed={typed} />
+        </details>
         <div class="toolbar">
           <button type="submit" class="primary">
             Start
@@ -53,7 +57,7 @@ export function StartForm({ typed = {} }: { typed?: Typed }) {
 
 export const start = action({
   path: '/crawls/start',
-  fields: ['seeds', 'scope', 'every', 'maxPages', 'maxDepth'],
+  fields: ['seeds', 'scope', 'every', 'maxPages', 'maxDepth', ...RULE_FIELDS],
   again: { title: 'Crawls', form: (typed) => <StartForm typed={typed} /> },
   async run(typed, { runner }) {
     if (runner.demo)
@@ -65,7 +69,9 @@ export const start = action({
       typed,
     );
     const seeds = blaming('seeds', () => parseSeeds(Buffer.from(typed.seeds ?? ''), 'The list of seeds'));
-    await runner.start({ seeds, settings, keepSettings: true, schedule: { everyMs: every } });
+    // An empty box leaves what is stored for the seeds as it is.
+    const rules = readRules(Object.fromEntries(Object.entries(typed).filter(([, value]) => value?.trim())));
+    await runner.start({ seeds, settings, rules, keepSettings: true, schedule: { everyMs: every } });
   },
 });
 

@@ -76,11 +76,12 @@ function Stepper({ version, context: { older, newer } }: { version: Version; con
 
 function Warnings({
   version,
-  context: { state, lost, twins },
+  context: { state, lost, twins, unmatched },
 }: {
   version: Version | undefined;
   context: PageContext;
 }) {
+  const others = unmatched.filter(({ isOnly }) => !isOnly);
   const failed = state && version && !isGone(Number(state.outcome)) && !(Number(state.outcome) < 400);
   return (
     <>
@@ -96,6 +97,24 @@ function Warnings({
       )}
       {failed && (
         <Notice tone="warn">The latest visit failed ({state.outcome}). What was stored before is kept.</Notice>
+      )}
+      {unmatched
+        .filter(({ isOnly }) => isOnly)
+        .map(({ selector, to }) => (
+          <Notice tone="warn">
+            The part to watch, <code>{selector}</code>, matches nothing in this version, so changes to it may go
+            unnoticed. <Link to={to}>Edit the rules</Link>.
+          </Notice>
+        ))}
+      {others.length > 0 && (
+        <p class="muted twins">
+          Selectors that match nothing in this version:{' '}
+          {others.map(({ selector, to }) => (
+            <Link to={to}>
+              <code>{selector}</code>
+            </Link>
+          ))}
+        </p>
       )}
       {twins.length > 0 && (
         <p class="muted twins">

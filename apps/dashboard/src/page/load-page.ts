@@ -1,6 +1,9 @@
-import type { Version } from '@webtable/history';
+import { rowKey } from '@webtable/engine/web';
+import type { History, Version } from '@webtable/history';
 import type { PageState, TimelineMarks } from '@webtable/history/reports';
+import { selectorsOf } from '@webtable/history/sites';
 import { lastTitle } from '@webtable/service/views';
+import { href } from '../components/links.ts';
 import { limits } from '../limits.ts';
 import { address, required, time } from '../shell/params.ts';
 import type { ScreenRequest } from '../shell/screen.tsx';
@@ -25,9 +28,26 @@ export interface PageContext {
   readonly timeline: TimelineMarks | undefined;
   /** Whether the version's body is no longer stored. */
   readonly lost: boolean;
+  /** The selectors that match nothing in this version, with the screen on which they are set. */
+  readonly unmatched: readonly { readonly selector: string; readonly to: string; readonly isOnly: boolean }[];
   readonly twins: readonly string[];
   readonly backlinks: number;
   readonly links: number;
+}
+
+async function unmatchedIn({ sites }: History, url: string, version?: Version): Promise<PageContext['unmatched']> {
+  if (!version?.unmatched) return [];
+  const { host, hostname } = new URL(url);
+  const places = (await sites.ownersOf(rowKey(url))).map(({ seed, rules }) => ({
+    rules,
+    to: href('/crawls/site', { seed }),
+  }));
+  for (const name of [host, hostname])
+    places.push({ rules: await sites.hostRules(name), to: href('/rules/host', { host: name }) });
+  return version.unmatched.flatMap((selector) => {
+    const place = places.find(({ rules }) => selectorsOf(rules).includes(selector));
+    return place ? [{ selector, to: place.to, isOnly: place.rules.only?.includes(selector) === true }] : [];
+  });
 }
 
 export async function loadPage({
@@ -50,6 +70,7 @@ export async function loadPage({
     state: await reports.state(url, at),
     timeline: await reports.timeline(url),
     lost: version !== undefined && (await pages.isLost(url, version)),
+    unmatched: await unmatchedIn(history, url, version),
     twins: await pages.twins(url),
     backlinks: (await links.to(url, { at, limit: limits.countedItems + 1 }).toArray()).length,
     links: version ? (await links.outlinks(url, version.time)).links.length : 0,

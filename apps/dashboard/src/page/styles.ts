@@ -37,6 +37,19 @@ export const pageStyles = `
 .thumbnail { aspect-ratio: 4 / 3; border-bottom: 1px solid var(--line); background: #fff; overflow: hidden; }
 .thumbnail iframe { width: 250%; height: 250%; border: 0; scale: 0.4; transform-origin: 0 0; color-scheme: light; }
 
+.field-figures { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(100%, 340px), 1fr)); gap: 24px 40px; }
+.field-figure { min-width: 0; margin: 0; overflow-wrap: anywhere; }
+.field-figure figcaption { display: flex; flex-wrap: wrap; align-items: baseline; gap: 2px 10px; margin-bottom: 8px; }
+.field-figure strong { font-size: 1.125rem; }
+.chart { display: grid; grid-template-columns: auto minmax(0, 1fr); gap: 4px 12px; }
+.chart .levels { display: flex; flex-direction: column; justify-content: space-between; color: var(--muted); font-size: 0.75rem; line-height: 20px; text-align: right; white-space: nowrap; }
+.chart .levels :only-child { margin: auto 0; }
+.chart svg { width: calc(100% - 4px); height: 110px; margin: 10px 0; overflow: visible; }
+.chart line { stroke: var(--accent); stroke-width: 2; stroke-linecap: round; }
+.chart line.level { stroke: var(--line); stroke-width: 1; }
+.chart circle { fill: var(--accent); stroke: transparent; stroke-width: 12; }
+.chart .ends { grid-column: 2; }
+
 .prose { max-width: 78ch; margin: 0 auto; padding: 32px 18px; font-size: 0.9375rem; line-height: 1.65; overflow-wrap: anywhere; }
 .source { padding: 12px 18px 12px 0; font: 0.8125rem/1.6 var(--mono); tab-size: 4; }
 .source > div { position: relative; min-height: 1.6em; padding-left: 9ch; white-space: pre-wrap; overflow-wrap: anywhere; counter-increment: line; }

@@ -1,6 +1,7 @@
 import { essence } from '@webtable/content';
 import { isSuccess } from '@webtable/content/http';
-import { formatTime, type Version } from '@webtable/history';
+import { formatTime, type Version, type Weighed } from '@webtable/history';
+import { areaOfPage } from '@webtable/service/views';
 import {
   AsOfField,
   Badge,
@@ -12,16 +13,18 @@ import {
   StatusBadge,
   Tabs,
   Time,
+  WeightBadge,
 } from '../components/index.ts';
 import { diffHref, replayHref } from '../components/links.ts';
 import { useHere, useView } from '../components/view.ts';
 import { oneOf, paging } from '../shell/params.ts';
+import { FieldCharts } from './chart.tsx';
 import { NoVersion, pageScreen } from './frame.tsx';
 import type { ShownPage } from './load-page.ts';
 
 const PARAMS = { show: oneOf('all', 'changes'), ...paging } as const;
 
-interface ListedVersion extends Version {
+interface ListedVersion extends Version, Partial<Weighed> {
   /** The last visit before the next version in the list. */
   readonly lastSeen: number;
 }
@@ -70,6 +73,7 @@ function VersionList({ page: { url, version, context }, items }: { page: ShownPa
             </td>
             <td class="grow">
               {each.change ? <ChangeBadge kind={each.change} /> : <Badge>no change</Badge>}{' '}
+              {each.weight === 'minor' && <WeightBadge weight={each.weight} reason={each.reason ?? ''} />}{' '}
               {each.status !== 200 && <StatusBadge status={each.status} />}{' '}
               {each.change === 'changed' && (
                 <Link to={diffHref(url, undefined, each.time)} class="minor">
@@ -138,7 +142,7 @@ function Details({ url, version }: { url: string; version: Version }) {
 export const pageVersions = pageScreen({
   path: '/page',
   params: PARAMS,
-  async load(page, { history, params, at = Number.MAX_SAFE_INTEGER - 1 }) {
+  async load(page, { history, params, format, at = Number.MAX_SAFE_INTEGER - 1 }) {
     const { pages } = history;
     const until = Math.max(at, page.version?.time ?? at);
     const changesOnly = params.show === 'changes';
@@ -158,26 +162,44 @@ export const pageVersions = pageScreen({
     const [next] = changesOnly
       ? [await pages.change(page.url, later)]
       : await pages.versions(page.url, { ...later, limit: 1 }).toArray();
+    const under = [areaOfPage(page.url)];
     const items: ListedVersion[] = [];
     for (const each of found) {
       const end = items.at(-1)?.time ?? next?.time ?? until + 1;
-      items.push({ ...each, lastSeen: (await pages.lastSeen(page.url, end)) ?? each.time });
+      const [change] =
+        each.change === 'changed'
+          ? await history.changes({ under, since: each.time, until: each.time, kinds: ['changed'] }).toArray()
+          : [];
+      items.push({
+        ...each,
+        weight: change?.weight,
+        reason: change?.reason,
+        lastSeen: (await pages.lastSeen(page.url, end)) ?? each.time,
+      });
     }
-    return { items, cursor };
+    if (format !== 'html') return { items, cursor };
+    const fields = {
+      values: await history.values({ under, until }),
+      end: (await pages.lastSeen(page.url, until + 1)) ?? 0,
+    };
+    return { items, cursor, fields };
   },
   render: (data, { show }) =>
     data.version ? (
-      <div class="with-side">
-        <form action="/diff" id="versions" data-live>
-          <input type="hidden" name="url" value={data.url} />
-          <AsOfField />
-          <Card title="Versions" aside={<Controls show={show} />} flush>
-            <VersionList page={data} items={data.items} />
-            <Pager cursor={data.cursor} csv />
-          </Card>
-        </form>
-        <Details url={data.url} version={data.version} />
-      </div>
+      <>
+        {data.fields && data.fields.values.length > 0 && <FieldCharts url={data.url} {...data.fields} />}
+        <div class="with-side">
+          <form action="/diff" id="versions" data-live>
+            <input type="hidden" name="url" value={data.url} />
+            <AsOfField />
+            <Card title="Versions" aside={<Controls show={show} />} flush>
+              <VersionList page={data} items={data.items} />
+              <Pager cursor={data.cursor} csv />
+            </Card>
+          </form>
+          <Details url={data.url} version={data.version} />
+        </div>
+      </>
     ) : (
       <NoVersion page={data} />
     ),
