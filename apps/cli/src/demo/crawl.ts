@@ -4,7 +4,7 @@ import type { AddressInfo } from 'node:net';
 import { crawl } from '@webtable/crawler';
 import { open } from '@webtable/engine';
 import { History } from '@webtable/history';
-import { DEMO_DATES, DEMO_SEEDS, demoResponse } from './sites/index.ts';
+import { DEMO_DATES, DEMO_RULES, DEMO_SEEDS, demoResponse } from './sites/index.ts';
 
 /**
  * Serves the demo's sites on loopback, and crawls them as they were at each of its dates, with the database's clock set
@@ -25,6 +25,7 @@ export async function crawlDemo(directory: string, signal: AbortSignal): Promise
   const db = await open(directory, { clock: () => Date.parse(DEMO_DATES[era] as string) * 1000 });
   try {
     const history = await History.open(db);
+    for (const [host, rules] of Object.entries(DEMO_RULES)) await history.sites.saveHostRules(host, rules);
     for (era of DEMO_DATES.keys()) await crawl(history, { seeds: DEMO_SEEDS, settings, signal });
   } finally {
     await db.close();

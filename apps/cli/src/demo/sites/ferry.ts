@@ -41,7 +41,7 @@ ${sealTrips ? card('/seal-trips', 'Seal trips', 'An hour among the residents of 
       '/fares': [
         'Fares',
         `<p>Pay at the hut on the slipway${asOf(era, { 1: `, or buy in <a href="${APP}/">the Tidepocket app</a>` })}.</p>
-${table(['Ticket', 'Single', 'Return'], ['Adult', fare(5), fare(8)], ['Child', fare(2), fare(4)], ['Island resident', fare(2), fare(3)], ['Bicycle', era < 4 ? 'Free' : '£1.50', era < 4 ? 'Free' : '£2.50'])}
+${table(['Ticket', 'Single', 'Return'], ['Adult', `<b id="single">${fare(5)}</b>`, `<b id="return">${fare(8)}</b>`], ['Child', fare(2), fare(4)], ['Island resident', fare(2), fare(3)], ['Bicycle', era < 4 ? 'Free' : '£1.50', era < 4 ? 'Free' : '£2.50'])}
 ${asOf(era, { 1: `<p>App tickets are covered by <a href="${APP}/privacy">${era < 6 ? "Tidepocket's privacy promise" : 'a third-party privacy policy'}</a>.</p>` })}`,
       ],
       '/status':

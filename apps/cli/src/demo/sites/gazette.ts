@@ -103,7 +103,7 @@ export function gazette(era: number): Site {
   return {
     name: 'The Gullwick Gazette',
     nav: `<a href="/archive">Archive</a> <a href="${BLOG}/">Blog</a> <a href="/about">About us</a>`,
-    footer: 'Printed on Thursdays, and wrapped round chips by Saturday.',
+    footer: `Printed on Thursdays, and wrapped round chips by Saturday.${asOf(era, { 7: ' Follow us on the quay noticeboard.' })}`,
     paths: {
       '/style.css': era < 4 ? BROADSHEET : REDESIGN,
       '/logo.svg': logo('#9c1c18', 0, 'M7 21q7-10 13 3q6-13 13-3'),

@@ -1,3 +1,4 @@
+import type { Rules } from '@webtable/history';
 import { blog } from './blog.ts';
 import { council } from './council.ts';
 import { ferry } from './ferry.ts';
@@ -29,6 +30,11 @@ const SITES: ReadonlyMap<string, (era: number) => Site> = new Map([
 
 /** Each site's home page. */
 export const DEMO_SEEDS: readonly string[] = [...SITES.keys()].map((origin) => `${origin}/`);
+
+/** The prices that the demo charts, by host. */
+export const DEMO_RULES: Readonly<Record<string, Rules>> = {
+  [new URL(FERRY).host]: { fields: { 'adult single': '#single', 'adult return': '#return' } },
+};
 
 const NOT_FOUND: Page = [
   'Page not found',
