@@ -6,6 +6,7 @@ import { areasOf, type Site, type Under } from '../schema/site.ts';
 import { ALL_HOSTS, hostKey } from '../schema/tables.ts';
 import { Failures, type WorkOptions } from './failures.ts';
 import { regroup } from './feed/regroup.ts';
+import { updateImages } from './images/update.ts';
 import { recountAll, recountHost } from './recount.ts';
 import { isStale, rederive } from './rederive.ts';
 import { addTrimmed, excessOf, NOTHING_TRIMMED, type Trimmed } from './retention.ts';
@@ -54,6 +55,8 @@ export class Updater {
     return this.#exclusively(options, async (store, failures) => {
       // The rules come first, since they decide which versions a limit on changes keeps.
       await this.#applyRules(failures);
+      // A limit may remove the picture that a new one has to be compared with.
+      await this.#updateImages(store, failures);
       for (const site of await store.sites.list()) {
         let spared = false;
         const isOwn = async (key: string): Promise<boolean> => {
@@ -79,6 +82,7 @@ export class Updater {
     if (options.dryRun) return Failures.during(options, (failures) => this.#retain(site, failures, options));
     return this.#exclusively(options, async (store, failures) => {
       await this.#applyRules(failures);
+      await this.#updateImages(store, failures);
       const trimmed = await this.#retain(site, failures, options);
       if (trimmed.versions > 0) await this.#derive(store, failures);
       return trimmed;
@@ -148,12 +152,18 @@ export class Updater {
   }
 
   async #derive(store: Store, failures: Failures, index = true): Promise<void> {
+    await this.#updateImages(store, failures);
     const indexed = index ? await updateIndex(store, failures) : 0;
     this.#store.recent.clear();
     const grouped = await regroup(store, failures);
     // Every query asks whether anything is pending, and would have to step over the deleted notes.
     const { db, pending } = this.#store.tables;
     if (indexed + grouped >= limits.deletedNotes) await db.compact(pending.name);
+  }
+
+  async #updateImages(store: Store, failures: Failures): Promise<void> {
+    const { db, images } = store.tables;
+    if ((await updateImages(store, failures)) >= limits.deletedNotes) await db.compact(images.table.name);
   }
 
   async #rederive(key: string, failures: Failures, afresh: boolean): Promise<number> {

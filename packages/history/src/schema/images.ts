@@ -17,6 +17,7 @@ export interface ReplacedImage {
   readonly url: string;
   readonly from: number;
   readonly to: number;
+  readonly again?: Replacement['again'];
 }
 
 const byTime = { qualifier: 'integer', keep: { versions: 1 }, compression: 'deflate' } as const;
@@ -32,6 +33,8 @@ export const IMAGES = {
   pending: { value: 'text', ...byTime },
   /** Work for `updateDerived`: the times of an image's replacements whose pages have yet to be found. */
   unplaced: { value: 'text', ...byTime },
+  /** Work for `updateDerived`: the times from which a page's changes with the cause `image` may be wrong. */
+  outdated: { value: 'text', ...byTime },
 } as const satisfies Schema;
 
 /** Whether adding a version needs a `pending` note. A page that was fetched just now is newer than any replacement. */
