@@ -1,60 +1,19 @@
 import { createHash } from 'node:crypto';
-import { type Analysis, analyserName } from '@webtable/content';
-import { type Passage, passagesOf, splitWords, withoutSpace } from '@webtable/content/diff';
+import type { Rules } from '@webtable/content';
+import { type Passage, splitWords } from '@webtable/content/diff';
 import { isSuccess } from '@webtable/content/http';
+import { type Outline, outlineOf, type WeighedPassage, type Weighing, weigh } from '@webtable/content/weigh';
+import { urlOf } from '@webtable/engine/web';
 import { limits } from '../../limits.ts';
-import { analyseVersion, unlessLost } from '../../record/bodies.ts';
+import { requireBody, unlessLost } from '../../record/bodies.ts';
 import type { Store } from '../../record/store.ts';
-import type { Difference, PagePart, WeighedEdit } from '../../schema/feed.ts';
-import { type Version, weightOf, withTime } from '../../schema/model.ts';
+import type { Difference, WeighedEdit } from '../../schema/feed.ts';
+import { type Version, withTime } from '../../schema/model.ts';
+import { pagesNear, pastOf } from './background.ts';
 
-export interface ChangedPart {
-  readonly part: PagePart;
-  /** Lines of text, the title, URLs, or a line with the body's digest. */
-  readonly before: readonly string[];
-  readonly after: readonly string[];
-}
+export { changedPart } from './changed-part.ts';
 
-const differs = ({ before, after }: ChangedPart): boolean =>
-  withoutSpace(before.join('')) !== withoutSpace(after.join(''));
-
-const titled = ({ title }: Version): string[] => (title ? [title] : []);
-
-const described = ({ size, digest }: Version): string[] => [`${size} bytes, ${digest}`];
-
-async function firstDiffering(
-  read: (version: Version) => Promise<Analysis>,
-  [from, to]: readonly [Version, Version],
-  knownLines?: (version: Version) => Promise<readonly string[] | undefined>,
-): Promise<ChangedPart> {
-  const analyses = new Map<Version, Analysis>();
-  const analysisOf = async (version: Version): Promise<Analysis> => {
-    const analysis = analyses.get(version) ?? (await read(version));
-    analyses.set(version, analysis);
-    return analysis;
-  };
-  const linesOf = async (version: Version): Promise<readonly string[]> =>
-    (await knownLines?.(version)) ?? (isSuccess(version.status) ? (await analysisOf(version)).lines : []);
-  const worded: ChangedPart[] = [
-    { part: 'text', before: await linesOf(from), after: await linesOf(to) },
-    { part: 'title', before: titled(from), after: titled(to) },
-  ];
-  const reworded = worded.find(differs);
-  if (reworded) return reworded;
-  const [old, now] = [(await analysisOf(from)).watched, (await analysisOf(to)).watched];
-  const targets = (['links', 'images'] as const).map(
-    (part): ChangedPart => ({ part, before: old?.[part] ?? [], after: now?.[part] ?? [] }),
-  );
-  return targets.find(differs) ?? { part: 'bytes', before: described(from), after: described(to) };
-}
-
-/**
- * The first part that differs between two versions with content, or undefined if a lost body hides it. `knownLines` may
- * know their text without parsing it.
- */
-export function changedPart(...asked: Parameters<typeof firstDiffering>): Promise<ChangedPart | undefined> {
-  return unlessLost(firstDiffering(...asked));
-}
+const NOTHING: Outline = { title: '', lines: [], links: [], images: [] };
 
 /** The word or mark next to an edit. All numbers count as equal, since a footer may show a page number. */
 function neighbour(text: string, end: 0 | -1): string {
@@ -69,54 +28,67 @@ function cut(passage: Passage): Passage {
   }));
 }
 
-function summarise(part: PagePart, passages: Iterable<Passage>): Difference {
+function digestOf({ part, passage, shape }: WeighedPassage): string {
   const hash = createHash('sha1').update(part);
-  const shown: Passage[] = [];
+  if (shape !== undefined) return hash.update(shape).digest('base64url');
+  for (const [index, { kind, text }] of passage.entries()) {
+    if (kind === 'same') continue;
+    const [before, after] = [passage[index - 1], passage[index + 1]];
+    const left = before?.kind === 'same' ? neighbour(before.text, -1) : '';
+    const right = after?.kind === 'same' ? neighbour(after.text, 0) : '';
+    hash.update(`\0${kind}\0${left}\0${text}\0${right}`);
+  }
+  return hash.digest('base64url');
+}
+
+function summarise({ weight, reason, passages, marks }: Weighing): Difference {
+  const hash = createHash('sha1');
   const edits: WeighedEdit[] = [];
   let count = 0;
-  for (const passage of passages) {
-    if (++count <= limits.passages) shown.push(cut(passage));
-    const own = createHash('sha1').update(part);
-    for (const [index, { kind, text }] of passage.entries()) {
-      if (kind === 'same') continue;
-      const [before, after] = [passage[index - 1], passage[index + 1]];
-      const left = before?.kind === 'same' ? neighbour(before.text, -1) : '';
-      const right = after?.kind === 'same' ? neighbour(after.text, 0) : '';
-      for (const each of [hash, own]) each.update(`\0${kind}\0${left}\0${text}\0${right}`);
-    }
-    if (count <= limits.editsKept)
-      edits.push({ part, passage: cut(passage), digest: own.digest('base64url'), ...weightOf({ kind: 'changed' }) });
+  for (const each of passages) {
+    const digest = digestOf(each);
+    hash.update(digest);
+    if (++count <= limits.editsKept)
+      edits.push({ part: each.part, passage: cut(each.passage), digest, weight: each.weight, reason: each.reason });
   }
-  return { part, passages: shown, more: count - shown.length, digest: hash.digest('base64url'), edits };
+  const shown = edits.slice(0, limits.passages).map(({ passage }) => passage);
+  const [part, digest] = [edits[0]?.part ?? 'text', hash.digest('base64url')];
+  return { part, passages: shown, more: count - shown.length, digest, weight, reason, edits, marks };
 }
 
-function* listed(before: readonly string[], after: readonly string[]): Generator<Passage> {
-  const [old, now] = [new Set(before), new Set(after)];
-  for (const text of old) if (!now.has(text)) yield [{ kind: 'removed', text }];
-  for (const text of now) if (!old.has(text)) yield [{ kind: 'added', text }];
+async function outlineAt({ tables }: Store, key: string, version: Version, rules: Rules): Promise<Outline> {
+  if (!isSuccess(version.status)) return NOTHING;
+  return outlineOf({ url: urlOf(key), type: version.type, body: await requireBody(tables, key, version) }, rules);
 }
 
-/** Compares a page's version at a time with the one before it, under the rules that its site has now. */
+/** Compares a page's version at a time with the one before it, and weighs that, under the rules that its site has now. */
 export async function differenceAt(store: Store, key: string, time: number): Promise<Difference> {
   const { tables, sites } = store;
-  const bare = (part: Difference['part']): Difference => ({ part, passages: [], more: 0, digest: `${time} ${key}` });
+  const bare = (part: Difference['part'], reason: string): Difference => ({
+    part,
+    passages: [],
+    more: 0,
+    digest: `${time} ${key}`,
+    weight: 'major',
+    reason,
+  });
   const [now, old] = await tables.pages.versions(key, 'version', '', { at: time, limit: 2 }).map(withTime).toArray();
-  if (!now || !old) return bare('unknown');
-  const analyser = analyserName(await sites.rulesFor(key));
-  // The search index holds most texts, so they need not be parsed again.
-  const indexedLines = async (version: Version): Promise<readonly string[] | undefined> => {
-    const indexed = version.analyser === analyser && (await tables.search.value(key, 'text', version.fingerprint));
-    return indexed ? indexed.split('\n') : undefined;
-  };
-  const changed = await changedPart((version) => analyseVersion(store, key, version), [old, now], indexedLines);
-  if (!changed) return { ...bare('unknown'), lost: true };
-  const { part, before, after } = changed;
-  if (part === 'bytes') return bare(part);
-  const passages = part === 'links' || part === 'images' ? listed(before, after) : passagesOf(before, after);
-  return summarise(part, passages);
+  if (!now || !old) return bare('unknown', 'the version before is no longer kept');
+  const rules = await sites.rulesFor(key);
+  const before = await unlessLost(outlineAt(store, key, old, rules));
+  const after = await unlessLost(outlineAt(store, key, now, rules));
+  if (!before || !after) return { ...bare('unknown', 'a body is lost, so the two cannot be compared'), lost: true };
+  const weighing = await weigh(before, after, {
+    times: [old.time, now.time],
+    past: (await pastOf(tables, key, time)).marks,
+    sitePages: async () => (now.kind === 'html' ? pagesNear(store, key, time) : []),
+  });
+  return weighing ? summarise(weighing) : bare('bytes', 'the file changed');
 }
 
 /** The stored difference, or else one worked out now. */
 export async function readDifference(store: Store, key: string, time: number): Promise<Difference> {
-  return (await store.tables.feed.value(key, 'difference', time)) ?? differenceAt(store, key, time);
+  const stored = await store.tables.feed.value(key, 'difference', time);
+  const { marks: _, ...difference } = stored ?? (await differenceAt(store, key, time));
+  return difference;
 }

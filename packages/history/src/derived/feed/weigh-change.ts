@@ -3,6 +3,7 @@ import type { Store } from '../../record/store.ts';
 import type { ChangeKey, Difference } from '../../schema/feed.ts';
 import { weightOf } from '../../schema/model.ts';
 import { ALL_HOSTS, hostKey } from '../../schema/tables.ts';
+import { pastOf } from './background.ts';
 import { differenceAt } from './difference.ts';
 
 /**
@@ -13,13 +14,15 @@ export function weighChange(store: Store, changeKey: ChangeKey): Promise<Differe
   const [time, key] = changeKey;
   const { db, feed, changes } = store.tables;
   return store.locks.run(key, async () => {
-    const stored = await feed.value(key, 'difference', time);
-    if (stored?.weight) return stored;
+    const stored = await feed.version(key, 'difference', time);
+    // A late capture adds to the past by which the changes after it were weighed.
+    if (stored?.value.weight && (await pastOf(store.tables, key, time)).storedAt <= stored.timestamp)
+      return stored.value;
     const change = await changes.value(ALL_HOSTS, 'change', changeKey);
     const found = await differenceAt(store, key, time);
     if (!change) return found;
     // A change keeps its weight when retention removes the version before it.
-    const { weight, reason } = weightOf({ ...change, ...(found.part === 'unknown' && change.weight ? {} : found) });
+    const { weight, reason } = weightOf(found.part === 'unknown' && change.weight ? change : { ...change, ...found });
     const difference = { ...found, weight, reason };
     const batch = store.tables.batch();
     if (hasOtherWriters(db)) batch.expect(changes, ALL_HOSTS, 'change', changeKey, change);

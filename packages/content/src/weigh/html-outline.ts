@@ -1,0 +1,32 @@
+import { type PlacedTarget, readPlacedPage } from '../html/placed-page.ts';
+import type { Source } from '../reading.ts';
+import { isJsonPath, type Rules } from '../rules.ts';
+import type { Block, Outline } from './blocks.ts';
+import { isInRow } from './measures.ts';
+import { Regions } from './regions.ts';
+import { Survey } from './survey.ts';
+
+export function outlineHtml(source: Source, rules: Rules): Outline {
+  const page = readPlacedPage(source, rules);
+  // Whoever names the only parts that count has said what matters.
+  const isChosen = rules.only?.some((selector) => !isJsonPath(selector));
+  const isHome = new URL(source.url).pathname === '/';
+  const regions = isChosen ? undefined : new Regions(new Survey(page, isHome));
+  const target = ({ url, element }: PlacedTarget): Block => ({
+    text: url,
+    region: 'content',
+    ...regions?.placeOf(element),
+  });
+  return {
+    title: page.title ?? '',
+    isHome,
+    lines: page.lines.map(({ text, element, linkChars }, index) => ({
+      text,
+      region: regions?.lines[index] ?? 'content',
+      inTable: isInRow(element),
+      isLink: linkChars >= text.length / 2,
+    })),
+    links: page.links.map(target),
+    images: page.images.map(target),
+  };
+}

@@ -1,0 +1,67 @@
+import { type Element, isTag, type ParentNode } from 'domhandler';
+import type { PlacedLine, PlacedPage } from '../html/placed-page.ts';
+
+/** A line with this much text outside links is prose. */
+const PROSE_BYTES = 80;
+
+/** The text within an element. Sizes are in bytes of UTF-8, so that a sentence counts about the same in any script. */
+export interface Measure {
+  size: number;
+  linked: number;
+  prose: number;
+  /** The indexes of its first and last lines. */
+  first: number;
+  last: number;
+}
+
+export type Measures = ReadonlyMap<ParentNode, Measure>;
+
+export const NO_TEXT: Readonly<Measure> = { size: 0, linked: 0, prose: 0, first: Infinity, last: -Infinity };
+
+export const isMostlyLinks = ({ size, linked }: Measure): boolean => linked >= size / 2;
+
+export const holdsLine = ({ first, last }: Measure, index: number): boolean => first <= index && index <= last;
+
+export const elementsIn = (node: ParentNode): Element[] => node.children.filter(isTag);
+
+/** Whether an element is a row of a table, or close within one. A table that lays out a page has its text deeper. */
+export function isInRow(element: Element): boolean {
+  let depth = 0;
+  for (const { name } of ancestry(element)) if (name === 'tr' || ++depth > 4) return name === 'tr';
+  return false;
+}
+
+/** An element and those around it, innermost first. */
+export function* ancestry(start: ParentNode | null): Generator<Element> {
+  for (let node = start; node && isTag(node); node = node.parent) yield node;
+}
+
+export function measureLine({ text, linkChars }: PlacedLine, index: number): Measure {
+  const size = Buffer.byteLength(text);
+  const linked = (size * linkChars) / text.length;
+  return { size, linked, prose: size - linked >= PROSE_BYTES ? size - linked : 0, first: index, last: index };
+}
+
+/** The measure of each element that holds a whole line, counting only the lines that `counts` accepts. */
+export function measureElements({ document, lines }: PlacedPage, counts = (_: number): boolean => true): Measures {
+  const measures = new Map<ParentNode, Measure>();
+  const add = (node: ParentNode, more: Measure): void => {
+    const sum = measures.get(node) ?? { ...NO_TEXT };
+    measures.set(node, sum);
+    sum.size += more.size;
+    sum.linked += more.linked;
+    sum.prose += more.prose;
+    sum.first = Math.min(sum.first, more.first);
+    sum.last = Math.max(sum.last, more.last);
+  };
+  for (const [index, line] of lines.entries()) if (counts(index)) add(line.element, measureLine(line, index));
+  const visit = (node: ParentNode): void => {
+    for (const child of elementsIn(node)) {
+      visit(child);
+      const measure = measures.get(child);
+      if (measure) add(node, measure);
+    }
+  };
+  visit(document);
+  return measures;
+}

@@ -1,0 +1,49 @@
+import type { Frame } from './blocks.ts';
+import type { EditedPart } from './edits.ts';
+
+const FRAMES: Record<Frame, string> = {
+  menu: 'the menu',
+  header: 'the header',
+  footer: 'the footer',
+  sidebar: 'the sidebar',
+  banner: 'a banner',
+  related: 'related links',
+  surroundings: 'what surrounds the main text',
+  unseen: 'a part that is not shown',
+};
+
+export const inFrame = (frame: Frame): string => `only ${FRAMES[frame]}`;
+
+export const MINOR = {
+  title: 'only the title',
+  clock: 'a clock',
+  today: "today's date",
+  age: 'only how long ago something was',
+  counter: 'a counter that moves at every visit',
+  address: 'an address that differs at every visit',
+  flips: 'this block comes and goes',
+  repeated: 'text that the whole site repeats',
+  imageAddress: 'the same image at another address',
+} as const;
+
+export const MAJOR = {
+  price: 'a price changed',
+  table: 'a table changed',
+  partial: 'not all of the page can be read',
+  article: 'the main text changed',
+} as const;
+
+export const PARTS: Record<EditedPart, string> = {
+  text: 'the text changed',
+  title: 'the title changed',
+  links: 'a link changed',
+  images: 'an image changed',
+};
+
+/** One reason for several minor edits: "only the menu and the footer; a clock". */
+export function joinReasons(reasons: Iterable<string>): string {
+  const distinct = [...new Set(reasons)];
+  const parts = distinct.filter((reason) => reason.startsWith('only ')).map((reason) => reason.slice('only '.length));
+  const listed = parts.length > 0 ? [`only ${new Intl.ListFormat('en-GB').format(parts)}`] : [];
+  return [...listed, ...distinct.filter((reason) => !reason.startsWith('only '))].join('; ');
+}

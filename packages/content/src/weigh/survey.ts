@@ -1,0 +1,72 @@
+import type { Element, ParentNode } from 'domhandler';
+import type { PlacedPage } from '../html/placed-page.ts';
+import { elementsIn, isMostlyLinks, type Measure, type Measures, measureElements, NO_TEXT } from './measures.ts';
+
+export const isMain = ({ name, attribs }: Element): boolean => name === 'main' || attribs.role === 'main';
+
+export const lookOf = ({ name, attribs }: Element): string => `${name} ${attribs.class ?? ''}`;
+
+/** The facts about a page as a whole, by which its parts are judged. */
+export class Survey {
+  readonly page: PlacedPage;
+  readonly isHome: boolean;
+  readonly measures: Measures;
+  readonly whole: Measure;
+  /** The index of the first line of the page's own heading, or -1. It is the first `h1` that is no link, as a logo is. */
+  readonly heading: number;
+  /** The first line of each such `h1`. */
+  readonly headings: number[] = [];
+  /** The elements that are or hold a `<main>` with text. */
+  readonly holdMain = new Set<Element>();
+  /** For each element, how many lines have begun before it. */
+  readonly #linesBefore = new Map<Element, number>();
+  readonly #looks = new Map<string, number>();
+  readonly #sizeFromHeading: number;
+  #lines = 0;
+
+  constructor(page: PlacedPage, isHome: boolean) {
+    this.page = page;
+    this.isHome = isHome;
+    this.measures = measureElements(page);
+    this.whole = this.measures.get(page.document) ?? NO_TEXT;
+    this.#visit(page.document);
+    this.heading = this.headings[0] ?? -1;
+    this.#sizeFromHeading = page.lines.slice(this.heading).reduce((sum, { text }) => sum + Buffer.byteLength(text), 0);
+  }
+
+  linesBefore(element: Element): number {
+    return this.#linesBefore.get(element) ?? 0;
+  }
+
+  /** Whether an element is one of several that have the same tag and classes, as the cards in a shop do. */
+  isRepeated(element: Element): boolean {
+    return Boolean(element.attribs.class) && (this.#looks.get(lookOf(element)) ?? 0) > 2;
+  }
+
+  isAfterHeading({ first }: Measure): boolean {
+    return this.heading >= 0 && first > this.heading;
+  }
+
+  /** Whether it is most of what follows the heading. A page may be nothing but a list of links. */
+  isBulk(measure: Measure): boolean {
+    return this.isAfterHeading(measure) && measure.size > this.#sizeFromHeading / 2;
+  }
+
+  /** Returns whether the node holds a `<main>`. */
+  #visit(node: ParentNode): boolean {
+    let holdsMain = false;
+    for (const child of elementsIn(node)) {
+      const measure = this.measures.get(child);
+      this.#lines = measure?.first ?? this.#lines;
+      this.#linesBefore.set(child, this.#lines);
+      if (measure) this.#looks.set(lookOf(child), (this.#looks.get(lookOf(child)) ?? 0) + 1);
+      if (child.name === 'h1' && measure && !isMostlyLinks(measure)) this.headings.push(measure.first);
+      if (this.#visit(child) || (measure && isMain(child))) {
+        this.holdMain.add(child);
+        holdsMain = true;
+      }
+      if (measure) this.#lines = measure.last + 1;
+    }
+    return holdsMain;
+  }
+}

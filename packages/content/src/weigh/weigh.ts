@@ -1,0 +1,159 @@
+// Weighs each edit between two versions. An edit is major unless something that was known at the time shows it to be minor.
+import { type Passage, passagesOf } from '../diff/passages.ts';
+import { isSameText } from '../diff/spacing.ts';
+import { type Block, isFrame, type Outline } from './blocks.ts';
+import { Churn, marksOf, type PastMarks } from './churn.ts';
+import { type BlockEdit, type EditedPart, editsBetween } from './edits.ts';
+import {
+  figuresIn,
+  hasOtherDate,
+  hasPrice,
+  isAboutPrice,
+  isAge,
+  isClock,
+  isTimestamp,
+  isToday,
+  type Readings,
+} from './figures.ts';
+import { inFrame, joinReasons, MAJOR, MINOR, PARTS } from './reasons.ts';
+import { isRepeated, mayBeRepeated, type SitePage, withoutCopies } from './repeats.ts';
+import type { Weighed } from './weight.ts';
+
+/** What was known when a change was found. */
+export interface Background {
+  /** When the two versions were first seen, in microseconds since 1970. */
+  readonly times: readonly [before: number, after: number];
+  readonly past: PastMarks;
+  /** Some other pages of the site. It is called only if they could make a difference. */
+  readonly sitePages: () => Promise<readonly SitePage[]>;
+}
+
+export interface WeighedPassage extends Weighed {
+  readonly part: EditedPart;
+  readonly passage: Passage;
+  /** Set for a clock or a counter. It is equal on all pages that have that one, whatever each shows. */
+  readonly shape?: string;
+}
+
+export interface Weighing extends Weighed {
+  /** The major ones first. */
+  readonly passages: Iterable<WeighedPassage>;
+  /** For the `past` of the page's later changes. */
+  readonly marks: readonly string[];
+}
+
+/** The reasons of edits that are the same on every page, whatever figures each has. */
+const SHAPED: readonly string[] = [MINOR.clock, MINOR.age, MINOR.today, MINOR.counter];
+
+const minor = (reason: string): Weighed => ({ weight: 'minor', reason });
+const major = (reason: string): Weighed => ({ weight: 'major', reason });
+
+const textsOf = (blocks: readonly Block[]): string[] => blocks.map(({ text }) => text);
+const blocksOf = ({ removed, added }: BlockEdit): Block[] => [...removed, ...added];
+
+/** A price whose amount has changed. Whatever else is known, only the site's own header, menu or footer can excuse that. */
+const isNewPrice = (edit: BlockEdit): boolean => edit.shape !== undefined && textsOf(blocksOf(edit)).every(hasPrice);
+
+/** A file's name without its folder, its type and the digests or sizes that build tools add. */
+const stemOf = (url: string): string =>
+  (url.replace(/\?.*/s, '').split('/').at(-1) as string)
+    .replace(/\.\w{1,5}$/, '')
+    .replace(/[-_.~]?(?=[a-f]*\d)(?=\d*[a-f])[a-f\d]{8,}[-_]?|-\d+x\d+$/g, '');
+
+function isSameImage({ removed, added }: BlockEdit): boolean {
+  const [old, now] = [removed, added].map((side) => textsOf(side).map(stemOf).sort().join('/'));
+  return old === now && removed.length > 0 && textsOf(added).every(stemOf);
+}
+
+class Scales {
+  readonly #background: Background;
+  readonly #churn: Churn;
+  readonly #before: Outline;
+  readonly #hasPrices: boolean;
+  readonly #isPartial: boolean;
+  #sitePages: readonly SitePage[] | undefined;
+
+  constructor(before: Outline, after: Outline, background: Background) {
+    this.#background = background;
+    this.#churn = new Churn(background.past);
+    this.#before = before;
+    this.#isPartial = Boolean(before.isPartial || after.isPartial);
+    this.#hasPrices = after.lines.some(({ text, region }) => region === 'content' && hasPrice(text));
+  }
+
+  async weigh(edit: BlockEdit): Promise<Weighed> {
+    if (this.#isPartial) return major(MAJOR.partial);
+    const blocks = blocksOf(edit);
+    const { region } = blocks[0] as Block;
+    if (edit.part === 'title') return this.#before.lines.length > 0 ? minor(MINOR.title) : major(PARTS.title);
+    if (isNewPrice(edit) && !['header', 'menu', 'footer', 'unseen', 'related'].includes(region))
+      return major(MAJOR.price);
+    const readings = this.#readingsOf(edit);
+    if (readings && isClock(readings)) return minor(MINOR.clock);
+    if (readings && isAge(readings)) return minor(MINOR.age);
+    if (isFrame(region)) return minor(inFrame(region));
+    if (edit.part !== 'text') return this.#weighTargets(edit);
+    if (blocks.some(({ inTable }) => inTable)) return major(MAJOR.table);
+    if (readings && isTimestamp(readings)) return minor(MINOR.clock);
+    if (readings && this.#isCounter(edit, readings)) return minor(isToday(readings) ? MINOR.today : MINOR.counter);
+    // On a page with a price, what comes and goes may be whether the thing is in stock.
+    if (!this.#hasPrices && this.#churn.comesAndGoes(edit)) return minor(MINOR.flips);
+    if (blocks.some((block) => block.region === 'article')) return major(MAJOR.article);
+    if (this.#hasPrices || this.#before.isHome || !mayBeRepeated(edit)) return major(PARTS.text);
+    this.#sitePages ??= withoutCopies(this.#before, await this.#background.sitePages());
+    return isRepeated(edit, this.#sitePages) ? minor(MINOR.repeated) : major(PARTS.text);
+  }
+
+  #readingsOf({ shape, removed: [old], added: [now] }: BlockEdit): Readings | undefined {
+    if (shape === undefined || !old || !now) return undefined;
+    const { times } = this.#background;
+    return [
+      { text: old.text, time: times[0] },
+      { text: now.text, time: times[1] },
+    ];
+  }
+
+  /** Not a link, a date other than today's, an amount with decimals, a price, or a count that reaches or leaves zero. */
+  #isCounter(edit: BlockEdit, readings: Readings): boolean {
+    if (!this.#churn.movesAtEveryVisit(edit) || edit.added[0]?.isLink) return false;
+    if (hasOtherDate(readings)) return isToday(readings);
+    const [old = [], now = []] = textsOf(blocksOf(edit)).map(figuresIn);
+    const moved = [
+      ...old.filter((each, index) => each !== now[index]),
+      ...now.filter((each, index) => each !== old[index]),
+    ];
+    const label = /\p{L}{3}/u.test(edit.shape ?? '') ? (edit.shape as string) : `${edit.previous} ${edit.shape}`;
+    return !isAboutPrice(label) && !moved.some((figure) => /^0$|^\d{1,6}[.,]\d\d?$/.test(figure));
+  }
+
+  #weighTargets(edit: BlockEdit): Weighed {
+    if (this.#churn.movesAtEveryVisit(edit)) return minor(MINOR.address);
+    if (this.#churn.comesAndGoes(edit)) return minor(MINOR.flips);
+    return edit.part === 'images' && isSameImage(edit) ? minor(MINOR.imageAddress) : major(PARTS[edit.part]);
+  }
+}
+
+function* passagesIn({ part, removed, added }: BlockEdit): Generator<Passage> {
+  if (part === 'text' || part === 'title') return yield* passagesOf(textsOf(removed), textsOf(added));
+  for (const { text } of removed) yield [{ kind: 'removed', text }];
+  for (const { text } of added) yield [{ kind: 'added', text }];
+}
+
+/** Undefined if the outlines are equal, so that the two bodies differ in something that cannot be shown. */
+export async function weigh(before: Outline, after: Outline, background: Background): Promise<Weighing | undefined> {
+  const edits = editsBetween(before, after, ({ removed, added }) => !isSameText(textsOf(removed), textsOf(added)));
+  const scales = new Scales(before, after, background);
+  const weighed: (readonly [BlockEdit, Weighed])[] = [];
+  for (const edit of edits) weighed.push([edit, await scales.weigh(edit)]);
+  weighed.sort(([, a], [, b]) => Number(a.weight === 'minor') - Number(b.weight === 'minor'));
+  const first = weighed[0]?.[1];
+  if (!first) return undefined;
+  function* passages(): Generator<WeighedPassage> {
+    for (const [edit, own] of weighed) {
+      const shape = SHAPED.includes(own.reason) ? edit.shape : undefined;
+      for (const passage of passagesIn(edit)) yield { ...own, part: edit.part, passage, shape };
+    }
+  }
+  const overall = first.weight === 'major' ? first : minor(joinReasons(weighed.map(([, { reason }]) => reason)));
+  return { ...overall, passages: passages(), marks: marksOf(edits) };
+}
