@@ -26,8 +26,8 @@ function asTyped(name: string, value: unknown): string {
   const items = pairs
     ? pairs.map(([field, selector]) => typeof selector === 'string' && `${field}=${selector}`)
     : [value ?? []].flat();
-  if (items.some((item) => typeof item !== 'string' && typeof item !== 'number'))
-    throw badParameter(name, 'It must be text, a number or a list of them.');
+  if (items.some((item) => !['string', 'number', 'boolean'].includes(typeof item)))
+    throw badParameter(name, 'It must be text, a number, true, false or a list of them.');
   return items.join('\n');
 }
 
