@@ -18,6 +18,8 @@ import { type Fold, Folded } from './fold.tsx';
 import { headline, isGroup, LAST_SEEN, noteOn } from './wording.ts';
 
 function Excerpt({ difference }: { difference: Difference }) {
+  // The reason names them.
+  if (difference.replacedImages) return null;
   const [{ passages }, note] = [difference, noteOn(difference)];
   return (
     <>
@@ -78,7 +80,8 @@ function Entry({ entry, dated }: { entry: FeedEntry; dated?: boolean }) {
   const { under, since, until } = useView().query;
   const all = href('/changes/pages', { entry: id, under, since, until });
   const group = isGroup(entry);
-  const comparable = difference && difference.part !== 'unknown';
+  const comparable = difference ? difference.part !== 'unknown' : kind === 'moved' && !group;
+  const more = difference?.more ?? 0;
   return (
     <li class="entry">
       <div class="entry-time">
@@ -100,14 +103,14 @@ function Entry({ entry, dated }: { entry: FeedEntry; dated?: boolean }) {
         <div class="entry-notes">
           {kind === 'changed' && <span class="reason">{capitalised(reason)}</span>}
           {!(group && kind === 'moved') && <Outcome change={first} />}
-          {first.lastSeen !== undefined && (
+          {first.lastSeen !== undefined && !difference?.replacedImages && (
             <span>
               {LAST_SEEN[kind]} <Time value={first.lastSeen} />
             </span>
           )}
           {comparable && (
             <Link to={changeDiffHref(first)}>
-              {difference.more > 0 ? `Compare, with ${plural(difference.more, 'more edit')}` : 'Compare'}
+              {more > 0 ? `Compare, with ${plural(more, 'more edit')}` : 'Compare'}
             </Link>
           )}
           {!group && kind === 'gone' && first.lastSeen !== undefined && (

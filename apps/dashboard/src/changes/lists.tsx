@@ -41,7 +41,9 @@ function Changes({ title, list: { items, cursor } }: { title: string; list: List
     change.kind === 'changed' && change.lastSeen !== undefined ? (
       <Link to={changeDiffHref(change)}>Compare</Link>
     ) : (
-      <ChangeBadge kind={change.kind} />
+      <>
+        <ChangeBadge kind={change.kind} /> {change.kind === 'moved' && <Link to={changeDiffHref(change)}>Compare</Link>}
+      </>
     );
   const weight = ({ kind, weight, reason }: DescribedChange) =>
     kind === 'changed' && weight && reason && <WeightBadge weight={weight} reason={reason} />;

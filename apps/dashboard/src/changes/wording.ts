@@ -49,5 +49,8 @@ const PARTS: Readonly<Record<Difference['part'], string | undefined>> = {
 };
 
 /** What an edit's passages do not show. */
-export const noteOn = ({ part, lost }: Difference): string | undefined =>
-  lost ? 'The body of this version or the one before is lost, so the edit cannot be shown.' : PARTS[part];
+export const noteOn = ({ part, lost, weight }: Difference): string | undefined => {
+  if (lost) return 'The body of this version or the one before is lost, so the edit cannot be shown.';
+  // A weighed edit may be one of several, and its reason says what it is.
+  return weight && part !== 'bytes' && part !== 'unknown' ? undefined : PARTS[part];
+};

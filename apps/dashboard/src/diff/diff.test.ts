@@ -114,3 +114,17 @@ test.each(['inline', 'split'])('%s, each changed line leads to a rule that would
     { ...versions, old: 'Gone' },
   ]);
 });
+
+test.each([
+  ['Fees are 5 percent', /its text is that of site.test\/new.*Fees are 35 percent/s],
+  ['Fees are 3 percent', /It has moved to http:\/\/site.test\/new, and its text is the same/],
+  [undefined, /which was not stored at that time/],
+])('a page that moved to one that says "%s" is compared with it', async (text, expected) => {
+  const { history, html } = await newDashboard();
+  await history.record(response('old', day(1), 'Fees are 3 percent'));
+  await history.record(response('old', day(2), '', 301, { location: '/new' }));
+  if (text) await history.record(response('new', day(2) + 1, text));
+  await history.updateDerived();
+  const link = load(await html('/changes?kind=moved'))('a:contains(Compare)').attr('href') as string;
+  expect(load(await html(link))('main').text()).toMatch(expected);
+});

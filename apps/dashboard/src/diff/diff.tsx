@@ -1,6 +1,6 @@
 import { isSuccess } from '@webtable/content/http';
-import { formatTime, type History, type Version, type VersionPair } from '@webtable/history';
-import { chooseVersions, diffLinks } from '@webtable/history/queries';
+import { formatTime, type History, type TextDiff, type Version, type VersionPair } from '@webtable/history';
+import { chooseVersions, describeTarget, diffLinks } from '@webtable/history/queries';
 import { lastTitle, pageOf } from '@webtable/service/views';
 import {
   Card,
@@ -21,6 +21,7 @@ import { address, oneOf, paging, required, time, type ValuesOf } from '../shell/
 import { type ScreenRequest, screen } from '../shell/screen.tsx';
 import { Chooser } from './chooser.tsx';
 import { compareLines } from './compare.ts';
+import { imagesReplaced, ReplacedImages } from './images.tsx';
 import { InlineDiff, LinkEdits, Rendered } from './modes.tsx';
 import type { DiffRow } from './rows.ts';
 import { Weight, weighingOf } from './weight.tsx';
@@ -59,16 +60,24 @@ async function nearbyVersions({ pages }: History, url: string, { from, to }: Ver
   return [...found.values()].sort((a, b) => b.time - a.time);
 }
 
-async function compare(history: History, url: string, pair: VersionPair, { mode, context, cursor, limit }: Params) {
+async function compare(history: History, url: string, pair: VersionPair, params: Params) {
+  const { mode, context, cursor, limit, from, to = Number.MAX_SAFE_INTEGER } = params;
   if (mode === 'rendered') return { mode, cursor: undefined };
   if (mode === 'links') return { mode, ...pageOf(await diffLinks(history, url, pair), { cursor, limit }) };
   const lines = context === 'all' ? Infinity : CONTEXT_LINES;
-  return { mode, ...(await compareLines(history, url, pair, { mode, context: lines, cursor })) };
+  // Without `from`, the diff is of a move itself, and not of what its target has become since.
+  const times = from === undefined ? {} : { from, to };
+  return { mode, ...(await compareLines(history, url, pair, { mode, times, context: lines, cursor })) };
 }
 
 async function load({ history, reports, params, at, format }: ScreenRequest<typeof PARAMS>) {
   const url = await history.pages.resolve(params.url);
-  const pair = await chooseVersions(history.pages, url, { from: params.from, to: params.to ?? at });
+  const images = await imagesReplaced(history, url, params.to);
+  // The page itself has no new version then, so both sides are the one in force.
+  const pair = await chooseVersions(history.pages, url, {
+    from: params.from ?? (images && params.to),
+    to: params.to ?? at,
+  });
   const around =
     format === 'html'
       ? {
@@ -77,15 +86,25 @@ async function load({ history, reports, params, at, format }: ScreenRequest<type
           timeline: await reports.timeline(url),
         }
       : undefined;
-  const weighing = await weighingOf(history, url, pair);
-  return { url, ...pair, ...weighing, around, ...(await compare(history, url, pair, params)) };
+  const onlyImages = images && pair.from?.time === pair.to.time;
+  const weighing = onlyImages ? { weight: images.weight, reason: images.reason } : await weighingOf(history, url, pair);
+  return {
+    url,
+    ...pair,
+    weighing,
+    replacedImages: images?.replacedImages,
+    around,
+    ...(await compare(history, url, pair, { ...params, to: params.to ?? at })),
+  };
 }
 
 type Data = Awaited<ReturnType<typeof load>>;
 
 /** What differs beyond the body. */
 function MetadataChanges({ from, to }: VersionPair) {
-  const fields = (['title', 'location', 'type'] as const).filter((name) => from && from[name] !== to[name]);
+  // A redirect's own title and type say nothing about the page.
+  const names = from?.location || to.location ? (['location'] as const) : (['title', 'type'] as const);
+  const fields = names.filter((name) => from && from[name] !== to[name]);
   const restated = from && from.status !== to.status;
   if (fields.length === 0 && !restated) return null;
   return (
@@ -110,8 +129,37 @@ function MetadataChanges({ from, to }: VersionPair) {
   );
 }
 
-function Same({ data: { mode, from, to } }: { data: Data }) {
+/** A redirect has no text, so that of the page it leads to is compared. */
+function Targets({ fromTarget, toTarget }: Pick<TextDiff, 'fromTarget' | 'toTarget'>) {
+  const side = (name: string, target: TextDiff['toTarget']) =>
+    target && (
+      <p class="metadata-changes muted">
+        {describeTarget(target) ?? (
+          <>
+            The {name} version redirects, so its text is that of{' '}
+            <Link to={pageHref(target.url, target.version?.time)}>{shortUrl(target.url)}</Link>.
+          </>
+        )}
+      </p>
+    );
+  return (
+    <>
+      {side('earlier', fromTarget)}
+      {side('later', toTarget)}
+    </>
+  );
+}
+
+function Same({ data }: { data: Data }) {
+  const { mode, from, to } = data;
   const here = useHere();
+  const target = 'toTarget' in data ? data.toTarget : undefined;
+  if (target)
+    return (
+      <Empty title={describeTarget(target) ? 'No text to compare' : 'No text differs'}>
+        <p>{describeTarget(target) ?? `It has moved to ${target.url}, and its text is the same.`}</p>
+      </Empty>
+    );
   const others = Object.entries(MODES).filter(([other]) => other !== mode);
   const sameBytes = from?.digest === to.digest;
   return (
@@ -169,12 +217,13 @@ function Comparison({ data, params: { layout, context } }: { data: Data; params:
         </div>
       </header>
       <MetadataChanges {...data} />
+      {data.total > 0 && <Targets {...data} />}
       {data.total > 0 ? (
         <WordDiff
           rows={data.items}
           layout={layout}
           code={data.mode === 'source'}
-          tables={data.mode === 'text' && (data.to.kind === 'html' || data.to.kind === 'document')}
+          tables={data.mode === 'text' && ['html', 'document'].includes((data.toTarget?.version ?? data.to).kind)}
           wholeHref={here({ context: 'all' })}
           ignoreHref={ignoring(data)}
         />
@@ -187,7 +236,7 @@ function Comparison({ data, params: { layout, context } }: { data: Data; params:
 
 function Diff({ data, params }: { data: Data; params: Params }) {
   const here = useHere();
-  const { url, from, to, around, weight, reason } = data;
+  const { url, from, to, around, weighing } = data;
   const versions = around?.versions ?? [];
   const earlier = from && versions.find(({ time, change }) => time <= from.time && change && change !== 'new');
   const later = versions.findLast(({ time, change }) => time > to.time && change);
@@ -210,9 +259,8 @@ function Diff({ data, params }: { data: Data; params: Params }) {
         </Link>
       </Heading>
       {around && <Chooser from={from} to={to} choices={around} />}
-      {weight && reason && (
-        <Weight weighing={{ ...data, weight, reason }} passages={data.mode === 'text' && !params.cursor} />
-      )}
+      {weighing && <Weight weighing={weighing} passages={data.mode === 'text' && !params.cursor} />}
+      {data.replacedImages && <ReplacedImages images={data.replacedImages} />}
       <Tabs
         label="What to compare"
         tabs={Object.entries(MODES).map(([mode, label]) => ({
@@ -237,4 +285,5 @@ export const diff = screen({
   load,
   title: ({ url }) => `Diff of ${shortUrl(url)}`,
   render: (data, params) => <Diff data={data} params={params} />,
+  json: ({ weighing, ...data }) => ({ ...data, ...weighing }),
 });

@@ -3,7 +3,7 @@ export const diffStyles = `
 .chooser .from { border-left: 4px solid var(--bad); }
 .chooser .to { border-left: 4px solid var(--good); }
 .tally { color: var(--tone); }
-.metadata-changes { padding: 12px 18px; border-bottom: 1px solid var(--line); }
+.metadata-changes { margin: 0; overflow-wrap: anywhere; padding: 12px 18px; border-bottom: 1px solid var(--line); }
 .weighing { display: grid; grid-template-columns: minmax(0, 1fr); gap: 10px; padding: 12px 18px; }
 .weighing p { max-width: 105ch; margin: 0; overflow-wrap: anywhere; }
 .weighing .badge { margin-right: 4px; }
@@ -44,6 +44,7 @@ export const diffStyles = `
 .rendered { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(100%, 380px), 1fr)); }
 .rendered > div { box-shadow: 1px 0 var(--line), 0 1px var(--line); margin-right: 1px; }
 .rendered p { display: flex; gap: 10px; margin: 0; padding: 10px 18px; border-bottom: 1px solid var(--line); }
+.rendered img { display: block; max-width: calc(100% - 36px); max-height: 60vh; margin: 18px; }
 .rendered p a { margin-left: auto; }
 @media (max-width: 720px) {
   .chooser { flex: 1 1 100%; min-width: 0; }

@@ -1,6 +1,7 @@
 import type { Weighed, Weight } from '@webtable/content';
 import type { Passage } from '@webtable/content/diff';
 import { json, type Schema } from '@webtable/engine';
+import type { ReplacedImage } from './images.ts';
 import type { ChangeKind } from './model.ts';
 
 /** A change, by its column in the table of changes. */
@@ -31,6 +32,8 @@ export interface Difference extends Partial<Weighed> {
   readonly edits?: readonly WeighedEdit[];
   /** Digests of what it changed, by which later changes know what churns on the page. */
   readonly marks?: readonly string[];
+  /** Set if the change is that images were replaced at their URLs. */
+  readonly replacedImages?: readonly ReplacedImage[];
   /** Set if the body of either version is lost. */
   readonly lost?: true;
 }

@@ -7,6 +7,7 @@ import { GLOBAL_ROW, minuteOf } from '../../schema/pending.ts';
 import { ALL_HOSTS, hostKey } from '../../schema/tables.ts';
 import { Batches } from '../batches.ts';
 import type { Failures } from '../failures.ts';
+import { imageDifference } from '../images/difference.ts';
 import { changesOf, deleteEntry } from './entries.ts';
 import { Grouper, QUIET } from './grouper.ts';
 import { type EditedPage, editedPage } from './split.ts';
@@ -66,13 +67,16 @@ class Regrouping {
   }
 
   async #weigh(member: ChangeKey): Promise<EditedPage> {
-    const weigh = () => weighChange(this.#store, member);
-    return editedPage(member, await this.#failures.attempt(member[1], 'compare the versions of', weigh));
+    const [time, key, cause] = member;
+    const weigh = () =>
+      cause === 'image' ? imageDifference(this.#store.tables, key, time) : weighChange(this.#store, member);
+    return editedPage(member, await this.#failures.attempt(key, 'compare the versions of', weigh));
   }
 
   async #groupOf([, key, cause]: ChangeKey, kind: ChangeKind): Promise<string> {
     if (cause === 'outage') return `${kind} outage ${hostKey(key)}`;
-    return `${kind}  ${(await this.#store.sites.ownerOf(key))?.seed ?? hostKey(key)}`;
+    // A page's images may be replaced in the same crawl as its text changes, so they are grouped apart.
+    return `${kind} ${cause === 'image' ? cause : ''} ${(await this.#store.sites.ownerOf(key))?.seed ?? hostKey(key)}`;
   }
 
   /** Deletes the entries that begin too late to stay, and notes or resumes those that may go on. */
