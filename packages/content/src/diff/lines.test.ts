@@ -3,9 +3,9 @@ import { diffLines } from './lines.ts';
 
 test('a line that was only respaced is the same, even next to one that was edited', () => {
   expect(
-    diffLines(['top', 'One Two', 'old text', '猫で ある', 'end'], ['top', 'OneTwo', 'new text', '猫である', 'end']),
+    diffLines(['top', 'One, Two', 'old text', '猫で ある', 'end'], ['top', 'One,Two', 'new text', '猫である', 'end']),
   ).toEqual([
-    { kind: 'same', items: ['top', 'OneTwo'] },
+    { kind: 'same', items: ['top', 'One,Two'] },
     { kind: 'removed', items: ['old text'] },
     { kind: 'added', items: ['new text'] },
     { kind: 'same', items: ['猫である', 'end'] },

@@ -1,7 +1,8 @@
 import { limits } from '../limits.ts';
 import { hunksOf } from './hunks.ts';
-import { diffLines, withoutSpace } from './lines.ts';
+import { diffLines } from './lines.ts';
 import { diffSequences, type Edit, splitWords } from './sequences.ts';
+import { comparableText } from './spacing.ts';
 
 /** Text that both sides have, or only one. */
 export interface TextRun {
@@ -40,11 +41,11 @@ export type Passage = readonly TextRun[];
 /** In words and the spaces between them. */
 const CONTEXT = 20;
 
-/** The letters of one side of some edits. */
-const lettersWithout = (edits: readonly Edit[], other: Edit['kind']): string =>
-  withoutSpace(edits.flatMap(({ kind, items }) => (kind === other ? [] : items)).join(''));
+/** The text of one side of some edits. */
+const textWithout = (edits: readonly Edit[], other: Edit['kind']): string =>
+  comparableText(edits.flatMap(({ kind, items }) => (kind === other ? [] : items)).join(''));
 
-/** Where two texts differ in more than white space, in order. */
+/** Where two texts differ in more than spacing and wrapping, in order. */
 export function* passagesOf(before: readonly string[], after: readonly string[]): Generator<Passage> {
   for (const { edits } of hunksOf(diffLines(before, after), 0)) {
     const side = (kind: Edit['kind']): string =>
@@ -55,8 +56,7 @@ export function* passagesOf(before: readonly string[], after: readonly string[])
         ? diffSequences([old], [now])
         : diffSequences(splitWords(old), splitWords(now));
     for (const hunk of hunksOf(words, CONTEXT))
-      if (lettersWithout(hunk.edits, 'added') !== lettersWithout(hunk.edits, 'removed'))
-        yield runsOf(elided(hunk.edits));
+      if (textWithout(hunk.edits, 'added') !== textWithout(hunk.edits, 'removed')) yield runsOf(elided(hunk.edits));
   }
 }
 

@@ -1,16 +1,10 @@
 // The tree that `cheerio.load` builds: parse5's, made of domhandler's nodes. Neither library bounds its work, so that is
 // added here. A page that reaches none of the bounds gets exactly the standard tree.
 import { type ChildNode, type Document, Element, isText, type ParentNode, Text } from 'domhandler';
-import { Parser, Token, Tokenizer, TokenizerMode } from 'parse5';
+import { Parser, Token, TokenizerMode } from 'parse5';
 import { adapter, type Htmlparser2TreeAdapterMap } from 'parse5-htmlparser2-tree-adapter';
 import { limits } from '../limits.ts';
-
-/** Each attribute is compared with all those before it in its tag. */
-class BoundedTokenizer extends Tokenizer {
-  protected override _leaveAttrName(): void {
-    if ((this.currentToken as Token.TagToken).attrs.length < limits.attributesPerTag) super._leaveAttrName();
-  }
-}
+import { BoundedTokenizer } from './tokenizer.ts';
 
 /** The parser works at the end of a list of children, so these search from there. The stock ones search from the start. */
 const searchingBackwards = {

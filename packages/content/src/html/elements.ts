@@ -76,11 +76,14 @@ function describe(name: string): Element {
 }
 
 const SPECIAL = [BLOCKS, SPACED, PREFORMATTED, INVISIBLE, CONTROLS, READ_SPECIALLY];
-const ELEMENTS = new Map(
-  [...SPECIAL.flatMap((list) => [...list]), ...RESOURCE_ATTRIBUTES.keys(), ...names('span b i em strong code')].map(
-    (name) => [name, describe(name)],
-  ),
-);
+
+/** The names with a meaning here, and the most common of the rest. */
+export const KNOWN_NAMES: readonly string[] = [
+  ...SPECIAL.flatMap((list) => [...list]),
+  ...RESOURCE_ATTRIBUTES.keys(),
+  ...names('span b i em strong code'),
+];
+const ELEMENTS = new Map(KNOWN_NAMES.map((name) => [name, describe(name)]));
 const PLAIN = describe('');
 
 export function elementNamed(name: string): Element {

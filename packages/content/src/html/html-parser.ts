@@ -1,29 +1,58 @@
 import { type Handler, Parser } from 'htmlparser2';
 import { limits } from '../limits.ts';
 
-/**
- * Cheerio's parser, with a bound on depth. Each tag costs it time in proportion to the depth, so a page of nothing but
- * `<div>`s would otherwise take minutes.
- */
+/** Links and raw text keep their contents somewhat deeper than other elements. */
+const KEPT_DEEPER = /^(?:a|script|style|textarea|title|xmp)$/;
+
+/** Each tag costs htmlparser2 time in proportion to the depth, so an element that is too deep is read as empty. */
 class BoundedParser extends Parser {
-  #flattened: boolean | undefined;
+  readonly #open: { count: number };
+  /** The name of the start tag that is being read, if it is too deep. */
+  #tooDeep: string | undefined;
+  #isStarting = false;
+
+  constructor(handler: Partial<Handler>, options: { xmlMode?: boolean }) {
+    const open = { count: 0 };
+    const counting: Partial<Handler> = {
+      onopentagname(name) {
+        open.count++;
+        handler.onopentagname?.(name);
+      },
+      onclosetag(name, isImplied) {
+        open.count--;
+        handler.onclosetag?.(name, isImplied);
+      },
+    };
+    const get = (own: Partial<Handler>, event: keyof Handler) => own[event] ?? handler[event]?.bind(handler);
+    super(new Proxy(counting, { get }), options);
+    this.#open = open;
+  }
 
   override onopentagname(start: number, endIndex: number): void {
-    this.#flattened = undefined;
+    this.#isStarting = true;
     super.onopentagname(start, endIndex);
   }
 
-  /** The parser asks twice for each start tag, and must get one answer. */
+  override onopentagend(endIndex: number): void {
+    super.onopentagend(endIndex);
+    this.#tooDeep = undefined;
+  }
+
+  override onselfclosingtag(endIndex: number): void {
+    super.onselfclosingtag(endIndex);
+    this.#tooDeep = undefined;
+  }
+
+  /** The parser asks at each end of a start tag, and must get the same answer. */
   protected override isVoidElement(name: string): boolean {
-    if (super.isVoidElement(name)) return true;
-    const { stack, tagname } = this as unknown as { stack: string[]; tagname: string };
-    // `tagname` is set only within a start tag. End tags close what is open, however deep.
-    if (tagname !== name) return false;
-    this.#flattened ??= stack.length >= limits.elementDepth;
-    return this.#flattened;
+    if (this.#isStarting && this.#open.count >= limits.elementDepth + (KEPT_DEEPER.test(name) ? 8 : 0))
+      this.#tooDeep = name;
+    this.#isStarting = false;
+    return name === this.#tooDeep || super.isVoidElement(name);
   }
 }
 
+/** @deprecated It does not follow the HTML standard, and is kept only for programs that import it. Use `analyse`. */
 export function parseHtml(html: string, handler: Partial<Handler>, options: { xmlMode?: boolean } = {}): void {
   new BoundedParser(handler, options).end(html);
 }

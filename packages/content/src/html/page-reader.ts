@@ -227,7 +227,8 @@ export class PageReader implements Listener {
 
   #addLinkText(text: string): void {
     // White space is collapsed later, so there is room for a good deal of it.
-    if (this.#link && this.#link.text.length < 20 * limits.anchorTextChars) this.#link.text += text;
+    const link = this.#link;
+    if (link) link.text += text.slice(0, 20 * limits.anchorTextChars - link.text.length);
   }
 
   /** Text that an attribute holds. */

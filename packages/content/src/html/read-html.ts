@@ -2,11 +2,20 @@ import { LinkCollector } from '../links/link-collector.ts';
 import { tokenRemover } from '../links/tokens.ts';
 import { urlCleaner } from '../links/urls.ts';
 import { type Reading, readLines, readTitle } from '../reading.ts';
-import type { Rules } from '../rules.ts';
+import { isJsonPath, type Rules } from '../rules.ts';
+import { scanPage } from './html-scanner.ts';
+import type { PageReading } from './tree-reading.ts';
+
+async function readPage(html: string, rules: Rules): Promise<PageReading> {
+  const { ignore = [], only = [], fields = {} } = rules;
+  const needsTree = ![...ignore, ...only, ...Object.values(fields)].every(isJsonPath);
+  const whole = needsTree ? undefined : scanPage(html);
+  // Cheerio takes a while to load, and many crawls never need it.
+  return whole ? { whole } : (await import('./tree-reading.ts')).readTree(html, rules);
+}
 
 export async function readHtml(url: string, html: string, charset: string, rules: Rules): Promise<Reading> {
-  const { readTree } = await import('./tree-reading.ts');
-  const { whole, selected = whole, hasOnly, isCut, fields, unmatched } = readTree(html, rules);
+  const { whole, selected = whole, hasOnly, isCut, fields, unmatched } = await readPage(html, rules);
   const collector = new LinkCollector(url, whole.base, charset, urlCleaner(rules));
   const resources = collector.resources(whole.resources);
   const links = collector.links(whole.links);

@@ -19,7 +19,13 @@ test.each([
     lazy.flatMap((to) => LAZY_ATTRIBUTES[to].map((name) => [element, name])),
   ),
 ])('<%s %s> is fetched, and shown in replay unless it is a script', async (element, name) => {
-  expect(await partsOf(`<${element} ${name}="a">`)).toEqual({ fetched: 'a', shown: element === 'script' ? '' : 'a' });
+  // A browser drops these, or reads them as something else, anywhere but in their own parent.
+  const parent =
+    { image: '<svg>', frame: '<frameset>' }[element] ?? (/^t(?:[dhr]|head|body|foot)$/.test(element) ? '<table>' : '');
+  expect(await partsOf(`${parent}<${element} ${name}="a">`)).toEqual({
+    fetched: 'a',
+    shown: element === 'script' ? '' : 'a',
+  });
 });
 
 test.each([

@@ -1,4 +1,6 @@
-import { Tokenizer } from 'htmlparser2';
+import { type Token, TokenizerMode } from 'parse5';
+import { serializeDoctypeContent } from 'parse5-htmlparser2-tree-adapter';
+import { BoundedTokenizer } from '../html/tokenizer.ts';
 
 export interface StartTag {
   readonly name: string;
@@ -14,42 +16,39 @@ export interface TokenHandler {
   text(text: string): void;
 }
 
+/** The elements that hold text. Replay runs no script, so what is in a `<noscript>` is markup. */
+const MODES = new Map<string, BoundedTokenizer['state']>([
+  ['script', TokenizerMode.SCRIPT_DATA],
+  ['style', TokenizerMode.RAWTEXT],
+  ['xmp', TokenizerMode.RAWTEXT],
+  ['title', TokenizerMode.RCDATA],
+  ['textarea', TokenizerMode.RCDATA],
+]);
+
 /** A page's tags as they are written, with none implied and no tree. Comments are left out. */
 export function readTokens(html: string, handler: TokenHandler): void {
-  let [name, attribute, value] = ['', '', ''];
-  let attributes = new Map<string, string>();
-  const lower = (start: number, end: number): string => html.slice(start, end).toLowerCase();
+  const text = ({ chars }: Token.CharacterToken): void => handler.text(chars);
   const ignore = (): void => {};
-  const tokenizer = new Tokenizer(
-    { decodeEntities: true },
+  const tokenizer: BoundedTokenizer = new BoundedTokenizer(
+    {},
     {
-      onopentagname(start, end) {
-        [name, attributes] = [lower(start, end), new Map()];
+      onStartTag({ tagName, attrs, selfClosing }) {
+        if (!selfClosing) tokenizer.state = MODES.get(tagName) ?? TokenizerMode.DATA;
+        handler.start({
+          name: tagName,
+          attributes: new Map(attrs.map(({ name, value }) => [name, value])),
+          selfClosing,
+        });
       },
-      onattribname(start, end) {
-        [attribute, value] = [lower(start, end), ''];
-      },
-      onattribdata(start, end) {
-        value += html.slice(start, end);
-      },
-      onattribentity(codePoint) {
-        value += String.fromCodePoint(codePoint);
-      },
-      onattribend() {
-        if (!attributes.has(attribute)) attributes.set(attribute, value);
-      },
-      onopentagend: () => handler.start({ name, attributes, selfClosing: false }),
-      onselfclosingtag: () => handler.start({ name, attributes, selfClosing: true }),
-      onclosetag: (start, end) => handler.end(lower(start, end)),
-      ontext: (start, end) => handler.text(html.slice(start, end)),
-      ontextentity: (codePoint) => handler.text(String.fromCodePoint(codePoint)),
-      ondeclaration: (start, end) => handler.doctype(html.slice(start, end)),
-      oncdata: ignore,
-      oncomment: ignore,
-      onprocessinginstruction: ignore,
-      onend: ignore,
+      onEndTag: ({ tagName }) => handler.end(tagName),
+      onDoctype: ({ name, publicId, systemId }) =>
+        handler.doctype(serializeDoctypeContent(name ?? '', publicId ?? '', systemId ?? '').slice(1)),
+      onCharacter: text,
+      onWhitespaceCharacter: text,
+      onNullCharacter: ignore,
+      onComment: ignore,
+      onEof: ignore,
     },
   );
-  tokenizer.write(html);
-  tokenizer.end();
+  tokenizer.write(html, true);
 }

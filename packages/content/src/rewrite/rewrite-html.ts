@@ -44,7 +44,7 @@ export function rewriteHtml(html: string, addresses: Addresses, { xhtml, nested 
   };
   readTokens(html, {
     doctype(text) {
-      if (/^doctype[^<]*$/i.test(text)) output += `<!${text}>`;
+      if (/^doctype[^<>]*$/i.test(text)) output += `<!${text}>`;
     },
     start(tag) {
       endCode();

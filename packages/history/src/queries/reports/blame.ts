@@ -1,4 +1,4 @@
-import { withoutSpace } from '@webtable/content/diff';
+import { comparableText } from '@webtable/content/diff';
 import { isSuccess } from '@webtable/content/http';
 import type { Version } from '../../schema/model.ts';
 import type { Pages } from '../pages.ts';
@@ -21,10 +21,10 @@ export async function blame(pages: Pages, url: string, version: Version, pace: P
     if (!isSuccess(older.status)) continue;
     if (older.fingerprint !== newer.fingerprint || older.analyser !== newer.analyser) {
       const copies = new Map<string, number>();
-      for (const text of (await pages.read(url, older)).lines.map(withoutSpace))
+      for (const text of (await pages.read(url, older)).lines.map(comparableText))
         copies.set(text, (copies.get(text) ?? 0) + 1);
       open = open.filter((line) => {
-        const text = withoutSpace(line.text);
+        const text = comparableText(line.text);
         const left = copies.get(text) ?? 0;
         copies.set(text, left - 1);
         return left > 0;

@@ -1,0 +1,48 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { tidy } from '../links/link-collector.ts';
+import { sloppyPage, tagSoup } from '../testing/markup.ts';
+import { scanPage } from './html-scanner.ts';
+import { readTree } from './tree-reading.ts';
+
+const found = (reader) => ({
+  ...reader,
+  lines: reader.lines,
+  links: reader.links.map((link) => ({ ...link, text: tidy(link.text) })),
+});
+const fromTree = (html) => found(readTree(html, {}).whole);
+
+test.each([
+  ['a soup of tags', tagSoup],
+  ['a page with a few mistakes', sloppyPage],
+])('the scanner reads %s as the standard tree does, or gives up', (_, pages) => {
+  let kept = 0;
+  for (const html of fc.sample(pages, { seed: 1, numRuns: 5000 })) {
+    const scanned = scanPage(html);
+    if (!scanned) continue;
+    kept++;
+    expect(found(scanned), html).toEqual(fromTree(html));
+  }
+  expect(kept).toBeGreaterThan(1000);
+});
+
+test.each([
+  '<!doctype html><html lang=en><title>a</title><body><p>one<p>two<table><td>1<td>2<tr><th>3</table>',
+  '<ul><li><a href=a>one</a><li><p>two</ul><dl><dt>a<dd>b</dl></div></p>',
+  '<svg viewBox="0 0 1 1"><title>tip</title><use xlink:href="a.svg#b"/></svg><select><option>a<option>b</select>',
+  '<noscript><img src=a.png></noscript><template><p>no</p></template>\r\n<pre>a\rb</pre>',
+  '<p>kept<a href="x',
+  '<p>kept<!-- x',
+])('the scanner keeps %j', (html) => expect(found(scanPage(html))).toEqual(fromTree(html)));
+
+test.each([
+  ['text that is moved out of a table', '<table hidden>a</table>'],
+  ['formatting that is carried into the next block', '<p><b hidden>a<p>b'],
+  ['formatting that ends out of order', '<b hidden>a<p>b</b>c'],
+  ['a fourth formatting element of a kind', '<b hidden><b><b><b><b></b></b></b></b>a</b>'],
+  ['attributes for an earlier element', '<p>a<html lang=fr>'],
+  ['a script that goes on past an end tag', '<script><!-- <script></script>a</script>'],
+  ['a shadow root', '<p><template shadowrootmode=open>a</template>'],
+  ['a page that is too deep', '<div>'.repeat(600)],
+  ['a tag with too many attributes', `<p ${Array.from({ length: 300 }, (_, n) => `a${n}`).join(' ')} hidden>a`],
+])('the scanner gives up at %s', (_, html) => expect(scanPage(html)).toBeUndefined());

@@ -1,0 +1,236 @@
+// The part of the standard's tree construction that only ever appends: tags that nest, and end tags that may be left
+// out. Whatever would move, copy or drop an element throws `IrregularMarkup`.
+import { limits } from '../limits.ts';
+import { type Attributes, type Listener, READ_ATTRIBUTES } from './elements.ts';
+import { type Tag, tagNamed } from './tags.ts';
+
+/** The page must be read through its tree. */
+export class IrregularMarkup extends Error {}
+
+export function giveUp(): never {
+  throw new IrregularMarkup();
+}
+
+/** Lists every attribute, so that all copies have the same shape and V8 reads them quickly. */
+export const NO_ATTRIBUTES: Attributes = Object.fromEntries(READ_ATTRIBUTES.map((name) => [name, undefined]));
+
+const NOT_SPACE = /[^ \t\n\f]/;
+const HOLDS_HTML = /^(?:title|desc|foreignobject)$/;
+const isSection = (name: string): boolean => name === 'tbody' || name === 'thead' || name === 'tfoot';
+
+/** The parent that a table's part must have. Any other part is a child of the table. */
+const PARENTS: Readonly<Record<string, string>> = { td: 'tr', th: 'tr', tr: 'tbody', col: 'colgroup' };
+
+export class OpenElements {
+  readonly #listener: Listener;
+  readonly #isStandardsMode: boolean;
+  /** Without `<html>`, `<head>` and `<body>`, of which only the attributes matter to a reader. */
+  readonly #stack: Tag[] = [];
+  #top: Tag | undefined;
+  #elements = 0;
+  #paragraphs = 0;
+  #formatting = 0;
+  /** How many of the open elements are SVG. They are always the innermost. */
+  #svgDepth = 0;
+  #hasBody = false;
+
+  constructor(listener: Listener, isStandardsMode: boolean) {
+    this.#listener = listener;
+    this.#isStandardsMode = isStandardsMode;
+  }
+
+  get innermost(): Tag | undefined {
+    return this.#top;
+  }
+
+  get isInSvg(): boolean {
+    return this.#svgDepth > 0;
+  }
+
+  text(text: string): void {
+    const top = this.#top;
+    if (!top) this.#hasBody ||= NOT_SPACE.test(text);
+    else if (top.isStrict && top.kind !== 'option' && top.name !== 'select' && NOT_SPACE.test(text)) giveUp();
+    this.#listener.text(text);
+  }
+
+  startTag(tag: Tag, attributes: Attributes, selfClosing: boolean): void {
+    if (this.#svgDepth > 0 || tag.name === 'svg') this.#startSvg(tag, attributes, selfClosing);
+    else if (tag.kind === 'root') this.#startRoot(tag, attributes);
+    else {
+      if (attributes.shadowrootmode !== undefined) giveUp();
+      if (!tag.isHeadContent && tag.name !== 'noscript') this.#hasBody = true;
+      if (tag.kind === 'tablePart') this.#makeWayInTable(tag);
+      else this.#makeWayFor(tag);
+      this.#push(tag, attributes);
+      if (tag.isVoid) this.#pop();
+    }
+  }
+
+  endTag(tag: Tag): void {
+    if (tag.name === this.#top?.name) this.#pop();
+    else if (this.#svgDepth > 0 || tag.kind === 'irregular' || tag.name === 'br') giveUp();
+    else if (tag.kind === 'root') this.#hasBody ||= tag.name !== 'head';
+    else if (tag.kind === 'table' || tag.kind === 'tablePart') this.#endInTable(tag);
+    else if (tag.name === 'select' && this.#top?.kind === 'option') this.#popThrough(this.#find('select'));
+    else if (this.#top?.isStrict) giveUp();
+    else if (tag.kind === 'paragraph') {
+      if (this.#endParagraph()) return;
+      this.#push(tag, NO_ATTRIBUTES);
+      this.#pop();
+    } else this.#endFurtherOut(tag);
+  }
+
+  end(): void {
+    while (this.#top) this.#pop();
+    this.#listener.end();
+  }
+
+  #startSvg(tag: Tag, attributes: Attributes, selfClosing: boolean): void {
+    const top = this.#top;
+    if (!tag.isSvg || (top && (this.#svgDepth > 0 ? HOLDS_HTML.test(top.name) : top.isStrict))) giveUp();
+    this.#hasBody = true;
+    this.#push(tag, attributes);
+    this.#svgDepth++;
+    if (selfClosing) this.#pop();
+  }
+
+  /** The attributes of a late `<html>` or `<body>` go to the element that was implied earlier. */
+  #startRoot(tag: Tag, attributes: Attributes): void {
+    const isLate = this.#hasBody || (tag.name === 'html' && this.#elements > 0);
+    if (this.#top?.isStrict || (attributes !== NO_ATTRIBUTES && (isLate || tag.name === 'head'))) giveUp();
+    if (isLate) return;
+    this.#hasBody = tag.name === 'body';
+    this.#push(tag, attributes);
+    this.#pop();
+  }
+
+  /** Ends the elements that a start tag ends. */
+  #makeWayFor(tag: Tag): void {
+    const { kind, name } = tag;
+    if (kind === 'option') this.#makeWayInSelect(name);
+    else if (this.#top?.isStrict && (name !== 'script' || this.#top.name === 'colgroup')) giveUp();
+    else if (kind === 'irregular' || (kind === 'ruby' && this.#top?.name !== 'ruby')) giveUp();
+    else if ((kind === 'unnestable' || (name === 'a' && this.#formatting > 0)) && this.#find(name) >= 0) giveUp();
+    // The standard forgets the first of four formatting elements that are alike.
+    else if (kind === 'formatting' && this.#formatting > 2 && this.#stack.filter((open) => open === tag).length > 2)
+      giveUp();
+    else if (kind === 'item') this.#endItem(name);
+    if (!tag.endsParagraph) return;
+    if (this.#endParagraph() && kind === 'table' && !this.#isStandardsMode) giveUp();
+    if (kind === 'heading' && this.#top?.kind === 'heading') this.#pop();
+  }
+
+  #makeWayInSelect(name: string): void {
+    if (this.#top?.name === 'option') this.#pop();
+    if (name === 'optgroup' && this.#top?.name === 'optgroup') this.#pop();
+    const parent = this.#top?.name;
+    if (parent !== 'select' && (name !== 'option' || (parent !== 'optgroup' && parent !== 'datalist'))) giveUp();
+  }
+
+  #makeWayInTable({ name }: Tag): void {
+    const table = this.#find('table');
+    if (table < 0) giveUp();
+    const path: string[] = [];
+    for (let parent = PARENTS[name]; parent; parent = PARENTS[parent]) path.unshift(parent);
+    let depth = table + 1;
+    for (const parent of path) {
+      const open = this.#stack[depth]?.name ?? '';
+      if (open !== parent && !(parent === 'tbody' && isSection(open))) {
+        this.#popInTable(depth);
+        this.#push(tagNamed(parent), NO_ATTRIBUTES);
+      }
+      depth++;
+    }
+    this.#popInTable(depth);
+  }
+
+  #endInTable({ name }: Tag): void {
+    const [table, depth] = [this.#find('table'), this.#find(name)];
+    if (table < 0 || depth < table) giveUp();
+    this.#popInTable(depth);
+  }
+
+  /** The end of a cell also ends the formatting elements in it, for good. */
+  #popInTable(depth: number): void {
+    while (this.#stack.length > depth) {
+      const { kind, isScope, name } = this.#top as Tag;
+      if (name === 'form' || name === 'select' || (isScope && kind === 'ordinary')) giveUp();
+      this.#pop();
+    }
+  }
+
+  #endParagraph(): boolean {
+    for (let depth = this.#paragraphs > 0 ? this.#stack.length - 1 : -1; depth >= 0; depth--) {
+      const { kind, isScope, name } = this.#stack[depth] as Tag;
+      if (isScope || name === 'button') break;
+      if (kind !== 'paragraph') continue;
+      this.#popThrough(depth);
+      return true;
+    }
+    return false;
+  }
+
+  #endItem(name: string): void {
+    for (let depth = this.#stack.length - 1; depth >= 0; depth--) {
+      const open = this.#stack[depth] as Tag;
+      if (open.kind === 'item' && (open.name === 'li') === (name === 'li')) this.#popThrough(depth);
+      else if (open.name === 'dialog' || open.name === 'search') giveUp();
+      else if (!isSpecial(open) || open.name === 'div' || open.name === 'p' || open.name === 'address') continue;
+      return;
+    }
+  }
+
+  /** An end tag that is not the innermost element's. It is dropped if no element of its name is open. */
+  #endFurtherOut({ name, kind }: Tag): void {
+    const depth = this.#find(name);
+    if (kind === 'heading' && this.#stack.findLastIndex((open) => open.kind === 'heading') !== depth) giveUp();
+    if (depth < 0) return;
+    const isBlock = kind === 'block' || kind === 'heading' || kind === 'item';
+    const stops = (open: Tag): boolean =>
+      isBlock ? open.isScope || (name === 'li' && (open.name === 'ul' || open.name === 'ol')) : isSpecial(open);
+    // The end of a form leaves what is in it open.
+    if (name === 'form' || this.#stack.slice(depth + 1).some(stops)) giveUp();
+    this.#popThrough(depth);
+  }
+
+  /** Ends an element with those in it. A formatting element among them would be opened again, and a form remembered. */
+  #popThrough(depth: number): void {
+    if (depth < 0) giveUp();
+    while (this.#stack.length > depth + 1) {
+      if (this.#top?.kind === 'formatting' || this.#top?.name === 'form') giveUp();
+      this.#pop();
+    }
+    this.#pop();
+  }
+
+  #find(name: string): number {
+    let depth = this.#stack.length - 1;
+    while (depth >= 0 && (this.#stack[depth] as Tag).name !== name) depth--;
+    return depth;
+  }
+
+  /** The tree's limits also count the elements that are implied, so the scanner stops well short of them. */
+  #push(tag: Tag, attributes: Attributes): void {
+    if (this.#stack.push(tag) > limits.elementDepth / 2 || ++this.#elements > limits.elementsPerPage / 2) giveUp();
+    this.#top = tag;
+    if (tag.kind === 'paragraph') this.#paragraphs++;
+    else if (tag.kind === 'formatting') this.#formatting++;
+    this.#listener.open(tag.element, attributes);
+  }
+
+  #pop(): void {
+    const stack = this.#stack;
+    const { kind, element } = stack.pop() as Tag;
+    this.#top = stack.length > 0 ? stack[stack.length - 1] : undefined;
+    if (this.#svgDepth > 0) this.#svgDepth--;
+    if (kind === 'paragraph') this.#paragraphs--;
+    else if (kind === 'formatting') this.#formatting--;
+    this.#listener.close(element);
+  }
+}
+
+/** The standard's "special" elements, of those that can be open around markup, with `<dialog>` and `<search>`. */
+function isSpecial({ kind, isScope, endsParagraph }: Tag): boolean {
+  return isScope || endsParagraph || kind === 'tablePart' || kind === 'unnestable';
+}

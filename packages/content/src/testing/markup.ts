@@ -1,0 +1,86 @@
+// Generated pages for tests that compare two readers of HTML.
+import fc from 'fast-check';
+
+const words = (list: string): string[] => list.split(/\s+/);
+
+const NAMES = words(`a a A address area b b base basefont bgsound blockquote body br button caption center col colgroup
+  custom-tag datalist dd desc details dialog div div DIV dl dt em embed font foreignObject form frame frameset g h1 h2
+  head hr html i iframe image img input label li li link listing main marquee math menu meta metadata nobr noembed
+  noframes noscript object ol optgroup option p p param path plaintext pre rb rp rt ruby script search select slot source
+  span span style summary svg table tbody td template text textarea tfoot th thead title TITLE tr ul use video wbr xmp`);
+const ATTRIBUTES = words(`href href HREF src srcset alt rel style STYLE hidden hidden class lang name content http-equiv
+  poster data-src background type value open xlink:href xml:lang srcdoc shadowrootmode slot`);
+const VALUES = [
+  ...['', '/a', 'b.html?x=1&copy=2&amp;y', 'c d', 'a>b', '&lt;', '/', 'é', 'stylesheet', 'robots', 'nofollow', 'open'],
+  ...['refresh', '0;url=/next', 'display:none', 'background:url(/bg.png)', 'one.png 1x, two.png 2x', 'submit'],
+  ...['hidden', 'image', '<img src=in.png>', 'a\r\nb'],
+];
+const TEXTS = ['word', 'more', '12', ' ', '\n', '\t\r\n', 'two\nlines', 'a\rb', '&amp;', '&nbsp;', '&#32;', '日本語'];
+const SCRAPS = [
+  ...['&copy', '&#x1F600;', '&#0;', '&#x80;', '&#13;', '&bogus;', '& ', '< ', '<3', '>', '"', "'", '=', '\0', '\f'],
+  ...['<!-- <a href=x> -->', '<!-->', '<!--->', '<!-- a --->', '<!-- ', '-->', '--!>', '<!doctype html>', '<?xml?>'],
+  ...['<![CDATA[a>b]]>', '<![if x]>', '</ p>', '</3>', '</>', '</', '<', '@import "i.css";', '<a href="', '<p '],
+];
+/** Elements that belong within one another, so that regular tables and lists come up often. */
+const NESTS = [
+  'table tr td',
+  'table tbody tr th',
+  'table thead tr',
+  'table caption',
+  'table colgroup col',
+  'tr td',
+  'td',
+  'ul li',
+  'dl dd',
+  'select option',
+  'select optgroup option',
+  'svg g',
+  'svg a text',
+  'svg title',
+  'ruby rt',
+  'b b b',
+].map(words);
+
+const { array, constantFrom, oneof, tuple } = fc;
+const joined = (...parts: fc.Arbitrary<string | string[]>[]): fc.Arbitrary<string> =>
+  tuple(...parts).map((texts) => texts.flat().join(''));
+const value = tuple(constantFrom('=', '=', ' = '), constantFrom('"', '"', "'", ''), constantFrom(...VALUES)).map(
+  ([equals, quote, text]) => equals + quote + text + quote,
+);
+const attributes = array(
+  joined(constantFrom(' ', ' ', '\n', '/'), constantFrom(...ATTRIBUTES), oneof(value, value, constantFrom(''))),
+  { maxLength: 2 },
+).map((list) => list.join(''));
+const name = constantFrom(...NAMES);
+const text = constantFrom(...TEXTS);
+const piece = oneof(
+  joined(constantFrom('<'), name, attributes, constantFrom('>', '>', '>', ' >', '/>', ' / >')),
+  joined(constantFrom('</'), name, constantFrom('>', '>', '>', '>', ' >', ' x>')),
+  text,
+  constantFrom(...SCRAPS),
+);
+
+/** Tags, text and scraps of both in any order. */
+export const tagSoup: fc.Arbitrary<string> = joined(array(piece, { maxLength: 24, size: 'max' }));
+
+function nested(depth: number): fc.Arbitrary<string> {
+  if (depth === 0) return text;
+  const path = oneof(
+    name.map((one) => [one]),
+    name.map((one) => [one]),
+    constantFrom(...NESTS),
+  );
+  const element = tuple(path, attributes, nested(depth - 1), fc.nat(15)).map(([names, written, inner, dice]) => {
+    const starts = names.map((each, index) => `<${each}${index === dice % names.length ? written : ''}>`);
+    const ends = names.map((each) => `</${each}>`).reverse();
+    return starts.join('') + inner + ends.slice(dice < 12 ? 0 : dice - 11).join('');
+  });
+  return joined(array(oneof(element, element, element, text, text, piece), { maxLength: 3, size: 'max' }));
+}
+
+/** Pages that mostly nest, with some end tags left out and some strays put in. */
+export const sloppyPage: fc.Arbitrary<string> = joined(
+  constantFrom('', '<!DOCTYPE html>', '<!doctype html><html lang=en><head></head>'),
+  nested(3),
+  text,
+);
