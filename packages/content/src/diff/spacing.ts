@@ -2,11 +2,12 @@
 
 /** A letter or a digit, other than those of the scripts that put no spaces between words and wrap anywhere. */
 const WORD = String.raw`[[\p{L}\p{N}\p{M}]--[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]]`;
-const NEEDLESS_SPACE = new RegExp(String.raw` (?:(?!${WORD})|(?<!${WORD} )(?!(?<=\d ?[.,] )\d))`, 'gv');
+const NEEDLESS_SPACE = new RegExp(String.raw` (?:(?!${WORD})|(?<!${WORD} )(?!(?<=[.,] )\d))`, 'gv');
 
 /**
- * Text with one space wherever white space separates two words or two numbers, and no other. Rewrapping or minifying
- * a page leaves this the same, while "now here" differs from "nowhere", and "1, 200" from "1,200".
+ * Text with one space wherever white space separates two words, or a digit from a comma or full stop before it, and no
+ * other. Rewrapping or minifying a page leaves this the same, while "now here" differs from "nowhere", and "1, 200" from
+ * "1,200". Only the characters on each side of a space decide, so two texts whose lines are equal are equal.
  */
 export const comparableText = (text: string): string => text.replace(/\s\s+|[^\S ]/g, ' ').replace(NEEDLESS_SPACE, '');
 
