@@ -1,5 +1,6 @@
 import { Command } from 'commander';
 import manifest from '../package.json' with { type: 'json' };
+import { addAlertCommands } from './alerts/alerts.ts';
 import { addExportCommand } from './archives/export.ts';
 import { addImportCommand } from './archives/import.ts';
 import { addClusterCommands } from './cluster/cluster.ts';
@@ -47,6 +48,7 @@ addDiffCommand(program);
 addReportCommand(program);
 addHistoryCommands(program);
 addSiteCommands(program);
+addAlertCommands(program);
 addImportCommand(program);
 addExportCommand(program);
 addEngineCommands(program);

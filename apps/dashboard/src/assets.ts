@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { Hono } from 'hono';
+import { alertStyles } from './alerts/styles.ts';
 import { changesStyles } from './changes/styles.ts';
 import { crawlStyles } from './crawls/styles.ts';
 import { diffStyles } from './diff/styles.ts';
@@ -33,6 +34,7 @@ const stylesheet = [
   changesStyles,
   searchStyles,
   ruleStyles,
+  alertStyles,
 ].join('');
 
 const ICON = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 32 32"><rect width="32" height="32" rx="7" fill="#0c2a30"/>

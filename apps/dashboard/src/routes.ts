@@ -1,4 +1,5 @@
 import { Hono, type MiddlewareHandler } from 'hono';
+import { alertScreens } from './alerts/index.ts';
 import { ASSET_PATHS, assets } from './assets.ts';
 import { cdx } from './cdx/cdx.ts';
 import { atom } from './changes/atom.tsx';
@@ -38,6 +39,7 @@ const routes: readonly Routes[] = [
   go,
   ...crawlScreens,
   ...ruleScreens,
+  ...alertScreens,
   pages,
   ...[pageVersions, pageText, pageBlame, pageSource, pageBacklinks, pageLinks, pageVisits, pageRow],
   diff,

@@ -4,7 +4,7 @@ import { type AddressInfo, isIPv6 } from 'node:net';
 import { getRequestListener } from '@hono/node-server';
 import { invalid, quote } from '@webtable/content/input';
 import { WebtableError } from '@webtable/engine';
-import { runSchedules, type Service } from '@webtable/service';
+import { runDeliveries, runSchedules, type Service } from '@webtable/service';
 import { createApp } from './app.ts';
 import { limits } from './limits.ts';
 import { isLoopback } from './shell/safety.ts';
@@ -70,8 +70,11 @@ export async function serve({ db, port, host, token, schedules = true, demo }: S
   const { runner } = source;
   if (schedules) runner.schedules = runSchedules(runner.service, () => source.history());
   const reachable = name === '0.0.0.0' || name === '[::]' ? 'localhost' : name;
+  const url = `http://${reachable}:${(server.address() as AddressInfo).port}/`;
+  runner.service.dashboard = url;
+  runner.deliveries = runDeliveries(runner.service, () => source.history());
   return {
-    url: `http://${reachable}:${(server.address() as AddressInfo).port}/`,
+    url,
     service: runner.service,
     async close() {
       const closed = new Promise((resolve) => server.close(resolve));

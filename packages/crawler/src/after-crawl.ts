@@ -1,19 +1,18 @@
 // What is left to do once every page has been visited.
-import { WebtableError } from '@webtable/engine';
-import { type Area, formatTime, type History, isToCome, type Post, postChanges } from '@webtable/history';
+import { formatTime, type History, isToCome } from '@webtable/history';
+import { type Sending, sendAlerts } from './alerts.ts';
 import { limits } from './limits.ts';
 import type { Context } from './pipeline/context.ts';
 import { updateSites } from './sites/edit.ts';
 import type { StoredSite } from './sites/settings.ts';
 import type { Tally } from './tally.ts';
 
-/** Brings the index up to date, posts to the webhooks, and stores the time that schedules count from. */
+/** Brings the index up to date, sends the alerts, and stores the time that schedules count from. */
 export async function afterCrawl(
   history: History,
   sites: readonly StoredSite[],
-  { job: { began }, tally, signal }: Pick<Context, 'job' | 'tally' | 'signal'>,
-  post: Post,
-  updateDerived: History['updateDerived'],
+  { job: { began, name }, tally, signal }: Pick<Context, 'job' | 'tally' | 'signal'>,
+  { updateDerived, network, alerts }: Sending & { readonly updateDerived: History['updateDerived'] },
 ): Promise<void> {
   const index = sites.some(({ settings }) => settings.index !== false);
   if (index) tally.emit({ type: 'indexing' });
@@ -25,14 +24,8 @@ export async function afterCrawl(
     onWarning: (message) => tally.warn(message),
   });
 
-  for (const [url, under] of areasByWebhook(sites)) {
-    await postChanges(history, url, { since: began, until: history.clock.now(), under, signal, post }).catch(
-      (error: unknown) => {
-        if (signal.aborted || !(error instanceof WebtableError)) throw error;
-        tally.warn(error.message);
-      },
-    );
-  }
+  const onWarning = (message: string): void => tally.warn(message);
+  await sendAlerts(history, { network, alerts, signal, onWarning, ending: { name, began } });
 
   signal.throwIfAborted();
   const crawled = sites.map(({ seed }) => seed).filter((seed) => !tally.postponedAllOf(seed));
@@ -42,13 +35,6 @@ export async function afterCrawl(
     const isLater = crawledAt > began && !isToCome(crawledAt, history.clock.now());
     return isLater ? site : { ...site, settings: { ...site.settings, crawledAt: began } };
   });
-}
-
-function areasByWebhook(sites: readonly StoredSite[]): Map<string, Area[]> {
-  const hooks = new Map<string, Area[]>();
-  for (const { settings, areas } of sites)
-    if (settings.webhook) hooks.get(settings.webhook)?.push(...areas) ?? hooks.set(settings.webhook, [...areas]);
-  return hooks;
 }
 
 /**

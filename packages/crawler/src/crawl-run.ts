@@ -1,6 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import { normaliseUrl } from '@webtable/engine/web';
-import type { History } from '@webtable/history';
+import type { AlertSettings, History } from '@webtable/history';
 import { afterCrawl } from './after-crawl.ts';
 import { ClusterCoordinator, type Tasks } from './cluster/coordinator.ts';
 import { Handover } from './cluster/handover.ts';
@@ -10,7 +10,6 @@ import { SharedBudget } from './cluster/shared-budget.ts';
 import { openWorkerRegistry } from './cluster/worker-registry.ts';
 import { Connections, type NetworkOptions } from './fetch/http/connections.ts';
 import { HttpFetcher } from './fetch/http/http-fetcher.ts';
-import { posterFor } from './fetch/http/post.ts';
 import { Admission } from './frontier/admission.ts';
 import { Dispatcher } from './frontier/dispatcher.ts';
 import { Frontier } from './frontier/frontier.ts';
@@ -42,6 +41,7 @@ export interface Assignment extends Plan {
   readonly job: Job;
   readonly tally: Tally;
   readonly network: NetworkOptions | undefined;
+  readonly alerts: AlertSettings | undefined;
   /** Undefined if the crawl can have no other worker. */
   readonly leaseMs: number | undefined;
   /** How many answers may wait to be recorded, beyond the crawl's concurrency. */
@@ -124,7 +124,7 @@ export class CrawlRun {
         for (const site of sites) await offerKnownPages(context, site);
       },
       finish: async () => {
-        await afterCrawl(history, sites, context, posterFor(this.#assignment.network), this.#assignment.updateDerived);
+        await afterCrawl(history, sites, context, this.#assignment);
         checkLease();
         await job.end();
       },

@@ -1,5 +1,5 @@
 import { WebtableError } from '@webtable/engine';
-import type { History } from '@webtable/history';
+import type { AlertSettings, History } from '@webtable/history';
 import { hasOtherWriters, isRemote } from '@webtable/history/cluster';
 import { LeaseLost } from './cluster/heartbeat.ts';
 import { type Assignment, CrawlRun } from './crawl-run.ts';
@@ -20,6 +20,8 @@ export interface CrawlOptions extends Request {
   readonly signal?: AbortSignal;
   readonly onEvent?: (event: CrawlEvent) => void;
   readonly network?: NetworkOptions;
+  /** For the messages that are sent as it ends, to the targets in `history.alerts`. */
+  readonly alerts?: AlertSettings;
   /**
    * How long this worker may be silent before others take over its hosts. On a cluster it is 20 s by default. Calls for
    * the same seeds that all give it share one crawl as its workers, even in one process and on an embedded database.
@@ -112,11 +114,11 @@ async function crawlSites(
   for (const seed of refused)
     tally.seedFailed(seed, 'It was skipped, because it was crawled with credentials and none were given.');
 
-  const { signal, network, leaseMs = hasOtherWriters(db) ? defaults.leaseMs : undefined } = options;
+  const { signal, network, alerts, leaseMs = hasOtherWriters(db) ? defaults.leaseMs : undefined } = options;
   const { updateDerived = history.updateDerived.bind(history) } = options;
   const spareSlots = isRemote(db) ? limits.unrecordedAnswers : 0;
   const ended = await work(
-    { ...begun, history, running, tables, job, network, leaseMs, spareSlots, updateDerived },
+    { ...begun, history, running, tables, job, network, alerts, leaseMs, spareSlots, updateDerived },
     signal,
   );
   for (const seed of call.forgotten) tally.warn(`${seed} was forgotten during this crawl, which then left it out.`);

@@ -1,3 +1,4 @@
+export { type SendAlertsOptions, type Sending, sendAlerts, testAlerts } from './alerts.ts';
 export { type ClockFix, fixClock } from './clock.ts';
 export { listWorkers, type WorkerReport } from './cluster/worker-registry.ts';
 export { type CrawlOptions, crawl } from './crawl.ts';

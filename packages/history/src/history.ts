@@ -3,6 +3,7 @@ import { notFound } from '@webtable/content/input';
 import { type Database, type Listing, WebtableError } from '@webtable/engine';
 import { rowKey } from '@webtable/engine/web';
 import type { Capture } from '@webtable/warc';
+import { Alerts } from './alerts/alerts.ts';
 import { Failures, type WorkOptions } from './derived/failures.ts';
 import { readDifference } from './derived/feed/difference.ts';
 import type { Trimmed } from './derived/retention.ts';
@@ -54,6 +55,7 @@ export class History {
   readonly sites: Sites;
   readonly clock: Clock;
   readonly reports: Reports;
+  readonly alerts: Alerts;
   readonly #store: Store;
   readonly #updater: Updater;
   readonly #documents = new KeptDocuments();
@@ -67,6 +69,7 @@ export class History {
     this.pages = new Pages(this.#store);
     this.links = new Links(tables);
     this.reports = new Reports(this.#store);
+    this.alerts = new Alerts(this.#store, this.clock);
   }
 
   /** Creates the tables if `db` may be written, and otherwise throws `NOT_FOUND` if it has none. */
@@ -82,7 +85,7 @@ export class History {
 
   /** Stores a capture from any time, atomically. Recording it again changes nothing. */
   record(capture: Capture, options?: RecordOptions): Promise<Recorded> {
-    return record(this.#store, capture, options);
+    return record(this.#store, capture, options, (crawl, novelty) => this.alerts.notesFor(crawl, novelty));
   }
 
   /**

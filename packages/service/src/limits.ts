@@ -24,6 +24,9 @@ export const limits = Object.freeze({
   lockedRetryMs: 2000,
   /** And one that failed in another way, or could reach nothing because this machine or its proxy was at fault. */
   failedRetryMs: 5 * 60_000,
+  /** The least time between two calls to send one alert's messages, and between two looks at changes that no crawl sent. */
+  sendGapMs: 1000,
+  unsentLookMs: 10_000,
   /** How long a scheduled crawl waits for the feed and the index, and how many such updates may be unfinished. */
   updateWaitMs: 2000,
   waitingUpdates: 64,

@@ -39,6 +39,8 @@ const IS_URL = /^\s*[a-z][a-z\d+.-]+:\/\//i;
  * await service.close();
  */
 export class Service extends EventEmitter<{ change: [Job] }> {
+  /** Set by a dashboard that writes through it. Alerts link there if they have no other address. */
+  dashboard: string | undefined;
   readonly #location: string;
   readonly #hasSocket: boolean;
   readonly #holder: Holder;
@@ -167,7 +169,7 @@ export class Service extends EventEmitter<{ change: [Job] }> {
     if (socketFailure) caller.emit({ type: 'warning', message: socketFailure });
     if (!job.isCrawl) caller.signal.throwIfAborted();
     const otherCrawls = () => this.jobs.filter((other) => other !== job && other.progress);
-    return commandNamed(job.name).run({ ...caller, db, history, otherCrawls }, input);
+    return commandNamed(job.name).run({ ...caller, db, history, otherCrawls, dashboard: this.dashboard }, input);
   }
 
   #serve(socket: Socket): void {

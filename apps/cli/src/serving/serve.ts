@@ -33,7 +33,7 @@ export function announce({ url }: Serving, json: boolean | undefined): Promise<v
 
 export function addServeCommand(program: Command): void {
   addListenOptions(
-    addCommand(program, 'serve', "serve the dashboard, and run the sites' schedules", 'serve --port 8080'),
+    addCommand(program, 'serve', "serve the dashboard, run the sites' schedules, and send alerts", 'serve --port 8080'),
   ).action(async (options: ListenOptions) => {
     const signal = stopSignal();
     const serving = await listen(options);

@@ -10,6 +10,7 @@ const SECTIONS = {
   Overview: '/',
   Crawls: '/crawls',
   Changes: '/changes',
+  Alerts: '/alerts',
   Pages: '/pages',
   Search: '/search',
   Table: '/table',
@@ -96,7 +97,9 @@ function Masthead({ section }: { section: Section | undefined }) {
 export async function renderPage(c: RequestContext, options: PageOptions, body: Child): Promise<Response> {
   const view = viewOf(c);
   const times = await crawlTimesOf(await c.var.source.reports());
-  const jump = await (await c.var.source.history())?.clock.check();
+  const history = await c.var.source.history();
+  const jump = await history?.clock.check();
+  const failing = (options.section !== 'Alerts' && (await history?.alerts.failing())) || [];
   return c.html(
     <ViewContext.Provider value={view}>
       <Document {...options} assets={c.var.assets}>
@@ -111,6 +114,14 @@ export async function renderPage(c: RequestContext, options: PageOptions, body: 
           {jump && (
             <div class="clock-notice">
               <Notice tone="warn">{jump.message}</Notice>
+            </div>
+          )}
+          {failing[0] && (
+            <div class="alerts-notice">
+              <Notice tone="warn">
+                Alerts are not reaching {failing[0].target}
+                {failing.length > 1 && ` and ${failing.length - 1} more`}. <Link to="/alerts">See why</Link>
+              </Notice>
             </div>
           )}
           {body}

@@ -16,6 +16,7 @@ export class Runner {
   /** Set for a database of made-up sites that will be thrown away. */
   readonly demo: boolean;
   schedules: Schedules | undefined;
+  deliveries: Schedules | undefined;
   /** Why the latest work that went on after its request ended badly, if it did. */
   failure: string | undefined;
 
@@ -90,6 +91,6 @@ export class Runner {
   }
 
   async close(): Promise<void> {
-    await Promise.all([this.schedules?.stop(), this.service.close()]);
+    await Promise.all([this.schedules?.stop(), this.deliveries?.stop(), this.service.close()]);
   }
 }

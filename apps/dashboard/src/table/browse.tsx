@@ -1,4 +1,5 @@
 import type { Comparator, FamilyInfo, TableInfo } from '@webtable/engine';
+import { withoutSecrets } from '@webtable/history';
 import { familyOf, isDate, keyInUrl, readKeyInUrl } from '@webtable/service/views';
 import { AsOfField, Card, DataTable, Empty, formatBytes, Heading, Link, Pager, Time } from '../components/index.ts';
 import { href } from '../components/links.ts';
@@ -57,7 +58,12 @@ export const tableRows = screen({
       const cells: CellPreview[] = [];
       for (const each of families)
         for await (const { qualifier, timestamp, value } of table.columns(key, each, { at, limit: family ? 3 : 1 }))
-          cells.push({ family: each, qualifier: keyInUrl(qualifier), timestamp, ...show(value, limits.previewChars) });
+          cells.push({
+            family: each,
+            qualifier: keyInUrl(qualifier),
+            timestamp,
+            ...show(withoutSecrets(name, each, value), limits.previewChars),
+          });
       items.push({ key: keyInUrl(key), cells });
     }
     return { rowKey: info.rowKey, families: info.families.map((each) => each.name), items, cursor };
@@ -149,7 +155,7 @@ export const tableCells = screen({
       .map(({ qualifier, timestamp, value }) => ({
         qualifier: keyInUrl(qualifier),
         timestamp,
-        ...show(value, limits.cellChars),
+        ...show(withoutSecrets(name, family, value), limits.cellChars),
       }))
       .page();
   },

@@ -1,7 +1,7 @@
 import { notFound, quote } from '@webtable/content/input';
 import type { Database, FamilyInfo, Schema, Table, TableInfo } from '@webtable/engine';
 import type { Anchor } from '@webtable/engine/web';
-import { PAGES_TABLE } from '@webtable/history';
+import { PAGES_TABLE, withoutSecrets } from '@webtable/history';
 import { keyInUrl } from '@webtable/service/views';
 import { limits } from '../limits.ts';
 import { type Shown, show } from './values.ts';
@@ -63,7 +63,7 @@ export async function previewRow({ info, table }: OpenTable, key: AnyKey, at: nu
         .versions(key, name, qualifier, { at, limit: limits.figureVersions })
         .map(({ timestamp, value }) => ({
           timestamp,
-          ...show(value, limits.previewChars),
+          ...show(withoutSecrets(info.name, name, value), limits.previewChars),
           label: isAnchor ? anchorLabel(value as Anchor | null) : undefined,
         }))
         .page();

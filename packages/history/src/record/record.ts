@@ -14,12 +14,20 @@ import { header, holdsWholeFile, isAnswer, isGone, isSuccess } from '@webtable/c
 import { invalid, quote } from '@webtable/content/input';
 import { rowKey, urlOf } from '@webtable/engine/web';
 import type { Capture, Response } from '@webtable/warc';
-import { type ChangeKind, type PageSummary, type State, sameState, type Version, type Visit } from '../schema/model.ts';
+import {
+  type ChangeKind,
+  type PageSummary,
+  type State,
+  type StoredChange,
+  sameState,
+  type Version,
+  type Visit,
+} from '../schema/model.ts';
 import type { Tables } from '../schema/tables.ts';
 import { asBuffer, hasBody } from './bodies.ts';
 import { BodySurvey } from './body-survey.ts';
 import { outageOf, reportOutages } from './outages.ts';
-import { type Entry, type PageWrite, WritePlanner } from './page-write.ts';
+import { type Entry, type Mutation, type PageWrite, WritePlanner } from './page-write.ts';
 import type { Store } from './store.ts';
 import { Timeline } from './timeline.ts';
 
@@ -66,6 +74,15 @@ export interface Recorded {
   readonly restored?: true;
   /** Set if it is lost still, because this capture is a 304. One with the body would store it again. */
   readonly bodyLost?: true;
+}
+
+/** What a capture adds to its page's history, if that is a version or a change. */
+export interface Novelty {
+  readonly key: string;
+  readonly rules: Rules;
+  readonly recorded: Recorded;
+  readonly fields: Entry['fields'];
+  readonly changes: readonly (readonly [cause: 'version' | 'outage', change: StoredChange])[];
 }
 
 /** Only the fields of a state, from a version that has more. */
@@ -160,6 +177,14 @@ async function summarise(
   return { ...summary, failures: (await pages.versions(key, 'visit', '', { since: time + 1 }).toArray()).length };
 }
 
+function changesOf(version: Version | undefined, outage: ChangeKind | undefined, visit: Visit): Novelty['changes'] {
+  const changes: Novelty['changes'][number][] = [];
+  if (version?.change)
+    changes.push(['version', { kind: version.change, status: version.status, location: version.location }]);
+  if (outage) changes.push(['outage', { kind: outage, status: visit.status, message: visit.message }]);
+  return changes;
+}
+
 /** Works out what a capture changes, and writes nothing. There is no `write` if the capture is stored already. */
 export async function planCapture(
   tables: Tables,
@@ -167,7 +192,7 @@ export async function planCapture(
   capture: Capture,
   rules: Rules,
   survey?: BodySurvey,
-): Promise<{ recorded: Recorded; write: PageWrite | undefined }> {
+): Promise<{ recorded: Recorded; write: PageWrite | undefined; novelty?: Novelty }> {
   const { pages } = tables;
   const url = urlOf(key);
   const summary = await pages.value(key, 'summary', '');
@@ -227,17 +252,20 @@ export async function planCapture(
   const change = added?.version.change ?? outage;
   const outcome = now && visit.state ? outcomeOf(before?.version, now.version, change) : 'failed';
   const details = { text: fresh?.text, wholeText: fresh?.wholeText, change };
-  return {
-    recorded: Object.assign(result(outcome, now), details, health),
-    write: plan.finish(summary, updated, afresh),
-  };
+  const recorded = Object.assign(result(outcome, now), details, health);
+  const novelty =
+    added || outage
+      ? { key, rules, recorded, fields: fresh?.fields, changes: changesOf(added?.version, outage, visit) }
+      : undefined;
+  return { recorded, write: plan.finish(summary, updated, afresh), novelty };
 }
 
-/** Stores one capture in one batch. */
+/** Stores one capture in one batch, with the cells that `notesFor` gives if a crawl has found something new. */
 export async function record(
   { tables, sites, locks, committer, recent }: Store,
   capture: Capture,
-  { beforeCommit, index, run }: RecordOptions = {},
+  { beforeCommit, index, run, crawl }: RecordOptions = {},
+  notesFor?: (crawl: string, novelty: Novelty) => Promise<Mutation[]>,
 ): Promise<Recorded> {
   const key = rowKey(capture.url);
   if (capture.url.length > contentLimits.urlBytes)
@@ -245,14 +273,16 @@ export async function record(
   if (!Number.isSafeInteger(capture.time))
     throw invalid(`A capture's time must be whole microseconds since 1970, not ${capture.time}.`);
   return locks.run(key, async () => {
-    const { recorded, write } = await planCapture(
+    const { recorded, write, novelty } = await planCapture(
       tables,
       key,
       capture,
       await sites.rulesFor(key),
       BodySurvey.of(tables, run),
     );
-    if (write) await committer.commit(write, beforeCommit);
+    const notes = novelty && crawl !== undefined ? await notesFor?.(crawl, novelty) : undefined;
+    const noted = write && notes?.length ? { ...write, mutations: [...write.mutations, ...notes] } : write;
+    if (noted) await committer.commit(noted, beforeCommit);
     if (recorded.version && recorded.text && index !== false) recent.keep(key, recorded.version, recorded.text);
     return recorded;
   });

@@ -41,6 +41,8 @@ export interface Context<State = never> {
   checkpoint(state: State): void;
   /** Those under way in this process. */
   otherCrawls(): readonly CrawlUnderWay[];
+  /** The address of the dashboard that this process serves, if any. */
+  readonly dashboard?: string;
 }
 
 export interface Command<Input, Result, State = never> {

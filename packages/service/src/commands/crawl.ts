@@ -1,6 +1,7 @@
-import fs from 'node:fs/promises';
 import type { Counts, CrawlEvent, CrawlOptions, SkipReason, StoredSettings, Summary } from '@webtable/crawler';
+import { unmatchedAfterCrawl } from '../views/unmatched.ts';
 import { type Command, type Context, HAND_BACK } from './command.ts';
+import { alertSettingsIn, withOwnEnvironment } from './environment.ts';
 import { updateBriefly } from './slow-updates.ts';
 
 export type CrawlInput = Omit<CrawlOptions, 'signal' | 'onEvent' | 'updateDerived'>;
@@ -39,28 +40,26 @@ async function runCrawl(context: Context<Partial<Summary>>, input: CrawlOptions)
     else if (event.type !== 'end') emit(event);
   };
   const { crawl } = await import('@webtable/crawler');
-  const own = await crawl(await context.history(), { ...input, signal, onEvent });
+  const own = await crawl(await context.history(), {
+    ...input,
+    alerts: alertSettingsIn(context, input),
+    signal,
+    onEvent,
+  });
   const summary = earlier ? addSummaries(earlier, own) : own;
   if (own.stopped && signal.reason === HAND_BACK) {
     checkpoint(summary);
     throw HAND_BACK;
   }
+  if (!own.stopped)
+    for (const message of await unmatchedAfterCrawl(await context.history(), input)) emit({ type: 'warning', message });
   emit({ type: 'end', summary });
   return summary;
 }
 
-/** The proxy and the certificate authorities of the process that asks, in place of those of the one that crawls. */
-async function withOwnNetwork<T extends CrawlInput>(input: T): Promise<T> {
-  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => /_proxy$/i.test(name)));
-  const file = process.env.NODE_EXTRA_CA_CERTS;
-  // Node has warned of a file that it could not read.
-  const extraCa = file ? await fs.readFile(file, 'utf8').catch(() => undefined) : undefined;
-  return { ...input, network: { env, extraCa, ...input.network } };
-}
-
 export const crawl: Command<CrawlInput, Summary, Partial<Summary>> = {
   access: ({ seeds }) => (seeds?.length ? 'create' : 'write'),
-  portable: withOwnNetwork,
+  portable: withOwnEnvironment,
   run: runCrawl,
 };
 
@@ -69,7 +68,7 @@ export const crawl: Command<CrawlInput, Summary, Partial<Summary>> = {
  * well before its result, which waits for the feed and the search index.
  */
 export const crawlDue: Command<CrawlInput & { sites: readonly string[] }, Summary | undefined, Partial<Summary>> = {
-  portable: withOwnNetwork,
+  portable: withOwnEnvironment,
   async run(context, input) {
     const others = context.otherCrawls();
     const [{ nextCrawlAt }, history] = [await import('@webtable/crawler'), await context.history()];

@@ -1,3 +1,4 @@
+import { addAlert, removeAlert, sendAlerts, testAlerts } from './alerts.ts';
 import type { Command } from './command.ts';
 import { crawl, crawlDue } from './crawl.ts';
 import { importFiles } from './import.ts';
@@ -21,6 +22,10 @@ export const COMMANDS = {
   createTable,
   mutateRow,
   deleteRows,
+  addAlert,
+  removeAlert,
+  testAlerts,
+  sendAlerts,
 };
 
 export type CommandName = keyof typeof COMMANDS;
