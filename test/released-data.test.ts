@@ -27,12 +27,15 @@ test.each([true, false])('every cell of format 1 reads as it was written, with r
   const db = await opened(released().db, { readOnly });
   await History.open(db);
   if (!readOnly) await db.compact();
+  const written = JSON.parse(fs.readFileSync(new URL('tables.json', FIXTURE), 'utf8'));
   const found = {};
   for (const { name } of await db.tables()) {
     const rows = await (await db.table(name)).scan({ versions: 'all' }).toArray();
-    found[name] = { rows: rows.length, sha256: createHash('sha256').update(JSON.stringify(rows)).digest('hex') };
+    // The tables of later releases are added empty.
+    if (rows.length > 0 || name in written)
+      found[name] = { rows: rows.length, sha256: createHash('sha256').update(JSON.stringify(rows)).digest('hex') };
   }
-  expect(found).toEqual(JSON.parse(fs.readFileSync(new URL('tables.json', FIXTURE), 'utf8')));
+  expect(found).toEqual(written);
   const byName = (await db.table('accounts')).index('byName');
   expect([(await byName.get('HERON')).value('logins', ''), await byName.get('OTTER')]).toEqual([3, undefined]);
 });
@@ -64,6 +67,15 @@ test('the command gives the same answers from format 1 before and after reindexi
   });
   await ok('reindex');
   expect(await answers()).toEqual(before);
+});
+
+test('the changes of format 1 are major until reindexing weighs them', async () => {
+  const { ok, json } = released();
+  const weights = async () =>
+    (await json('changes', '--kind', 'changed')).map(({ weight, reason }) => [weight, reason]);
+  expect(new Set((await weights()).map(String))).toEqual(new Set(['major,not weighed yet']));
+  await ok('reindex');
+  expect((await weights())[0]).toEqual(['major', 'the text changed']);
 });
 
 test('a page of format 1 that only differs where it is ignored is no change after the upgrade', async () => {

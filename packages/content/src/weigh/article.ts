@@ -15,6 +15,7 @@ import {
   NO_TEXT,
 } from './measures.ts';
 import { isMain, lookOf, type Survey } from './survey.ts';
+import { isDocument } from './targets.ts';
 
 /** A page has an article if it has this much prose, and that is this share of its text outside the frame. */
 const ARTICLE = { bytes: 1200, share: 0.6 };
@@ -22,10 +23,10 @@ const ARTICLE = { bytes: 1200, share: 0.6 };
 const LONG_ARTICLE_BYTES = 4000;
 /** The share of the prose that the article's own element holds. */
 const CORE_SHARE = 0.8;
+/** A banner or a call to action has less text than this, and a section of the article may have more. */
+const BANNER_BYTES = 500;
 /** A block with this many lines of links is a menu, if it ends an article. */
 const MENU_LINES = 5;
-
-const DOCUMENT = /\.(?:pdf|docx?|xlsx?|pptx?|od[tsp]|csv|zip)(?:\?|$)/i;
 
 /** Indexes of lines, both included. */
 type Span = Pick<Measure, 'first' | 'last'>;
@@ -33,6 +34,8 @@ type Span = Pick<Measure, 'first' | 'last'>;
 export interface Article extends Span {
   readonly surroundings: readonly Span[];
 }
+
+const isMenu = (measure: Measure): boolean => isMostlyLinks(measure) && measure.last - measure.first + 1 >= MENU_LINES;
 
 /** The innermost element that has most of the prose and more than one line. */
 function coreOf(document: ParentNode, measures: Measures): ParentNode {
@@ -70,9 +73,10 @@ class ArticleFinder {
     // A home page's short lines and links are what it is for.
     if (isHome) return { first, last: this.#measure(core).last, surroundings: [] };
     for (const { element } of page.lines) if (isInRow(element)) this.#noteData(element);
-    for (const { element, url } of page.links) if (DOCUMENT.test(url)) this.#noteData(element);
+    for (const { element, url } of page.links) if (isDocument(url)) this.#noteData(element);
     const last = this.#endOf(core);
-    return { first, last, surroundings: [{ first: 0, last: first - 1 }, ...this.#after(core, first, last)] };
+    const before = this.#proseIn(0, first) < BANNER_BYTES ? [{ first: 0, last: first - 1 }] : [];
+    return { first, last, surroundings: [...before, ...this.#after(core, first, last)] };
   }
 
   #measure(node: ParentNode): Measure {
@@ -86,17 +90,18 @@ class ArticleFinder {
     }
   }
 
-  /** An article starts at its heading, which may lie outside its element, or after a banner within it. */
+  #proseIn(from: number, to: number): number {
+    const lines = this.#survey.page.lines.slice(from, to);
+    const open = lines.filter((_, index) => !isFrame(this.#regions[from + index] as Region));
+    return open.reduce((sum, line) => sum + measureLine(line, 0).prose, 0);
+  }
+
+  /** An article starts at its heading, which may lie before its element, or after a banner within it. */
   #startOf({ first, last }: Measure): number {
-    const { page } = this.#survey;
-    const headings = this.#survey.headings.filter((heading) => !isFrame(this.#regions[heading] as Region));
-    const inner = headings.find((heading) => heading >= first && heading <= last);
-    const lead = page.lines.slice(first, inner).filter((_, index) => !isFrame(this.#regions[first + index] as Region));
-    const leadProse = lead.reduce((sum, line) => sum + measureLine(line, 0).prose, 0);
-    const outer = headings.findLast((heading) => heading < first);
-    if (inner !== undefined && (inner === first || (outer === undefined && leadProse < this.#all.prose / 10)))
-      return inner;
-    return outer ?? first;
+    const headings = this.#survey.headings.filter((index) => index <= last && !isFrame(this.#regions[index] as Region));
+    const [heading = first, second] = headings;
+    // Several may head the article's sections, and the first may then follow its opening words.
+    return heading < first || (second === undefined && this.#proseIn(first, heading) < BANNER_BYTES) ? heading : first;
   }
 
   /** Its element's last line, before any blocks of links that end it. */
@@ -105,28 +110,28 @@ class ArticleFinder {
     for (const child of elementsIn(core).reverse()) {
       const measure = this.#measures.get(child);
       if (!measure) continue;
-      const isMenu = child.name === 'div' && isMostlyLinks(measure) && measure.last - measure.first + 1 >= MENU_LINES;
-      if (!isMenu || measure.last !== last || this.#holdData.has(child)) break;
+      if (child.name !== 'div' || !isMenu(measure) || measure.last !== last || this.#holdData.has(child)) break;
       last = measure.first - 1;
     }
     return last;
   }
 
-  /** What follows the article and does not continue it. */
+  /** What follows the article and does not continue it. Nothing continues it past `<main>`, a footer or a menu. */
   *#after(core: ParentNode, first: number, last: number): Generator<Span> {
     const end = this.#measure(core).last;
     yield { first: last + 1, last: end };
     const footer = this.#regions.indexOf('footer', end);
-    let [isInMain, isPastMain] = [[...ancestry(core)].some(isMain), false];
+    let [isInMain, hasEnded] = [[...ancestry(core)].some(isMain), last < end];
     for (const node of ancestry(core)) {
-      if (isMain(node)) [isInMain, isPastMain] = [false, true];
-      const parent = node.parent as ParentNode;
+      if (isMain(node)) [isInMain, hasEnded] = [false, true];
       if (this.#isOwnWrapper(node, first)) continue;
-      for (const sibling of elementsIn(parent)) {
+      for (const sibling of elementsIn(node.parent as ParentNode)) {
         const measure = this.#measure(sibling);
         if (measure.first <= end || measure.size === 0) continue;
-        const isOutside = isPastMain || (footer >= 0 && measure.first > footer);
-        if (isOutside || !this.#continues(node, sibling, isInMain)) yield measure;
+        hasEnded ||= footer >= 0 && measure.first > footer;
+        if (!hasEnded && this.#continues(node, sibling, isInMain)) continue;
+        hasEnded ||= sibling.name !== 'aside' && isMenu(measure);
+        yield measure;
       }
     }
   }
@@ -152,7 +157,11 @@ class ArticleFinder {
     if (isMostlyLinks(measure)) return isShort && isInMain;
     if (isShort || /^(?:p|ul|ol|dl|h\d|address)$/.test(sibling.name)) return true;
     if (sibling.name === 'aside') return false;
-    return lookOf(sibling) === lookOf(node) || measure.prose >= ARTICLE.share * measure.size;
+    return (
+      lookOf(sibling) === lookOf(node) ||
+      measure.size - 2 * measure.linked >= BANNER_BYTES ||
+      measure.prose >= ARTICLE.share * measure.size
+    );
   }
 }
 

@@ -23,6 +23,8 @@ export interface Block {
 export interface Outline {
   readonly title: string;
   readonly isHome?: boolean;
+  /** Set if it is HTML. Other bodies are mostly data, in which a small number is there to be read. */
+  readonly isPage?: boolean;
   /** Set if much of the body could not be read, so that more may have changed than can be seen. */
   readonly isPartial?: boolean;
   readonly lines: readonly Block[];

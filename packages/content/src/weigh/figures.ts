@@ -1,7 +1,7 @@
 // What the numbers in a short line are: a price, a clock, an age, or something that merely counts.
 import { limits } from './limits.ts';
 
-const MONEY = /\p{Sc}|\b(?:USD|EUR|GBP|CHF|JPY|CAD|AUD|SEK|NOK|DKK|PLN|CZK|INR|BRL|kr|zł|Kč)(?!\p{L})|[円元원]/u;
+const MONEY = /\p{Sc}\s?\d|[\d–-]\s?\p{Sc}|\b(?:USD|EUR|GBP|CHF|JPY|CAD|AUD|SEK|NOK|DKK|PLN|CZK|INR|BRL|kr|zł|Kč)(?!\p{L})|[円元원]/u;
 const PRICE_WORDS =
   /price|cost|fee\b|fare\b|rate\b|amount|total|stock|preis|prix|tarif|precio|prezzo|preço|prijs|cena|цена/i;
 
@@ -19,14 +19,15 @@ const DATE = new RegExp(
   String.raw`\d{4}[-/.年]\d\d?[-/.月]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}|\b\d\d?(?:\.|st|nd|rd|th)? (?:\p{L}{3,10}\.?,? \d{4}|${MONTHS})|${MONTHS} \d\d?\b(?:st|nd|rd|th)?(?:,? \d{4})?`,
   'giu',
 );
-/** A number, or a token that has a digit in it. */
-const FIGURE = /(?<![a-z\d])(?=[a-z]*\d)[a-z\d]+(?:[.,:/-][a-z]*\d[a-z\d]*)*/gi;
+/** A UUID, a number, or a token that has a digit in it. */
+const FIGURE = /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|(?<![a-z\d])(?=[a-z]*\d)[a-z\d]+(?:[.,:/-][a-z]*\d[a-z\d]*)*/gi;
 
 const MINUTE = 60e6;
 
 export const isShort = (text: string): boolean => text.length <= limits.shortLineChars;
 
-export const isCopyright = (text: string): boolean => isShort(text) && COPYRIGHT.test(text);
+export const isCopyright = (text: string): boolean =>
+  COPYRIGHT.test(text.slice(0, limits.shortLineChars)) && text.length <= 2 * limits.shortLineChars;
 
 export const hasPrice = (text: string): boolean => isShort(text) && /\d/.test(text) && MONEY.test(text);
 

@@ -20,6 +20,7 @@ export function outlineHtml(source: Source, rules: Rules): Outline {
   return {
     title: page.title ?? '',
     isHome,
+    isPage: true,
     lines: page.lines.map(({ text, element, linkChars }, index) => ({
       text,
       region: regions?.lines[index] ?? 'content',

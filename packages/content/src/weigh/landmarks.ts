@@ -47,11 +47,11 @@ const NAMED: readonly (readonly [Frame, RegExp])[] = [
 ];
 
 /** `SiteFooter_links` gives "site footer links". Names such as `has-sidebar` and `md:flex` are no name of the element. */
-function wordsIn({ attribs }: Element): string {
-  return `${attribs.id ?? ''} ${attribs.class ?? ''}`
+function wordsIn({ name, attribs }: Element): string {
+  return `${name === 'section' ? '' : (attribs.id ?? '')} ${attribs.class ?? ''}`
     .slice(0, 1000)
     .split(/\s+/)
-    .filter((name) => !/[:[(]|^(?:has|with|no|is)[-_]/.test(name))
+    .filter((each) => !/[:[(]|^(?:has|with|no|is)[-_]/.test(each))
     .join(' ')
     .replace(/([a-z])([A-Z])/g, '$1 $2')
     .toLowerCase()
@@ -69,7 +69,8 @@ function claimOf(element: Element): Claim | undefined {
   if (isUnseen(element)) return { frame: 'unseen', isDeclared: true };
   const declared = DECLARED.get(element.attribs.role?.trim().toLowerCase() ?? '') ?? DECLARED.get(element.name);
   if (declared) return { frame: declared, isDeclared: true };
-  if (!element.attribs.id && !element.attribs.class) return undefined;
+  // The ids of a text's own headings and sections come from their words, such as "advertising" or "consent".
+  if (/^(?:h\d|p)$/.test(element.name) || (!element.attribs.id && !element.attribs.class)) return undefined;
   const words = wordsIn(element);
   const frame = NAMED.find(([, pattern]) => pattern.test(words))?.[0];
   return frame && { frame, isDeclared: false };

@@ -23,6 +23,8 @@ export const MINOR = {
   address: 'an address that differs at every visit',
   flips: 'this block comes and goes',
   repeated: 'text that the whole site repeats',
+  link: 'only where a link in the text leads',
+  image: 'only an illustration',
   imageAddress: 'the same image at another address',
 } as const;
 

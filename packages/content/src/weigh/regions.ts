@@ -1,7 +1,7 @@
 // Tells what a page is about from the frame around it. Everything is content until the page's structure shows otherwise.
 import type { Element } from 'domhandler';
 import type { PlacedLine } from '../html/placed-page.ts';
-import { findArticle } from './article.ts';
+import { type Article, findArticle } from './article.ts';
 import { type Frame, isFrame, LABEL_BYTES, type Region } from './blocks.ts';
 import { isCopyright } from './figures.ts';
 import { findLandmarks } from './landmarks.ts';
@@ -28,7 +28,7 @@ export class Regions {
     this.#markMenu();
     this.#markFooter();
     const article = findArticle(survey, this.lines);
-    if (article) this.#mark(article.first, article.last, 'article');
+    if (article) this.#markArticle(article);
     for (const { first, last } of article?.surroundings ?? []) this.#mark(first, last, 'surroundings');
     this.#hasContent = !this.lines.every(isFrame);
   }
@@ -58,6 +58,22 @@ export class Regions {
 
   #mark(from: number, to: number, region: Region): void {
     for (let index = from; index <= to; index++) if (this.#isOpen(index)) this.lines[index] = region;
+  }
+
+  /** Words that the article runs on around are part of it, whatever their element is called. Links are not. */
+  #markArticle({ first, last }: Article): void {
+    const { lines } = this.#survey.page;
+    const isProse = (line: PlacedLine, index: number): boolean =>
+      index >= first && index <= last && this.#isOpen(index) && measureLine(line, index).prose > 0;
+    const [from, to] = [lines.findIndex(isProse), lines.findLastIndex(isProse)];
+    for (let index = from; index < to; index++) {
+      const line = lines[index] as PlacedLine;
+      const isApart =
+        ['menu', 'footer', 'unseen', 'related'].includes(this.lines[index] as Region) ||
+        isMostlyLinks(measureLine(line, index));
+      if (!isApart) this.lines[index] = 'article';
+    }
+    this.#mark(first, last, 'article');
   }
 
   /** Short links that come before a heading or prose are a menu, whatever they are called. */

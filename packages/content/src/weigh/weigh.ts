@@ -17,6 +17,7 @@ import {
 } from './figures.ts';
 import { inFrame, joinReasons, MAJOR, MINOR, PARTS } from './reasons.ts';
 import { isRepeated, mayBeRepeated, type SitePage, withoutCopies } from './repeats.ts';
+import { areSameImages, stayOnSites } from './targets.ts';
 import type { Weighed } from './weight.ts';
 
 /** What was known when a change was found. */
@@ -53,17 +54,6 @@ const blocksOf = ({ removed, added }: BlockEdit): Block[] => [...removed, ...add
 
 /** A price whose amount has changed. Whatever else is known, only the site's own header, menu or footer can excuse that. */
 const isNewPrice = (edit: BlockEdit): boolean => edit.shape !== undefined && textsOf(blocksOf(edit)).every(hasPrice);
-
-/** A file's name without its folder, its type and the digests or sizes that build tools add. */
-const stemOf = (url: string): string =>
-  (url.replace(/\?.*/s, '').split('/').at(-1) as string)
-    .replace(/\.\w{1,5}$/, '')
-    .replace(/[-_.~]?(?=[a-f]*\d)(?=\d*[a-f])[a-f\d]{8,}[-_]?|-\d+x\d+$/g, '');
-
-function isSameImage({ removed, added }: BlockEdit): boolean {
-  const [old, now] = [removed, added].map((side) => textsOf(side).map(stemOf).sort().join('/'));
-  return old === now && removed.length > 0 && textsOf(added).every(stemOf);
-}
 
 class Scales {
   readonly #background: Background;
@@ -123,13 +113,20 @@ class Scales {
       ...now.filter((each, index) => each !== old[index]),
     ];
     const label = /\p{L}{3}/u.test(edit.shape ?? '') ? (edit.shape as string) : `${edit.previous} ${edit.shape}`;
-    return !isAboutPrice(label) && !moved.some((figure) => /^0$|^\d{1,6}[.,]\d\d?$/.test(figure));
+    if (!this.#before.isPage) return !isAboutPrice(label) && moved.every((figure) => /^[^.,]{9}/.test(figure));
+    return !isAboutPrice(label) && !moved.some((figure) => /^0$|^\d{1,6}[.,](?!\d{3}$)\d+$/.test(figure));
   }
 
   #weighTargets(edit: BlockEdit): Weighed {
     if (this.#churn.movesAtEveryVisit(edit)) return minor(MINOR.address);
     if (this.#churn.comesAndGoes(edit)) return minor(MINOR.flips);
-    return edit.part === 'images' && isSameImage(edit) ? minor(MINOR.imageAddress) : major(PARTS[edit.part]);
+    const [old, now] = [textsOf(edit.removed), textsOf(edit.added)];
+    // An article is read for its words, which are the same.
+    const inArticle = blocksOf(edit).every(({ region }) => region === 'article');
+    if (edit.part === 'links')
+      return inArticle && stayOnSites(old, now, textsOf(this.#before.links)) ? minor(MINOR.link) : major(PARTS.links);
+    if (areSameImages(old, now)) return minor(MINOR.imageAddress);
+    return inArticle ? minor(MINOR.image) : major(PARTS.images);
   }
 }
 

@@ -9,6 +9,7 @@ import { requireBody, unlessLost } from '../../record/bodies.ts';
 import type { Store } from '../../record/store.ts';
 import type { Difference, WeighedEdit } from '../../schema/feed.ts';
 import { type Version, withTime } from '../../schema/model.ts';
+import { imageDifference } from '../images/difference.ts';
 import { pagesNear, pastOf } from './background.ts';
 
 export { changedPart } from './changed-part.ts';
@@ -88,7 +89,8 @@ export async function differenceAt(store: Store, key: string, time: number): Pro
 
 /** The stored difference, or else one worked out now. */
 export async function readDifference(store: Store, key: string, time: number): Promise<Difference> {
-  const stored = await store.tables.feed.value(key, 'difference', time);
+  const { tables } = store;
+  const stored = (await tables.feed.value(key, 'difference', time)) ?? (await imageDifference(tables, key, time));
   const { marks: _, ...difference } = stored ?? (await differenceAt(store, key, time));
   return difference;
 }
