@@ -1,7 +1,8 @@
 // What the numbers in a short line are: a price, a clock, an age, or something that merely counts.
 import { limits } from './limits.ts';
 
-const MONEY = /\p{Sc}\s?\d|[\d–-]\s?\p{Sc}|\b(?:USD|EUR|GBP|CHF|JPY|CAD|AUD|SEK|NOK|DKK|PLN|CZK|INR|BRL|kr|zł|Kč)(?!\p{L})|[円元원]/u;
+const MONEY =
+  /\p{Sc}\s?\d|[\d–-]\s?\p{Sc}|\b(?:USD|EUR|GBP|CHF|JPY|CAD|AUD|SEK|NOK|DKK|PLN|CZK|INR|BRL|kr|zł|Kč)(?!\p{L})|[円元원]/u;
 const PRICE_WORDS =
   /price|cost|fee\b|fare\b|rate\b|amount|total|stock|preis|prix|tarif|precio|prezzo|preço|prijs|cena|цена/i;
 
@@ -20,7 +21,8 @@ const DATE = new RegExp(
   'giu',
 );
 /** A UUID, a number, or a token that has a digit in it. */
-const FIGURE = /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|(?<![a-z\d])(?=[a-z]*\d)[a-z\d]+(?:[.,:/-][a-z]*\d[a-z\d]*)*/gi;
+const FIGURE =
+  /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|(?<![a-z\d])(?=[a-z]*\d)[a-z\d]+(?:[.,:/-][a-z]*\d[a-z\d]*)*/gi;
 
 const MINUTE = 60e6;
 
