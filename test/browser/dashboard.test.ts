@@ -68,6 +68,18 @@ test('new pages appear without a reload, and leave alone what is being typed', a
   expect(await field.inputValue()).toBe('half typed');
 });
 
+test('minor changes are folded, and open without script', async () => {
+  const { page, history } = await visit({ javaScriptEnabled: false });
+  for (const [n, word] of ['Gulls', 'Seals'].entries())
+    await history.record(response('/news', day(21 + n), `<main><p>No news.</p></main><footer>${word}</footer>`));
+  await history.updateDerived();
+  await page.goto('/changes');
+  const edit = page.locator('ins', { hasText: 'Seals' });
+  expect(await edit.isVisible()).toBe(false);
+  await page.locator('summary', { hasText: 'only the footer' }).click();
+  expect(await edit.isVisible()).toBe(true);
+});
+
 test('the token is asked for once', async () => {
   const { page } = await visit({}, 'secret');
   await page.goto('/');

@@ -3,7 +3,7 @@ import { type FeedEntry, formatTime } from '@webtable/history';
 import { Hono } from 'hono';
 import { capitalised, formatCount, formatMoment } from '../components/index.ts';
 import { href, pageHref } from '../components/links.ts';
-import { MarkedText } from '../diff/word-diff.tsx';
+import { MarkedPassage } from '../diff/passages.tsx';
 import type { Env } from '../shell/env.ts';
 import { originOf } from '../shell/origin.ts';
 import { readParams, refuseOthers, time } from '../shell/params.ts';
@@ -32,7 +32,7 @@ function Content({ entry, origin }: { entry: FeedEntry; origin: string }) {
       {difference && noteOn(difference) && <p>{noteOn(difference)}</p>}
       {difference?.passages.map((passage) => (
         <blockquote>
-          <MarkedText parts={passage} />
+          <MarkedPassage passage={passage} />
         </blockquote>
       ))}
       {!!difference?.more && <p>And {formatCount(difference.more)} more.</p>}

@@ -54,6 +54,7 @@ test('Atom carries the diff, with crawled text as text', async () => {
 
 test.each([
   ['/api/changes?kind=odd', 'kind'],
+  ['/changes.atom?weight=odd', 'weight'],
   ['/api/changes?cursor=odd', 'cursor'],
   ['/api/changes?since=2025&until=2024', 'since'],
   ['/api/changes/pages', 'entry'],
@@ -61,4 +62,46 @@ test.each([
 ])('%s is refused with the name of its parameter', async (url, name) => {
   const answer = await (await dashboard()).app.request(url);
   expect([answer.status, await answer.text()]).toEqual([400, expect.stringContaining(name)]);
+});
+
+/** One rewording, and then a new footer on each of eight days. */
+async function noisy() {
+  const made = await newDashboard();
+  for (let n = 1; n <= 10; n++) {
+    const body = `<main><p>We ${n > 1 ? 'may' : 'never'} sell data.</p></main><footer>Harbour ${'x'.repeat(Math.max(n, 2))}</footer>`;
+    await made.history.record(response('terms', day(n), body));
+  }
+  await made.history.updateDerived();
+  return made;
+}
+
+test.each(['/changes?limit=1', '/'])('%s shows the major change, and folds the newer minor ones', async (url) => {
+  const { html } = await noisy();
+  const $ = load(await html(url));
+  expect($('.fold summary').text()).toBe('8 minor changes, 3 Jan 2024 to 10 Jan 2024: only the footer');
+  const all = load(await html($('.fold-rest').attr('href') as string));
+  expect([all('.entry').length, all('.fold').length]).toEqual([8, 0]);
+  $('.fold').remove();
+  expect($('ins').text()).toBe('may');
+});
+
+test('the API, CSV and Atom list all changes, unless asked for one weight', async () => {
+  const { html, json } = await noisy();
+  const counts = async (query: string) => [
+    (await json(`/api/changes?${query}`)).items.length,
+    (await json(`/api/changes/all?${query}`)).items.length,
+    (await html(`/changes/all.csv?${query}`)).trim().split('\n').length - 1,
+    load(await html(`/changes.atom?${query}`), { xml: true })('entry').length,
+  ];
+  expect(await counts('')).toEqual([10, 10, 10, 10]);
+  expect(await counts('weight=major')).toEqual([2, 2, 2, 2]);
+  expect((await json('/api/changes')).items[0]).toMatchObject({ weight: 'minor', reason: 'only the footer' });
+  expect(await html('/changes/all.csv')).toContain(',minor,only the footer');
+});
+
+test('a change that has no weight yet says how to get one', async () => {
+  const { history, html } = await noisy();
+  expect(await html('/changes/all')).not.toContain('weighs them');
+  await history.record(response('terms', day(11), 'Closed'));
+  for (const url of ['/changes/all', '/diff?url=site.test/terms']) expect(await html(url)).toContain('weighs them');
 });

@@ -25,7 +25,7 @@ function Filters() {
   const { under, since, until, kind, weight } = useView().query;
   const here = useHere();
   const tab = (parameter: 'kind' | 'weight') => (name: string | undefined) => ({
-    label: name ?? 'all',
+    label: parameter === 'kind' ? (name ?? 'all') : name ? `only ${name}` : 'minor folded',
     to: here({ [parameter]: name }),
     current: name === ({ kind, weight }[parameter] || undefined),
   });

@@ -13,7 +13,7 @@ import {
 } from '../components/index.ts';
 import { diffHref, href, pageHref, replayHref } from '../components/links.ts';
 import { useView } from '../components/view.ts';
-import { MarkedText } from '../diff/word-diff.tsx';
+import { Passages } from '../diff/passages.tsx';
 import { type Fold, Folded } from './fold.tsx';
 import { headline, isGroup, LAST_SEEN, noteOn } from './wording.ts';
 
@@ -24,15 +24,7 @@ function Excerpt({ difference }: { difference: Difference }) {
   return (
     <>
       {note && <p class="muted">{note}</p>}
-      {passages.length > 0 && (
-        <div class="passages">
-          {passages.map((passage) => (
-            <p dir="auto">
-              <MarkedText parts={passage} />
-            </p>
-          ))}
-        </div>
-      )}
+      <Passages passages={passages} />
     </>
   );
 }
@@ -101,7 +93,7 @@ function Entry({ entry, dated }: { entry: FeedEntry; dated?: boolean }) {
         {difference && <Excerpt difference={difference} />}
         {group && <Sample entry={entry} all={all} />}
         <div class="entry-notes">
-          {kind === 'changed' && <span class="reason">{capitalised(reason)}</span>}
+          {kind === 'changed' && <span class={weight === 'minor' ? 'reason' : undefined}>{capitalised(reason)}</span>}
           {!(group && kind === 'moved') && <Outcome change={first} />}
           {first.lastSeen !== undefined && !difference?.replacedImages && (
             <span>

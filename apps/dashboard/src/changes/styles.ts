@@ -1,6 +1,6 @@
 export const changesStyles = `
 .feed-filters { display: flex; flex-wrap: wrap; align-items: end; gap: 10px 24px; }
-.feed-filters form { flex: 1 1 520px; align-items: end; }
+.feed-filters form { flex: 1 1 100%; align-items: end; }
 .feed-filters .field { color: var(--muted); font-size: 0.75rem; }
 .feed-filters input { width: 100%; font-size: 0.875rem; }
 .feed-filters .moment { flex: 0 1 150px; }

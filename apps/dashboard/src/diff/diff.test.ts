@@ -5,6 +5,7 @@ import { expect, test } from 'vitest';
 import { limits } from '../limits.ts';
 import { day, HOME, newDashboard, response } from '../testing/dashboards.ts';
 import { recordExample } from '../testing/example.ts';
+import { readable } from './passages.tsx';
 import { diffRows } from './rows.ts';
 import { diffWords } from './word-diff.tsx';
 
@@ -127,4 +128,49 @@ test.each([
   await history.updateDerived();
   const link = load(await html('/changes?kind=moved'))('a:contains(Compare)').attr('href') as string;
   expect(load(await html(link))('main').text()).toMatch(expected);
+});
+
+test.each([
+  ['We [-never][+may] sell data to [-anyone][+partners].', 'We [-never][+may] sell data to [-anyone][+partners].'],
+  [
+    'We [-collect names][+keep records] and [-delete them][+share those].',
+    'We [-collect names and delete them][+keep records and share those].',
+  ],
+])('the excerpt "%s" is shown as "%s"', (given, shown) => {
+  const marks = { removed: '-', added: '+' };
+  const runs = (given.match(/\[.*?\]|[^[]+/g) ?? []).map((run) =>
+    run[0] === '['
+      ? { kind: run[1] === '-' ? 'removed' : 'added', text: run.slice(2, -1) }
+      : { kind: 'same', text: run },
+  );
+  expect(
+    readable(runs)
+      .map(({ kind, text }) => (marks[kind] ? `[${marks[kind]}${text}]` : text))
+      .join(''),
+  ).toBe(shown);
+});
+
+test('a major change gives its reason, and its own passages before the menu that comes first on the page', async () => {
+  const page = (menu: string, word: string) =>
+    `<nav><a href="/">${menu}</a></nav><main><p>We ${word} sell data.</p></main>`;
+  const $ = await diffOf(page('Home', 'never'), page('Start', 'may'));
+  expect($('.weighing').text()).toMatch(/^major The .*text changed.*only the menu$/);
+  expect(
+    $('ins')
+      .toArray()
+      .map((each) => $(each).text()),
+  ).toEqual(['may', 'Start', 'may']);
+});
+
+test("a page's replaced image is shown as it was and as it is", async () => {
+  const { history, html, app } = await newDashboard();
+  for (const n of [1, 2]) {
+    await history.record(response('/', day(n), '<p>Our chart <img src="/chart.png">'));
+    await history.record(response('chart.png', day(n) + 5e6, `picture ${n}`, 200, { 'content-type': 'image/png' }));
+    await history.updateDerived();
+  }
+  const link = load(await html('/changes'))('.fold a:contains(Compare)').attr('href') as string;
+  const images = load(await html(link))('main img').toArray();
+  const bodies = images.map(async ({ attribs }) => (await app.request(attribs.src)).text());
+  expect(await Promise.all(bodies)).toEqual(['picture 1', 'picture 2']);
 });

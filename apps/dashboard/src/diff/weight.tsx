@@ -2,7 +2,7 @@
 import { rowKey } from '@webtable/engine/web';
 import type { History, VersionPair, Weighed, WeighedEdit } from '@webtable/history';
 import { capitalised, formatCount, plural, UnweighedNotice, WeightBadge } from '../components/index.ts';
-import { MarkedText } from './word-diff.tsx';
+import { Passages } from './passages.tsx';
 
 export interface Weighing extends Weighed {
   readonly unweighed?: true;
@@ -11,6 +11,7 @@ export interface Weighing extends Weighed {
 }
 
 const VERSIONS_READ = 200;
+const PASSAGES_SHOWN = 10;
 
 /** Undefined if the two are not in order, or if no change or too many versions lie between them. */
 export async function weighingOf(
@@ -53,16 +54,11 @@ export function Weight({ weighing, passages }: { weighing: Weighing; passages: b
       </p>
       {passages && major.length > 0 && minor.length > 0 && (
         <>
-          <div class="passages">
-            {major.map(({ passage }) => (
-              <p dir="auto">
-                <MarkedText parts={passage} />
-              </p>
-            ))}
-          </div>
+          <Passages passages={major.slice(0, PASSAGES_SHOWN).map(({ passage }) => passage)} />
           <p class="muted">
-            The whole diff, below, also has {plural(minor.length, 'minor edit')}:{' '}
-            {[...new Set(minor.map((edit) => edit.reason))].join(' · ')}
+            The whole diff, below, also has{' '}
+            {major.length > PASSAGES_SHOWN && `${plural(major.length - PASSAGES_SHOWN, 'more major edit')}, and `}minor
+            edits: {[...new Set(minor.map((edit) => edit.reason))].join(' · ')}
           </p>
         </>
       )}

@@ -1,11 +1,11 @@
 import { type Feed, type FeedEntry, formatTime, historyLimits } from '@webtable/history';
 import { type Fold, Folded } from '../changes/fold.tsx';
-import { Badge, Card, ChangeBadge, Empty, Link, plural, shortUrl, Time } from '../components/index.ts';
+import { Badge, Card, ChangeBadge, capitalised, Empty, Link, plural, shortUrl, Time } from '../components/index.ts';
 import { diffHref, href, pageHref, siteHref } from '../components/links.ts';
-import { MarkedText } from '../diff/word-diff.tsx';
+import { MarkedPassage } from '../diff/passages.tsx';
 
 function Entry({ entry }: { entry: FeedEntry }) {
-  const { kind, firstCrawl, time, count, pages, difference, weight } = entry;
+  const { kind, firstCrawl, time, count, pages, difference, weight, reason = '' } = entry;
   const [page] = pages;
   const { hostname } = new URL(page.url);
   const target = kind === 'changed' ? diffHref(page.url, undefined, page.time) : pageHref(page.url, page.time);
@@ -25,11 +25,12 @@ function Entry({ entry }: { entry: FeedEntry }) {
         <div class="passage">
           {difference.passages.map((parts) => (
             <p>
-              <MarkedText parts={parts} />
+              <MarkedPassage passage={parts} />
             </p>
           ))}
         </div>
       )}
+      {weight === 'minor' && <div class="line muted">{capitalised(reason)}</div>}
       <div class="line muted">
         <span class="clip">
           {firstCrawl

@@ -29,9 +29,9 @@ test('a clock, a footer edit and a rewording are three entries', () => {
 });
 
 test('an edit on most pages is told apart from others with its reason', () => {
-  expect(summary(times(6, (n) => ['year:footer', `t${n}:footer`]))).toEqual([
+  expect(summary(times(6, (n) => ['year:footer', ...(n < 4 ? [`t${n}:footer`] : [])]))).toEqual([
+    'minor footer 4 varies',
     'minor footer 6',
-    'minor footer 6 varies',
   ]);
 });
 

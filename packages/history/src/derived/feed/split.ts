@@ -121,8 +121,8 @@ export function* splitByEdit(edited: readonly EditedPage[]): Generator<EditEntry
     const parts = new Map<string, { edits: Edit[]; varies?: true }>();
     for (const [index, edit] of page.edits.entries()) {
       const { id, size = 1 } = sets.get(labels[index]) ?? {};
-      const varies = labels[index] === gathered(edit) || undefined;
-      const name = edit.weight === 'major' ? `${id}` : `${id} ${varies} ${edit.reason}`;
+      const name = edit.weight === 'major' ? `${id}` : `${id} ${edit.reason}`;
+      const varies = labels[index] === gathered(edit) || parts.get(name)?.varies;
       if (size === 1) own.push(edit);
       else parts.set(name, { edits: [...(parts.get(name)?.edits ?? []), edit], varies });
     }

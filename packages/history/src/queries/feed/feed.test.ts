@@ -30,7 +30,7 @@ test('a first crawl is one entry, and so is an edit to a shared footer', async (
   await crawl(history, day(1), 12, (page) => `<p>Page ${page}</p><p>Copyright 2023</p>`);
   await crawl(history, day(2), 12, (page) => `<p>Page ${page}</p><p>Copyright 2023</p><!-- again -->`);
   await crawl(history, day(3), 12, (page) => `<p>Page ${page === 7 ? 'seven' : page}</p><p>Copyright 2024</p>`);
-  expect(await entries(history)).toEqual(['changed 1', 'changed 11', 'first 12']);
+  expect(await entries(history)).toEqual(['changed 1', 'changed 12', 'first 12']);
   expect((await history.feed()).items[1]?.pages[0]).toMatchObject({ time: day(3), lastSeen: day(2) });
 });
 
