@@ -175,6 +175,6 @@ test('an edit deep in a long paragraph is shown with a few words around it', asy
 });
 
 test('white space that moved is not shown as the edit', async () => {
-  const [before, after] = ['<p><b>One</b>\n<b>Two</b><p>Three', '<p><b>One</b><b>Two</b>Three'];
+  const [before, after] = ['<p><b>One</b>\n<b>Two</b><p>Three', '<p><b>One</b> <b>Two</b> Three'];
   expect(await differenceOf(before, `${after}<img src="x">`)).toEqual(['images', `[+${HOME}x]`]);
 });
