@@ -85,8 +85,8 @@ async function summariseHere(source: Source, rules: Rules): Promise<BodySummary>
 
 export async function summariseOnAnyThread(source: Source, rules: Rules): Promise<BodySummary> {
   const { type, body } = source;
-  // A PDF has a thread of its own, and the other kinds take less time to read than to send.
-  if (MOST < 1 || kindOf(type, body) !== 'html') return summariseHere(source, rules);
+  // A PDF has a thread of its own, and most other files take less time to read than to send.
+  if (MOST < 1 || !['html', 'text'].includes(kindOf(type, body))) return summariseHere(source, rules);
   analysedBytes += body.length;
   if (analysedBytes < limits.threadsAfterBytes) return summariseHere(source, rules);
   workerUrl ??= (await import('#analysis-worker')).url;

@@ -115,5 +115,5 @@ test('a feed that a page links to leads only to items in scope, which have it as
   const web = await world({ '/news/': links('feed'), '/news/feed': feed, '*': 'leaf' });
   await web.crawl({}, { seeds: [`${HOME}news/`] });
   expect(await web.stored()).toEqual(['/news/', '/news/feed', '/news/pier']);
-  expect(await web.history.links.backlinks(`${HOME}shop/hat`).toArray()).toMatchObject([{ texts: ['On shop/hat'] }]);
+  expect(await web.history.links.to(`${HOME}shop/hat`).toArray()).toMatchObject([{ texts: ['On shop/hat'] }]);
 });
