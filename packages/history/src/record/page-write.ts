@@ -245,6 +245,9 @@ export class WritePlanner {
 
   /** Ends the plan. With `afresh`, the page will be indexed again from scratch. */
   finish(before: PageSummary | undefined, after: PageSummary | undefined, afresh?: true): PageWrite {
+    // A late visit may show that an image stayed the same for longer than was known.
+    if (before && this.#visitedAt !== undefined && this.#visitedAt < before.lastVisit)
+      this.#noteImages(this.#visitedAt);
     const [key, mutations, counts, activity] = [this.#key, this.#mutations, this.counts, this.#activity];
     if (this.#versionsChanged || this.#targets.size > 0)
       mutations.push({ table: 'pending', row: key, put: { page: { '': { targets: [...this.#targets], afresh } } } });
