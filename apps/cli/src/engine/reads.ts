@@ -1,6 +1,6 @@
 import { invalid, notFound } from '@webtable/content/input';
 import type { Range, Schema, TableInfo, TableReader, VersionOptions } from '@webtable/engine';
-import { formatTime } from '@webtable/history';
+import { formatTime, withoutSecrets } from '@webtable/history';
 import {
   isDate,
   type Key,
@@ -56,7 +56,8 @@ async function* linesOf(
   const slices = choices.map((choice) => ({ ...choice, range: rangeOf(choice, prefix) as Range<string> }));
   for (const { family, range } of slices) {
     const cells = reader.columns(row, family.name, { ...range, at, versions, reverse });
-    for await (const { qualifier, timestamp, value } of cells) {
+    for await (const { qualifier, timestamp, value: stored } of cells) {
+      const value = withoutSecrets(reader.name, family.name, stored);
       const time = isDate(timestamp) ? formatTime(timestamp) : undefined;
       if (json) {
         const place = { row: keyAsJson(row), family: family.name, qualifier: keyAsJson(qualifier) };

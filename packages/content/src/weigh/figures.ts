@@ -6,6 +6,8 @@ const MONEY =
 const PRICE_WORDS =
   /price|cost|fee\b|fare\b|rate\b|amount|total|stock|preis|prix|tarif|precio|prezzo|preço|prijs|cena|цена/i;
 
+const REVISED = /updat|modifi|revis|effective|\bstand\b|aktualis|mise à jour|actualiz|aggiorna|atualiz/i;
+
 const COPYRIGHT = /(?:©|copyright)\D{0,40}\d{4}|\(c\) \d{4}|\d{4}\D{0,40}©/i;
 
 const AGE =
@@ -30,6 +32,8 @@ export const isShort = (text: string): boolean => text.length <= limits.shortLin
 
 export const isCopyright = (text: string): boolean =>
   COPYRIGHT.test(text.slice(0, limits.shortLineChars)) && text.length <= 2 * limits.shortLineChars;
+
+export const isRevisionDate = (text: string): boolean => REVISED.test(text) && text.search(DATE) >= 0;
 
 export const hasPrice = (text: string): boolean => isShort(text) && /\d/.test(text) && MONEY.test(text);
 

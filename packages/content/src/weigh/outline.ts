@@ -25,5 +25,8 @@ const isGarbled = ({ text }: Block): boolean => text.includes('\ufffd\ufffd\ufff
 export async function outlineOf(source: Source, rules: Rules): Promise<Outline> {
   const outline = await read(source, rules);
   const isPartial = source.body.length > contentLimits.analysedBytes || outline.lines.some(isGarbled);
-  return { ...outline, title: textRemover(rules)(outline.title), isPartial };
+  const lines = outline.lines.map((line) =>
+    /^[\p{Cf}\s]+$/u.test(line.text) ? { ...line, region: 'unseen' as const } : line,
+  );
+  return { ...outline, lines, title: textRemover(rules)(outline.title), isPartial };
 }

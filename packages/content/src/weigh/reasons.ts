@@ -23,6 +23,8 @@ export const MINOR = {
   address: 'an address that differs at every visit',
   flips: 'this block comes and goes',
   repeated: 'text that the whole site repeats',
+  invisible: 'only characters that are not shown',
+  email: 'only how an email address is hidden',
   link: 'only where a link in the text leads',
   image: 'only an illustration',
   imageAddress: 'the same image at another address',
@@ -32,6 +34,7 @@ export const MAJOR = {
   price: 'a price changed',
   table: 'a table changed',
   partial: 'not all of the page can be read',
+  revised: 'its date of revision changed',
   article: 'the main text changed',
 } as const;
 
@@ -44,7 +47,8 @@ export const PARTS: Record<EditedPart, string> = {
 
 /** One reason for several minor edits: "only the menu and the footer; a clock". */
 export function joinReasons(reasons: Iterable<string>): string {
-  const distinct = [...new Set(reasons)];
+  const order = [...Object.keys(FRAMES).map((frame) => inFrame(frame as Frame)), ...Object.values<string>(MINOR)];
+  const distinct = [...new Set(reasons)].sort((a, b) => order.indexOf(a) - order.indexOf(b));
   const parts = distinct.filter((reason) => reason.startsWith('only ')).map((reason) => reason.slice('only '.length));
   const listed = parts.length > 0 ? [`only ${new Intl.ListFormat('en-GB').format(parts)}`] : [];
   return [...listed, ...distinct.filter((reason) => !reason.startsWith('only '))].join('; ');

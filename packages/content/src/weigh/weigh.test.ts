@@ -148,6 +148,19 @@ test('the passages that make a change major come first', async () => {
   expect(shown).toEqual(['major We |never|may| sell.', 'minor never|may', 'minor never|may']);
 });
 
+test.each([
+  [['sell', 'se\u00adll\u200d'], 'minor: only characters that are not shown'],
+  [['office@site.test', '[email&#160;protected]'], 'minor: only how an email address is hidden'],
+  [['office@site.test', 'sales@site.test'], 'major: the text changed'],
+])('%j is %s', async (words, verdict) => {
+  expect(await verdictOn('<h1>Terms</h1><p>Write to @.', words)).toBe(verdict);
+});
+
+test("a text's date of revision is major, even above its heading", async () => {
+  const page = `<div>Last updated @</div><div><h1>Terms</h1>${prose(6)}</div>`;
+  expect(await verdictOn(page, ['3/25/2023', '10/9/2023'])).toBe('major: its date of revision changed');
+});
+
 test('an image that a build has renamed is the same image', async () => {
   const page = '<h1>Timetable</h1><img src="/assets/times.@.png"><p>From the quay';
   expect(await verdictOn(page, ['3fa85c12', '9b1d07ee'])).toBe('minor: the same image at another address');

@@ -11,6 +11,7 @@ import {
   isAboutPrice,
   isAge,
   isClock,
+  isRevisionDate,
   isTimestamp,
   isToday,
   type Readings,
@@ -55,6 +56,18 @@ const blocksOf = ({ removed, added }: BlockEdit): Block[] => [...removed, ...add
 /** A price whose amount has changed. Whatever else is known, only the site's own header, menu or footer can excuse that. */
 const isNewPrice = (edit: BlockEdit): boolean => edit.shape !== undefined && textsOf(blocksOf(edit)).every(hasPrice);
 
+function agreeWithout({ removed, added }: BlockEdit, pattern: RegExp): boolean {
+  const rest = (blocks: readonly Block[]): string[] => blocks.map(({ text }) => text.replace(pattern, ''));
+  return isSameText(rest(removed), rest(added));
+}
+
+/** A content delivery network may put these words in place of each address, for a script to undo. */
+function isEmailHidden(edit: BlockEdit): boolean {
+  const hides = (blocks: readonly Block[]): boolean => blocks.some(({ text }) => /\[email\sprotected\]/.test(text));
+  const addresses = /\[email\sprotected\]|(?<![\w.+-])[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+/g;
+  return hides(edit.removed) !== hides(edit.added) && agreeWithout(edit, addresses);
+}
+
 class Scales {
   readonly #background: Background;
   readonly #churn: Churn;
@@ -81,8 +94,11 @@ class Scales {
     const readings = this.#readingsOf(edit);
     if (readings && isClock(readings)) return minor(MINOR.clock);
     if (readings && isAge(readings)) return minor(MINOR.age);
+    if (readings && region === 'surroundings' && isRevisionDate(readings[1].text)) return major(MAJOR.revised);
     if (isFrame(region)) return minor(inFrame(region));
     if (edit.part !== 'text') return this.#weighTargets(edit);
+    if (agreeWithout(edit, /\p{Cf}/gu)) return minor(MINOR.invisible);
+    if (isEmailHidden(edit)) return minor(MINOR.email);
     if (blocks.some(({ inTable }) => inTable)) return major(MAJOR.table);
     if (readings && isTimestamp(readings)) return minor(MINOR.clock);
     if (readings && this.#isCounter(edit, readings)) return minor(isToday(readings) ? MINOR.today : MINOR.counter);

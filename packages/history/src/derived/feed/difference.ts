@@ -12,8 +12,6 @@ import { type Version, withTime } from '../../schema/model.ts';
 import { imageDifference } from '../images/difference.ts';
 import { pagesNear, pastOf } from './background.ts';
 
-export { changedPart } from './changed-part.ts';
-
 const NOTHING: Outline = { title: '', lines: [], links: [], images: [] };
 
 /** The word or mark next to an edit. All numbers count as equal, since a footer may show a page number. */
@@ -23,23 +21,23 @@ function neighbour(text: string, end: 0 | -1): string {
 }
 
 function cut(passage: Passage): Passage {
-  return passage.slice(0, limits.passageRuns).map(({ kind, text }) => ({
+  const runs = passage.slice(0, limits.passageRuns).map(({ kind, text }) => ({
     kind,
     text: text.length > limits.runChars ? `${text.slice(0, limits.runChars).toWellFormed()}…` : text,
   }));
+  return runs.length < passage.length ? [...runs, { kind: 'same', text: ' …' }] : runs;
 }
 
-function digestOf({ part, passage, shape }: WeighedPassage): string {
-  const hash = createHash('sha1').update(part);
-  if (shape !== undefined) return hash.update(shape).digest('base64url');
+/** What identifies an edit on any page: each run that went or came, with its neighbours. */
+function* keysOf({ part, passage, shape }: WeighedPassage): Generator<string> {
+  if (shape !== undefined) return yield `${part}\0${shape}\0`;
   for (const [index, { kind, text }] of passage.entries()) {
     if (kind === 'same') continue;
     const [before, after] = [passage[index - 1], passage[index + 1]];
     const left = before?.kind === 'same' ? neighbour(before.text, -1) : '';
     const right = after?.kind === 'same' ? neighbour(after.text, 0) : '';
-    hash.update(`\0${kind}\0${left}\0${text}\0${right}`);
+    yield `${part}\0${kind}\0${left}\0${text}\0${right}\0`;
   }
-  return hash.digest('base64url');
 }
 
 function summarise({ weight, reason, passages, marks }: Weighing): Difference {
@@ -47,8 +45,9 @@ function summarise({ weight, reason, passages, marks }: Weighing): Difference {
   const edits: WeighedEdit[] = [];
   let count = 0;
   for (const each of passages) {
-    const digest = digestOf(each);
-    hash.update(digest);
+    const own = createHash('sha1');
+    for (const key of keysOf(each)) for (const digest of [hash, own]) digest.update(key);
+    const digest = own.digest('base64url');
     if (++count <= limits.editsKept)
       edits.push({ part: each.part, passage: cut(each.passage), digest, weight: each.weight, reason: each.reason });
   }
