@@ -12,7 +12,7 @@ import { day, HOME, response } from '../../../../packages/history/src/testing/hi
 const COMMAND = fileURLToPath(new URL('../../dist/webtable.js', import.meta.url));
 
 /** Runs the command on a database of three versions and a PDF, which is left unsettled. */
-async function workspace({ site = false } = {}) {
+async function workspace({ site = false, footers = [] } = {}) {
   const directory = fs.mkdtempSync(path.join(os.tmpdir(), 'webtable-command-'));
   onTestFinished(() => fs.rmSync(directory, { recursive: true }));
   const db = await open(directory);
@@ -22,6 +22,8 @@ async function workspace({ site = false } = {}) {
   for (const [index, text] of ['We never sell.', 'We sell.', 'We sell \x1b[2J more.'].entries())
     await history.record(response('terms', day(index + 1), `<title>=1+1</title>${text}`));
   await history.record(response('fares.pdf', day(1), pdf(['Tickets are free'])));
+  for (const [index, footer] of footers.entries())
+    await history.record(response('news', day(index + 1), `<main><p>No news.</p></main><footer>${footer}</footer>`));
   await db.close();
   const run = (...words: string[]) =>
     spawnSync(process.execPath, [COMMAND, ...words], { encoding: 'utf8', env: { WEBTABLE_DB: directory } });
@@ -41,6 +43,17 @@ test('changes lists every page, with the last time that it was seen as it was', 
   expect(run('changes', '--csv').stdout.split('\r\n')).toHaveLength(1 + 4 + 1);
   expect(run('changes', 'other.test')).toMatchObject({ status: 1, stderr: 'Nothing is stored under other.test.\n' });
   expect(run('changes', '--since', '2025', '--until', '2024').status).toBe(2);
+});
+
+test('changes gives each weight in every form, and leaves out the minor ones only with --major', async () => {
+  const { run, json } = await workspace({ footers: ['Gulls', 'Seals'] });
+  expect(run('changes', '--major').stderr).toMatch(/3 changes\. .*webtable reindex/);
+  run('reindex', '--pending');
+  const minor = { url: `${HOME}news`, weight: 'minor', reason: 'only the footer' };
+  expect(json('changes').filter(({ weight }) => weight !== 'major')).toMatchObject([minor]);
+  expect(json('changes', '--major')).toEqual(json('changes').filter(({ weight }) => weight === 'major'));
+  expect(run('changes')).toMatchObject({ stdout: expect.stringContaining('minor: only the footer'), stderr: '' });
+  expect(run('changes', '--csv').stdout).toContain(',minor,only the footer\r\n');
 });
 
 test('search says that pages are pending, and finds them and PDFs once they are indexed', async () => {

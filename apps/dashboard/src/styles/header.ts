@@ -48,10 +48,10 @@ export const header = `
   .rail:empty, .as-of span.now { display: none; }
   .track { height: 22px; margin-bottom: 4px; }
 }
-@media (max-width: 900px) {
+@media (max-width: 1000px) {
   .masthead { gap: 8px 16px; padding-bottom: 8px; }
   .masthead search { max-width: none; }
-  .masthead nav { order: 3; width: 100%; justify-content: space-between; gap: 0; overflow-x: auto; }
-  .masthead nav a { padding: 6px clamp(4px, 1.8vw, 12px); font-size: 0.8125rem; }
+  .masthead nav { order: 3; width: 100%; justify-content: space-between; gap: 0; flex-wrap: wrap; }
+  .masthead nav a { padding: 6px clamp(2px, 2vw - 5px, 12px); font-size: clamp(0.75rem, 3vw, 0.8125rem); }
 }
 `;
