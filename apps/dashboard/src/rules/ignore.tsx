@@ -24,7 +24,7 @@ import { Field, type Typed } from '../crawls/fields.tsx';
 import { address, blaming, oneOf, optional, readParams, required, text, time } from '../shell/params.ts';
 import { screen } from '../shell/screen.tsx';
 import { limits } from './limits.ts';
-import { type Preview, previewRule, wouldHide } from './preview.ts';
+import { effectOn, type Preview, previewRule } from './preview.ts';
 import { proposeRules, RULE_KINDS, type Rule } from './propose.ts';
 
 const PATH = '/rules/ignore';
@@ -109,44 +109,57 @@ function IgnoreForm({ typed }: { typed: Typed }) {
   );
 }
 
-function Effect({ preview: { hidden, tried, partial }, hidesThis }: { preview: Preview; hidesThis?: boolean }) {
+function ChangeList({ title, changes }: { title: string; changes: Preview['hidden'] }) {
+  const listed = changes.slice(0, limits.listedChanges);
+  return (
+    <Card title={title} aside={changes.length > listed.length && `The first ${listed.length} are listed`} flush>
+      {listed.length > 0 && (
+        <DataTable
+          stacked
+          rows={listed}
+          columns={[
+            { label: 'Page', class: 'grow', cell: ({ url }) => <PageLink url={url} /> },
+            { label: 'Weight', cell: ({ weight, reason }) => <WeightBadge weight={weight} reason={reason} /> },
+            {
+              label: 'Change',
+              cell: ({ url, time: at }) => (
+                <Link to={diffHref(url, undefined, at)}>
+                  <Time value={at} />
+                </Link>
+              ),
+            },
+          ]}
+        />
+      )}
+    </Card>
+  );
+}
+
+function Effect({ preview, hidesThis }: { preview: Preview; hidesThis?: boolean }) {
+  const { hidden, shortened, tried, partial } = preview;
   const major = hidden.filter(({ weight }) => weight === 'major');
-  const listed = [...major, ...hidden.filter(({ weight }) => weight !== 'major')].slice(0, limits.listedChanges);
+  const losses = [
+    major.length > 0 && plural(major.length, 'major change'),
+    shortened.length > 0 && `part of ${plural(shortened.length, 'major change')}`,
+  ].filter(Boolean);
   return (
     <>
+      {losses.length > 0 && (
+        <Notice tone="warn">
+          It would hide {losses.join(', and ')}. Check that you can do without edits like these, since they will send no
+          alert.
+        </Notice>
+      )}
       {hidesThis === false && (
         <Notice>This change would stay, because the page also changed where the rule does not reach.</Notice>
       )}
-      {major.length > 0 && (
-        <Notice tone="warn">
-          It would hide {plural(major.length, 'major change')}. Check that you can do without changes like{' '}
-          {major.length === 1 ? 'it' : 'them'}, since they will send no alert.
-        </Notice>
-      )}
-      <Card
+      <ChangeList
         title={`It would hide ${formatCount(hidden.length)} of ${partial ? 'the latest ' : ''}${plural(tried, 'past change')}`}
-        aside={hidden.length > listed.length && `The first ${listed.length} are listed`}
-        flush
-      >
-        {listed.length > 0 && (
-          <DataTable
-            stacked
-            rows={listed}
-            columns={[
-              { label: 'Page', class: 'grow', cell: ({ url }) => <PageLink url={url} /> },
-              { label: 'Weight', cell: ({ weight, reason }) => <WeightBadge weight={weight} reason={reason} /> },
-              {
-                label: 'Change',
-                cell: ({ url, time: at }) => (
-                  <Link to={diffHref(url, undefined, at)}>
-                    <Time value={at} />
-                  </Link>
-                ),
-              },
-            ]}
-          />
-        )}
-      </Card>
+        changes={[...major, ...hidden.filter(({ weight }) => weight !== 'major')]}
+      />
+      {shortened.length > 0 && (
+        <ChangeList title={`${plural(shortened.length, 'change')} would lose a major passage`} changes={shortened} />
+      )}
     </>
   );
 }
@@ -193,7 +206,7 @@ export const ignore = screen({
       ...rule,
       problem,
       preview: rules && (await previewRule(history, areas, rules, seed)),
-      hidesThis: rules && isOneChange ? await wouldHide(history, url, to.time, rules) : undefined,
+      hidesThis: rules && isOneChange ? (await effectOn(history, url, to.time, rules)) === 'hidden' : undefined,
       notes: rules ? await unmatchedNotes(history, areas, rules) : [],
       limited,
     };

@@ -3,6 +3,8 @@ export const limits = Object.freeze({
   previewChanges: 300,
   previewMs: 5000,
   listedChanges: 30,
+  /** An edit is recognised by this much of its text. */
+  soughtChars: 40,
   /** Selectors are tried for this many elements around a line. */
   triedElements: 12,
   /** And with this many names of each. */

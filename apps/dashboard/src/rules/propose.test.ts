@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { day, HOME, newHistory, response } from '../../../../packages/history/src/testing/histories.ts';
-import { wouldHide } from './preview.ts';
+import { effectOn } from './preview.ts';
 import { proposeRules } from './propose.ts';
 import { proposePattern } from './propose-pattern.ts';
 
@@ -27,7 +27,22 @@ test.each([
   }
   const [{ kind, rule }] = await proposeRules(history, HOME, sides);
   expect(rule).toBe(expected);
-  expect(await wouldHide(history, HOME, day(1), { [kind]: [rule] })).toBe(true);
+  expect(await effectOn(history, HOME, day(1), { [kind]: [rule] })).toBe('hidden');
+});
+
+test('a preview tells a rule that hides part of a major change from one that misses it', async () => {
+  const history = await newHistory();
+  for (const [index, verb] of ['never sell', 'gladly share'].entries())
+    await history.record(
+      response(
+        '/',
+        day(index),
+        `${PROSE}<p id=a>We ${verb} your name.${PROSE}<p>Our fee is ${index ? 'doubled' : 'fixed'} for all boats.`,
+      ),
+    );
+  await history.updateDerived();
+  expect(await effectOn(history, HOME, day(1), { ignore: ['#a'] })).toBe('shortened');
+  expect(await effectOn(history, HOME, day(1), { ignoreText: ['harbour'] })).toBe('kept');
 });
 
 test.each([
