@@ -16,11 +16,7 @@ const digestOf = (images: readonly ReplacedImage[]): string =>
     .digest('base64url');
 
 /** The images of a page that were replaced at a time, if that is one of its changes. Each is one edit. */
-export async function imageDifference(
-  tables: Tables,
-  key: string,
-  time: number,
-): Promise<(Difference & { replacedImages: readonly ReplacedImage[] }) | undefined> {
+export async function imageDifference(tables: Tables, key: string, time: number): Promise<Difference | undefined> {
   const images = await (await tables.images.find())?.value(key, 'shown', time);
   if (!images) return undefined;
   const edits = images.slice(0, limits.editsKept).map(

@@ -7,4 +7,6 @@ export const limits = Object.freeze({
   /** A page's images that are replaced within this time, and between the same two visits to it, are one change. */
   togetherMicros: 3600 * 1e6,
   imagesPerChange: 1000,
+  /** How many noted rows are told apart as images and pages in one read. */
+  rowsAtOnce: 500,
 });

@@ -6,8 +6,10 @@ import { urlOf } from '@webtable/engine/web';
 import { forEachPage } from '../../cluster.ts';
 import type { Store } from '../../record/store.ts';
 import type { IMAGES, Replacement } from '../../schema/images.ts';
+import type { StoredVersion } from '../../schema/model.ts';
 import { Batches } from '../batches.ts';
 import type { Failures } from '../failures.ts';
+import { limits } from './limits.ts';
 import { type Replacements, updatePageChanges } from './page-changes.ts';
 import { isImage, newPictures } from './replacements.ts';
 
@@ -29,14 +31,13 @@ async function deleteNotes(writes: Batches, images: Images, family: NoteFamily, 
     await writes.add((batch) => batch.delete(images, key, { family, qualifier, until: timestamp }));
 }
 
-/** Makes the stored replacements of one row, which need not be an image, those that it should have. */
+/** Makes the stored replacements of an image those that it should have. */
 async function updateReplacements(store: Store, { key, notes }: Noted, signal: AbortSignal | undefined): Promise<void> {
   const { tables } = store;
   const images = tables.images.table;
   const stored = await images.get(key, { families: ['replaced', 'streak'] });
   const streaks = new Map(stored?.columns('streak').map(({ qualifier, value }) => [qualifier, value]));
   const [first] = await tables.pages.versions(key, 'version', '', { reverse: true, limit: 1 }).toArray();
-  if (!stored && (!first || (first.value.kind !== 'asset' && !(await hasImage(store, key, notes))))) return;
   // The oldest version stays what it was, since the one that it replaced may have been removed by retention.
   const oldest = first?.timestamp ?? Infinity;
   const since = notes.find(({ qualifier }) => qualifier > oldest)?.qualifier ?? Infinity;
@@ -61,11 +62,25 @@ async function updateReplacements(store: Store, { key, notes }: Noted, signal: A
   await writes.commit();
 }
 
-/** For a URL that began as something else, such as an error page. */
-async function hasImage({ tables }: Store, key: string, notes: Noted['notes']): Promise<boolean> {
-  for await (const { value } of tables.pages.versions(key, 'version', '', { since: notes[0]?.qualifier }))
-    if (isImage(value)) return true;
-  return false;
+/** The keys among these of the rows that have an image version, in one read however many they are. */
+async function imagesAmong({ tables }: Store, rows: readonly Noted[]): Promise<Set<string>> {
+  const ranges = rows.map(({ key }) => ({ from: key, to: key }));
+  const filter = { value: (version: unknown) => isImage(version as StoredVersion) };
+  return new Set(await tables.pages.keys({ ranges, families: ['version'], versions: 'all', filter }).toArray());
+}
+
+/** The rows with a `pending` note, each with whether it is an image or has been one. */
+async function* pendingRows(store: Store): AsyncGenerator<Noted & { isImage: boolean }> {
+  const images = store.tables.images.table;
+  const known = new Set(await images.keys({ families: ['streak'] }).toArray());
+  async function* sorted(rows: readonly Noted[]): AsyncGenerator<Noted & { isImage: boolean }> {
+    const found = rows.length > 0 ? await imagesAmong(store, rows) : undefined;
+    for (const row of rows) yield { ...row, isImage: known.has(row.key) || found?.has(row.key) === true };
+  }
+  const rows: Noted[] = [];
+  for await (const row of noted(images, 'pending'))
+    if (rows.push(row) >= limits.rowsAtOnce) yield* sorted(rows.splice(0));
+  yield* sorted(rows);
 }
 
 /** Notes the pages that led to the images whose replacements differ. No index has them, so every page's resources are read. */
@@ -115,13 +130,12 @@ export async function updateImages(store: Store, failures: Failures): Promise<nu
   const attempt = (key: string, work: () => Promise<void>): Promise<void> =>
     failures.attempt(key, 'compare the images of', () => locks.run(key, work));
 
-  // A note does not say whether its row is an image or a page, so each row is looked at as both.
   let [rows, replacements] = [0, await readReplacements(images)];
   const writes = new Batches(tables);
   const hasChanges = replacements.size > 0 || (await hasAny('shown'));
-  await forEachPage(tables.db, noted(images, 'pending'), async (row) => {
+  await forEachPage(tables.db, pendingRows(store), async (row) => {
     const { key, notes } = row;
-    await attempt(key, () => updateReplacements(store, row, signal));
+    if (row.isImage) await attempt(key, () => updateReplacements(store, row, signal));
     if (failures.isUnfinished(key)) return;
     const since = notes[0]?.qualifier as number;
     if (hasChanges) await writes.add((batch) => batch.put(images, key, { outdated: [[since, '']] }));
