@@ -51,8 +51,8 @@ export function AlertForm({ typed }: { typed: Typed }) {
             name="digest"
             label="Daily digest at (UTC)"
             typed={typed}
-            placeholder={DIGEST_TIME}
-            hint="Leave it empty for a message after each crawl."
+            placeholder="No digest"
+            hint={`A time such as ${DIGEST_TIME}.`}
           />
         </div>
         <details open={CONDITIONS.some((name) => typed[name])}>
