@@ -1,6 +1,8 @@
 import { load } from 'cheerio';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { analyse } from '../analysis/analyse.ts';
+import { limits } from '../limits.ts';
 import { sloppyPage, tagSoup } from '../testing/markup.ts';
 import { parseDocument } from './document.ts';
 import { readTree } from './tree-reading.ts';
@@ -28,4 +30,15 @@ test.each([
   ['slots within slots', times(100, () => `<p-p><template shadowrootmode=open>${'<q>'.repeat(300)}<slot></template>`)],
 ])('a page with a great many %s is read to its end', (_, html) => {
   expect(readTree(`${html}<p>end`, {}).whole.lines.at(-1)).toBe('end');
+});
+
+test('past the limit on elements, any difference is a change', async () => {
+  const read = (end) =>
+    analyse({
+      url: 'http://site.test/',
+      type: 'text/html',
+      body: Buffer.from(`a${'<br>'.repeat(limits.elementsPerPage)}${end}`),
+    });
+  const [one, two] = [await read('one'), await read('two')];
+  expect([one.lines, one.fingerprint === two.fingerprint]).toEqual([['a'], false]);
 });

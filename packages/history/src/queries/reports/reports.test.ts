@@ -149,11 +149,14 @@ test('blame dates a paragraph from its last arrival, across a move and a spell o
   ]);
 });
 
-test('blame does not date a paragraph from its respacing', async () => {
-  const { history, reports } = await reportsOn(response('/', day(1), '<p>a b'), response('/', day(2), '<p>ab<p>c'));
+test('blame does not date a paragraph from its respacing, unless two words became one', async () => {
+  const { history, reports } = await reportsOn(
+    response('/', day(1), '<p>a, b<p>c d'),
+    response('/', day(2), '<p>a,b<p>cd'),
+  );
   expect((await reports.blame(HOME, await history.pages.version(HOME))).value).toEqual([
-    { text: 'ab', time: day(1) },
-    { text: 'c', time: day(2) },
+    { text: 'a,b', time: day(1) },
+    { text: 'cd', time: day(2) },
   ]);
 });
 
