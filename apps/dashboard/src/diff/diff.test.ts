@@ -131,6 +131,7 @@ test.each([
 });
 
 test.each([
+  ['Location | [+| ]X | [-| 1][+2] years', 'Location | [-X] | [+X] | [-1][+2] years'],
   ['We [-never][+may] sell data to [-anyone][+partners].', 'We [-never][+may] sell data to [-anyone][+partners].'],
   [
     'We [-collect names][+keep records] and [-delete them][+share those].',

@@ -1,6 +1,7 @@
 // Excerpts of a change, for reading at a glance.
 import type { Passage, TextRun } from '@webtable/content/diff';
-import { MarkedText } from './word-diff.tsx';
+import { cellsOf } from './columns.ts';
+import { diffPhrases, MarkedText } from './word-diff.tsx';
 
 /** Text in common that is shorter than this, and than the edits on both sides of it, is there by chance. */
 const CHANCE_CHARS = 24;
@@ -16,8 +17,24 @@ function shortened(text: string): string {
     : text;
 }
 
+/** A table's row cell by cell, if its words alone would show a bar as moved when it is a value that has. */
+function byCell(passage: Passage): Passage | undefined {
+  if (!passage.some(({ kind, text }) => kind !== 'same' && text.includes('|'))) return undefined;
+  const [before = [], after = []] = ['added', 'removed'].map((other) =>
+    cellsOf(passage.flatMap(({ kind, text }) => (kind === other ? [] : text)).join('')),
+  );
+  const isRow = before.length > 1 && before.length === after.length && !passage.some(({ text }) => text.includes('\n'));
+  if (!isRow) return undefined;
+  return before.flatMap((cell, index) => [
+    ...(index > 0 ? [{ kind: 'same', text: ' | ' } as const] : []),
+    ...diffPhrases(cell, after[index] ?? ''),
+  ]);
+}
+
 /** A rewritten paragraph reads better as the old text and then the new one than as words that take turns. */
 export function readable(passage: Passage): Passage {
+  const row = byCell(passage);
+  if (row) return row;
   const places = [{ same: '', removed: '', added: '' }];
   for (const { kind, text } of passage)
     if (kind === 'same') places.push({ same: text, removed: '', added: '' });
