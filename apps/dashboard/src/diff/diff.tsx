@@ -261,18 +261,22 @@ function Diff({ data, params }: { data: Data; params: Params }) {
       {around && <Chooser from={from} to={to} choices={around} />}
       {weighing && <Weight weighing={weighing} passages={data.mode === 'text' && !params.cursor} />}
       {data.replacedImages && <ReplacedImages images={data.replacedImages} />}
-      <Tabs
-        label="What to compare"
-        tabs={Object.entries(MODES).map(([mode, label]) => ({
-          label,
-          to: here({ mode }),
-          current: mode === data.mode,
-        }))}
-      />
-      <Card flush>
-        <Comparison data={data} params={params} />
-        <Pager cursor={data.cursor} />
-      </Card>
+      {!(data.replacedImages && from?.time === to.time) && (
+        <>
+          <Tabs
+            label="What to compare"
+            tabs={Object.entries(MODES).map(([mode, label]) => ({
+              label,
+              to: here({ mode }),
+              current: mode === data.mode,
+            }))}
+          />
+          <Card flush>
+            <Comparison data={data} params={params} />
+            <Pager cursor={data.cursor} />
+          </Card>
+        </>
+      )}
     </div>
   );
 }

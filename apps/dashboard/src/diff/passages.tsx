@@ -48,6 +48,9 @@ export function readable(passage: Passage): Passage {
       last.added += place.same + place.added;
     } else joined.push(place);
   }
+  // What follows a text that is cut short would seem to go on from it.
+  const endsUnchanged = passage.at(-1)?.kind === 'same';
+  if (endsUnchanged && (joined.at(-2)?.added.length ?? 0) > RUN_CHARS) joined.pop();
   return joined.flatMap((place) =>
     (['same', 'removed', 'added'] as const).flatMap((kind) =>
       place[kind] ? [{ kind, text: kind === 'same' ? place[kind] : shortened(place[kind]) }] : [],

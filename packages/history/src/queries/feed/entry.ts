@@ -5,7 +5,14 @@ import { readDifference } from '../../derived/feed/difference.ts';
 import { changesOf } from '../../derived/feed/entries.ts';
 import { limits } from '../../limits.ts';
 import type { Store } from '../../record/store.ts';
-import { type ChangeKey, type Difference, type EntryName, idOf, type StoredEntry } from '../../schema/feed.ts';
+import {
+  type ChangeKey,
+  type Difference,
+  type EntryName,
+  idOf,
+  type StoredEntry,
+  type WeighedEdit,
+} from '../../schema/feed.ts';
 import { type ChangeKind, weightOf } from '../../schema/model.ts';
 import { ALL_HOSTS, type Tables } from '../../schema/tables.ts';
 import { changeOf, type DescribedChange, describeChange } from '../changes.ts';
@@ -68,12 +75,17 @@ export async function describeMembers(tables: Tables, members: readonly ChangeKe
   return (await Promise.all(described)).filter((change) => change !== undefined);
 }
 
+/** An edit to punctuation or spacing alone is the last that an excerpt should show. */
+const altersWords = ({ passage }: WeighedEdit): boolean =>
+  passage.some(({ kind, text }) => kind !== 'same' && /[\p{L}\p{N}]/u.test(text));
+
 /** The part of a page's difference that an entry is about. The page may not be the entry's first. */
 function partFor({ edits = [], ...difference }: Difference, entry: StoredEntry, isFirst: boolean): Difference {
   const weighed = edits.filter(({ weight }) => weight === entry.weight);
   const named = weighed.filter(({ digest }) => entry.edits?.includes(digest) ?? isFirst);
   const alike = weighed.filter(({ reason }) => reason === entry.reason);
-  const shown = [named, alike, weighed].find(({ length }) => length > 0)?.slice(0, limits.passages);
+  const own = [named, alike, weighed].find(({ length }) => length > 0);
+  const shown = own?.sort((a, b) => Number(altersWords(b)) - Number(altersWords(a))).slice(0, limits.passages);
   if (!shown?.[0]) return difference;
   const more = Math.max(difference.passages.length + difference.more, edits.length) - shown.length;
   return { ...difference, part: shown[0].part, passages: shown.map(({ passage }) => passage), more };

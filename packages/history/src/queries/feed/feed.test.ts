@@ -168,6 +168,14 @@ test('an entry shows the first part of the page that differs', async () => {
   expect(await differenceOf('one', 'two', 'application/msword')).toEqual(['bytes']);
 });
 
+test('an edit to words is shown before one to punctuation', async () => {
+  expect(await differenceOf('<p>Read this.<p>Kept<p>We never sell', '<p>Read this!<p>Kept<p>We may sell')).toEqual([
+    'text',
+    'We [-never][+may] sell',
+    'Read this[-.][+!]',
+  ]);
+});
+
 test('an edit deep in a long paragraph is shown with a few words around it', async () => {
   const around = (word: string) => `${'before '.repeat(500)}${word}${' after'.repeat(500)}`;
   const [, passage] = await differenceOf(around('old'), around('new'));
