@@ -114,7 +114,15 @@ class Rederivation {
     const spared = (!change && (wasChange || (sparesChanges && oldChange !== undefined))) || undefined;
     const entry = { ...read, version: { ...read.version, change, wasChange: spared } };
     this.#plan.replaceStep(time, [this.#oldBefore, old], [this.#before, entry], afresh);
-    if (isRead || change !== oldChange || afresh || missing) this.#plan.replaceVersion(oldChange, entry.version);
+    if (isRead || change !== oldChange || afresh || missing) {
+      // The oldest version's change cannot be weighed again, since the version before it is gone.
+      const { changes } = this.#store.tables;
+      const isOrphan = change === 'changed' && !this.#before;
+      const kept = isOrphan
+        ? await changes.value(hostKey(this.#key), 'change', [time, this.#key, 'version'])
+        : undefined;
+      this.#plan.replaceVersion(oldChange, entry.version, kept);
+    }
     if (afresh && isRead && entry.version.digest !== this.#before?.version.digest) this.#plan.listBody(entry.version);
     [this.#oldBefore, this.#before] = [old, entry];
     if (isSuccess(entry.version.status)) this.#lastContent = entry.version;

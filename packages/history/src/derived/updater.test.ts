@@ -162,6 +162,18 @@ async function byReading(history: History, phrase: string, at: number) {
   return urls;
 }
 
+/** A change is in an entry for each of its edits that other pages share. */
+async function expectAllInFeed(history: History, window) {
+  const nameOf = ({ url, time, kind }) => `${url} ${time} ${kind}`;
+  const found = new Set();
+  for (const { id, count } of (await history.feed({ ...window, limit: 100 })).items) {
+    const { items } = await history.feedPages(id, { ...window, limit: 100 });
+    expect(items).toHaveLength(count);
+    for (const change of items) found.add(nameOf(change));
+  }
+  expect([...found].sort()).toEqual((await history.changes(window).toArray()).map(nameOf).sort());
+}
+
 test('after any run of captures, erasures, rules and cut-off updates, search and the feed equal a fresh look', async () => {
   await fc.assert(
     fc.asyncProperty(fc.array(anyStep, { minLength: 15, maxLength: 40 }), async (steps) => {
@@ -179,18 +191,15 @@ test('after any run of captures, erasures, rules and cut-off updates, search and
         const both = (await history.search('green red', { at })).items.map(({ url }) => url);
         expect(both.sort()).toEqual(red.filter((url) => green.includes(url)));
         for (const window of [{ until: at }, { since: at }, { under: HOME + PATHS[1], since: at }]) {
-          const { items } = await history.feed({ ...window, limit: 100 });
-          const listed = await history.changes(window).toArray();
-          expect(items.reduce((sum, { count }) => sum + count, 0)).toBe(listed.length);
+          await expectAllInFeed(history, window);
         }
       }
       const [feed, cells] = [await history.feed({ limit: 100 }), await cellsOf(history)];
-      const counted = feed.items.reduce((sum, { count }) => sum + count, 0);
-      expect(counted).toBe((await history.changes().toArray()).length);
+      await expectAllInFeed(history, {});
       await history.reindex();
       expect(await cellsOf(history)).toEqual(cells);
       expect(await history.feed({ limit: 100 })).toEqual(feed);
     }),
-    { seed: 5, numRuns: 25 },
+    { seed: 5, numRuns: 25, endOnFailure: true },
   );
 });

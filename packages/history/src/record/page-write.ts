@@ -1,5 +1,5 @@
 // A page's write is planned here as plain data, and `committer.ts` stores it. Planning changes nothing in the database.
-import { type Link, NO_OUTLINKS, type Outlinks } from '@webtable/content';
+import { type Link, NO_OUTLINKS, type Outlinks, type Weighed } from '@webtable/content';
 import { parseNumber } from '@webtable/content/values';
 import type { CellsToPut, Deletion, Table } from '@webtable/engine';
 import { rowKey } from '@webtable/engine/web';
@@ -207,9 +207,9 @@ export class WritePlanner {
   }
 
   /** Stores a version's own cell and its change, in place of one whose change was `old`. */
-  replaceVersion(old: ChangeKind | undefined, version: Version): void {
+  replaceVersion(old: ChangeKind | undefined, version: Version, weighed?: Partial<Weighed>): void {
     this.#withdrawChange(version.time, old);
-    this.#putVersion(version);
+    this.#putVersion(version, weighed);
     this.#noteImages(version.time);
   }
 
@@ -290,10 +290,10 @@ export class WritePlanner {
     this.listBody(version);
   }
 
-  #putVersion({ time, ...version }: Version): void {
+  #putVersion({ time, ...version }: Version, { weight, reason }: Partial<Weighed> = {}): void {
     const { change: kind, status, location } = version;
     this.#versionsChanged = true;
-    if (kind) this.addChange(time, 'version', { kind, status, location });
+    if (kind) this.addChange(time, 'version', { kind, status, location, weight, reason });
     this.#putOwn({ version: { '': version } }, time);
   }
 

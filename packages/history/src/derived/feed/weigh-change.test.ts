@@ -45,6 +45,8 @@ test('a change keeps its weight when retention removes the past that it was weig
   await store(history, [1, 2, 3, 4, 5, 6].map(counted));
   await history.retain({ areas: [{ prefix: 'test.site' }], retention: { maxVersions: 2 } });
   expect(await weights(history)).toEqual(['minor', 'minor']);
+  await history.reindex();
+  expect((await weights(history))[0]).toBe('minor');
 });
 
 const notice = (name: string, n: number, hours: string) =>
