@@ -1,6 +1,6 @@
 // Differences between texts, and between sets of links.
 export { type Hunk, hunksOf, unifiedLines } from './hunks.ts';
-export { diffLines, withoutSpace } from './lines.ts';
+export { diffLines } from './lines.ts';
 export { diffOutlinks, type LinkEdit } from './links.ts';
 export { type Passage, passagesOf, runsOf, type TextRun } from './passages.ts';
 export { diffSequences, type Edit, splitWords } from './sequences.ts';

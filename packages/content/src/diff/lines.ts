@@ -2,8 +2,6 @@ import { limits } from '../limits.ts';
 import { diffSequences, type Edit } from './sequences.ts';
 import { comparableText, isSameText } from './spacing.ts';
 
-export const withoutSpace = (text: string): string => text.replace(/\s+/g, '');
-
 const charsIn = (lines: readonly string[]): number => lines.reduce((sum, line) => sum + line.length, 0);
 
 function respaced(before: readonly string[], after: readonly string[]): Edit[] {

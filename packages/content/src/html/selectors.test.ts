@@ -69,3 +69,8 @@ test.each([
   expect(() => checkSelector(selector)).toThrow(/not a CSS selector/);
   expect(textsOf('<footer><a>x</a></footer>', selector)).toEqual([]);
 });
+
+test('a selector that is written from the source finds rows in the tbody that a browser adds', () => {
+  const html = '<table id="fees"><tr><td>1<tr><td>2</table>';
+  expect([textsOf(html, '#fees > tr > td'), textsOf(html, 'table>tr:last-child td')]).toEqual([['1', '2'], ['2']]);
+});

@@ -124,10 +124,23 @@ function isIn(document: Document, element: Element): boolean {
   return node === document;
 }
 
+const TBODY: readonly Selector[] = parse('tbody > *')[0]?.slice(0, 2) ?? [];
+
+/** A browser puts a table's rows in a `tbody` that the source may lack, and people write `table > tr` from the source. */
+function throughTbody(tokens: readonly Selector[]): Selector[] {
+  return tokens.flatMap((token, index) => {
+    const isRow = token.type === SelectorType.Tag && token.name.toLowerCase() === 'tr';
+    return isRow && tokens[index - 1]?.type === SelectorType.Child ? [...TBODY, token] : [token];
+  });
+}
+
 /** The matches in the page's order. A wrong selector, which an earlier release may have stored, has none. */
 export function findAll(document: Document, selector: string): Element[] {
   try {
-    return new Search(document).all(parseSelector(selector)).filter((element) => isIn(document, element));
+    const [search, alternatives] = [new Search(document), parseSelector(selector)];
+    const found = search.all(alternatives);
+    const meant = found.length === 0 && />\s*tr\b/i.test(selector) ? search.all(alternatives.map(throughTbody)) : found;
+    return meant.filter((element) => isIn(document, element));
   } catch {
     return [];
   }
