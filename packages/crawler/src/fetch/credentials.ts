@@ -19,7 +19,7 @@ export interface Login {
 }
 
 const PLAIN = new Set(['accept', 'accept-language', 'cache-control', 'dnt', 'from', 'pragma', 'sec-gpc', 'user-agent']);
-const MANAGED = new Set([
+export const MANAGED: ReadonlySet<string> = new Set([
   'accept-encoding',
   'connection',
   'content-length',
@@ -72,6 +72,14 @@ export class Credentials {
 
   has(url: string): boolean {
     return this.#logins.has(new URL(url).origin);
+  }
+
+  /**
+   * Whether a page at the origin `initiator` may have the credentials and cookies of `url` sent along. Otherwise any
+   * site could act as the user at a seed, and one site's cookies would show in the pages of another.
+   */
+  mayUse(initiator: string, { origin }: URL): boolean {
+    return initiator === origin || (this.#logins.has(initiator) && this.#logins.has(origin));
   }
 
   headersFor({ origin, href }: URL): Record<string, string> {

@@ -3,6 +3,20 @@ import type { Headers } from '@webtable/content/http';
 import { isToCome, type PageSummary } from '@webtable/history';
 import type { Fault } from './faults.ts';
 
+/** A request that a page makes while it is drawn in a browser. */
+export interface ScriptedRequest {
+  readonly method: 'GET' | 'HEAD' | 'OPTIONS' | 'POST';
+  /** As the browser would send them, with names in lower case. Those that concern the connection are left out. */
+  readonly headers: Readonly<Record<string, string>>;
+  readonly body?: Buffer;
+  /** The origin of the page or frame that asks, or `null`. It decides whether the crawl's credentials go along. */
+  readonly initiator: string;
+  /** Aborts once the answer is no longer wanted. */
+  readonly signal: AbortSignal;
+  /** Called when the request has had its turn and is sent. The wait until then is not counted against the page. */
+  onSend(): void;
+}
+
 export interface FetchRequest {
   readonly url: string;
   /** Those of its site. */
@@ -17,6 +31,8 @@ export interface FetchRequest {
   readonly validators?: Headers;
   /** Keeps this much of the body and drops the rest, in place of the size limit. */
   readonly firstBytes?: number;
+  /** Without it, the request is the crawler's own GET. */
+  readonly scripted?: ScriptedRequest;
 }
 
 export interface Answer {
@@ -34,7 +50,10 @@ export interface FetchResult {
 }
 
 export interface Fetcher {
-  /** Makes one request, and follows no redirect. A failure is a result. It rejects only if the crawl is stopped. */
+  /**
+   * Makes one request, and follows no redirect. A failure is a result. It rejects only if the crawl is stopped, or if
+   * the signal of a scripted request aborts.
+   */
   fetch(request: FetchRequest): Promise<FetchResult>;
 }
 

@@ -2,7 +2,7 @@ import type { Readable } from 'node:stream';
 import type { Headers } from '@webtable/content/http';
 
 export interface Outgoing {
-  readonly method: 'GET' | 'POST';
+  readonly method: 'GET' | 'HEAD' | 'OPTIONS' | 'POST';
   readonly url: URL;
   readonly headers: Readonly<Record<string, string>>;
   readonly body?: Buffer;
@@ -20,6 +20,10 @@ export interface Connection {
 }
 
 export const pathOf = ({ href, origin }: URL): string => href.slice(origin.length);
+
+/** These responses end with their headers, whatever length those state. */
+export const isBodiless = (method: Outgoing['method'], status: number): boolean =>
+  method === 'HEAD' || status === 204 || status === 304;
 
 export interface Head {
   readonly status: number;

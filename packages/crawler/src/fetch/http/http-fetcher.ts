@@ -4,7 +4,8 @@ import { Permits } from '../../permits.ts';
 import type { Credentials } from '../credentials.ts';
 import { Fault, faultOf } from '../faults.ts';
 import { type Answer, DEFAULT_AGENT, type Fetcher, type FetchRequest, type FetchResult } from '../fetcher.ts';
-import type { Exchange } from './connection.ts';
+import { scriptedHeaders } from '../scripted-headers.ts';
+import { type Exchange, isBodiless } from './connection.ts';
 import type { Connections } from './connections.ts';
 import { Deadline } from './deadline.ts';
 
@@ -33,7 +34,27 @@ export class HttpFetcher implements Fetcher {
   }
 
   async fetch(request: FetchRequest): Promise<FetchResult> {
+    const { scripted } = request;
+    if (!scripted) return this.#fetch(request, this.#signal);
+    // `AbortSignal.any` would leave an entry on the crawl's signal for every request.
+    const either = new AbortController();
+    const signals = [this.#signal, scripted.signal];
+    const abort = (): void => either.abort(signals.find(({ aborted }) => aborted)?.reason);
+    for (const signal of signals) signal.throwIfAborted();
+    for (const signal of signals) signal.addEventListener('abort', abort);
+    try {
+      scripted.onSend();
+      return await this.#fetch(request, either.signal);
+    } finally {
+      for (const signal of signals) signal.removeEventListener('abort', abort);
+    }
+  }
+
+  async #fetch(request: FetchRequest, signal: AbortSignal): Promise<FetchResult> {
     const url = new URL(request.url);
+    const { method = 'GET', body, initiator = url.origin } = request.scripted ?? {};
+    // A browser sends a preflight without credentials.
+    const withCredentials = method !== 'OPTIONS' && this.#credentials.mayUse(initiator, url);
     const { timeoutMs = defaults.timeoutMs, connectTo } = request.settings;
     let exchange: Exchange | undefined;
     let deadline: Deadline | undefined;
@@ -41,21 +62,16 @@ export class HttpFetcher implements Fetcher {
     let answered = false;
     let result: Answer | Fault;
     try {
-      const sent = this.#headersFor(url, request);
-      exchange = await this.#connections.send(
-        { method: 'GET', url, headers: sent },
-        { timeoutMs, signal: this.#signal },
-        connectTo,
-      );
-      deadline = new Deadline(timeoutMs, this.#signal, exchange);
+      const sent = this.#headersFor(request, withCredentials ? this.#credentials.headersFor(url) : {});
+      exchange = await this.#connections.send({ method, url, headers: sent, body }, { timeoutMs, signal }, connectTo);
+      deadline = new Deadline(timeoutMs, signal, exchange);
       const { status, headers } = await exchange.head;
-      this.#credentials.remember(url, headers);
+      if (withCredentials) this.#credentials.remember(url, headers);
       answered = true;
       const maxBytes = request.firstBytes ?? request.settings.maxBodyBytes ?? defaults.maxBodyBytes;
       const tooLarge = (): Fault => new Fault('too-large', `The body is larger than the limit of ${maxBytes} bytes.`);
       const encoding = encodingOf(headers);
-      // These end with their headers, whatever length those state.
-      const bodiless = status === 204 || status === 304;
+      const bodiless = isBodiless(method, status);
       if (!request.firstBytes && !encoding && !bodiless && Number(header(headers, 'content-length')) > maxBytes)
         throw tooLarge();
       const parts: Buffer[] = [];
@@ -78,21 +94,25 @@ export class HttpFetcher implements Fetcher {
       if (large) this.#largeBodies.give();
       large = false;
     };
-    if (this.#signal.aborted) release();
-    this.#signal.throwIfAborted();
+    if (signal.aborted) release();
+    signal.throwIfAborted();
     return { result, release };
   }
 
-  #headersFor(url: URL, { settings, validators }: FetchRequest): Record<string, string> {
+  #headersFor(
+    { settings, validators, scripted }: FetchRequest,
+    credentials: Record<string, string>,
+  ): Record<string, string> {
     const [etag, modified] = [sendable(validators, 'etag'), sendable(validators, 'last-modified')];
-    return {
+    const own = {
       accept: 'text/html,application/xhtml+xml,*/*;q=0.8',
       'accept-encoding': 'gzip, deflate, br',
       'user-agent': settings.userAgent ?? DEFAULT_AGENT,
       ...(etag && { 'if-none-match': etag }),
       ...(modified && { 'if-modified-since': modified }),
       ...settings.headers,
-      ...this.#credentials.headersFor(url),
+      ...credentials,
     };
+    return scripted ? scriptedHeaders(scripted, own) : own;
   }
 }

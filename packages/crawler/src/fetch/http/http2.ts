@@ -1,7 +1,7 @@
 import { type ClientHttp2Session, connect, type IncomingHttpHeaders } from 'node:http2';
 import type { Socket } from 'node:net';
 import { limits } from '../../limits.ts';
-import { type Connection, Exchange, type Outgoing, pathOf } from './connection.ts';
+import { type Connection, Exchange, isBodiless, type Outgoing, pathOf } from './connection.ts';
 
 /** How much a server may send before it hears that more is wanted. The protocol's 64 KiB makes a far server slow. */
 const WINDOW_BYTES = 1024 * 1024;
@@ -39,7 +39,7 @@ export class Http2Connection implements Connection {
     stream
       .on('response', (head: IncomingHttpHeaders, _flags: number, raw?: string[]) => {
         const status = Number(head[':status']);
-        let owedBytes = status === 204 || status === 304 ? 0 : Number(head['content-length'] ?? 0);
+        let owedBytes = isBodiless(method, status) ? 0 : Number(head['content-length'] ?? 0);
         exchange.begin(status, raw as string[], stream);
         stream.on('data', ({ length }: Buffer) => {
           owedBytes -= length;
