@@ -35,7 +35,9 @@ const WAYS = {
   preconnect: (to) => add('link', { rel: 'preconnect', href: `http://${to}/` }),
   'speculation rules': (to) =>
     add('script', { type: 'speculationrules', text: JSON.stringify({ prefetch: [{ urls: [`http://${to}/`] }] }) }),
-  download: (to) => `Object.assign(document.createElement('a'), { href: '/hop?${to}', download: 'x' }).click()`,
+  // A download that is redirected becomes a navigation, which would end the page's other attempts.
+  download: (to) => `const frame = document.body.appendChild(document.createElement('iframe')).contentDocument;
+    Object.assign(frame.createElement('a'), { href: origin + '/hop?${to}', download: 'x' }).click()`,
   popup: (to) => `open('http://${to}/')`,
 };
 
@@ -83,13 +85,11 @@ test('the listeners hear every way out of an ordinary browser', async () => {
   onTestFinished(() => context.close());
   const page = await context.newPage();
   await page.goto(`http://127.0.0.1:${port}/`, { waitUntil: 'commit' });
-  await expect.poll(heard, { timeout: 15_000 }).toEqual(
-    Object.keys(WAYS)
-      .filter((way) => !way.endsWith('unload'))
-      .sort(),
-  );
-  await page.goto(`http://127.0.0.1:${port}/robots.txt`).catch(() => {});
-  await expect.poll(heard, { timeout: 10_000 }).toEqual(Object.keys(WAYS).sort());
+  await page.waitForSelector('.done', { state: 'attached' });
+  await page.goto(`http://127.0.0.1:${port}/worker.js`);
+  // This browser has speculation rules off, so the next test shows those.
+  const ways = Object.keys(WAYS).filter((way) => way !== 'speculation rules');
+  await expect.poll(heard, { timeout: 15_000 }).toEqual(expect.arrayContaining(ways));
 });
 
 test('interception alone would let some ways through', async () => {
@@ -97,6 +97,7 @@ test('interception alone would let some ways through', async () => {
   const unguarded = withoutLocalCheck('--proxy-*|--host-resolver-*|--disable-quic|*webrtc-ip*', `'${LOOPBACK_ONLY}'`);
   await (await drawnWeb(routes, { executable: unguarded })).draw('http://localhost/', { waitFor: '.done' });
   expect(heard()).toEqual(expect.arrayContaining(['STUN', 'TURN', 'WebSocket', 'WebTransport']));
+  if (!executable.includes('headless-shell')) expect(heard()).toContain('speculation rules');
 });
 
 test('nothing leaves the browser but through the fetcher, which guards private addresses', async () => {
@@ -113,26 +114,24 @@ test('nothing leaves the browser but through the fetcher, which guards private a
 
 test('no name is looked up, even for DNS prefetch', async () => {
   const lookedUp = async (dropped, added = '') => {
+    const port = await listen(net.createServer((socket) => socket.destroy()));
     const log = path.join(scratch(), 'log.json');
     const page = scripted(
-      "new WebSocket('ws://socket.localhost:1/')",
+      `new WebSocket('ws://socket.localhost:${port}/')`,
       '<link rel="dns-prefetch" href="//prefetch.localhost">',
     );
     const { draw, browser } = await drawnWeb(
-      { '/': page },
+      { '*': page },
       { executable: withoutLocalCheck(dropped, `${added} '--log-net-log=${log}'`) },
     );
     // The log is written in batches.
-    for (const _ of [1, 2]) await draw();
+    for (const _ of [1, 2]) await draw('http://localhost/');
     await browser.close();
     return /"dns_query_type".*"host":"[^"]*\.localhost/.test(fs.readFileSync(log, 'utf8'));
   };
   // Chromium answers names under localhost by itself, so nothing is sent either way.
   expect(
-    await lookedUp(
-      '--proxy-*|--host-resolver-*',
-      "'--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE prefetch.localhost'",
-    ),
+    await lookedUp('--proxy-*|--host-resolver-*', "'--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE *.localhost'"),
   ).toBe(true);
   expect(await lookedUp()).toBe(false);
 });

@@ -62,10 +62,18 @@ export class Tab {
   /** Resolves once the browser has begun to show the document, or else to the reason why it will not. */
   async load(): Promise<string | undefined> {
     const { session } = this;
+    const { width, height } = limits.viewport;
     await Promise.all([
       this.#prepare(session),
       session.send('Runtime.enable'),
-      session.send('Emulation.setDeviceMetricsOverride', { ...limits.viewport, deviceScaleFactor: 1, mobile: false }),
+      session.send('Emulation.setDeviceMetricsOverride', {
+        width,
+        height,
+        screenWidth: width,
+        screenHeight: height,
+        deviceScaleFactor: 1,
+        mobile: false,
+      }),
       session.send('Emulation.setFocusEmulationEnabled', { enabled: true }),
       // Every machine of a cluster is to draw a page alike.
       session.send('Emulation.setTimezoneOverride', { timezoneId: 'UTC' }),

@@ -23,6 +23,13 @@ const DISABLED_FEATURES = [
   'WebUIReloadButton',
   'PreloadTopChromeWebUI',
   'SpareRendererForSitePerProcess',
+  // These make going to a page smoother to watch, and cost more.
+  'RenderDocument',
+  'PaintHolding',
+  'ProactivelySwapBrowsingInstance',
+  'GlobalMediaControls',
+  'LensOverlay',
+  'Glic',
   // These send multicast packets, which no proxy stops.
   'MediaRouter',
   'DialMediaRouteProvider',
@@ -62,6 +69,13 @@ export function flagsFor(profile: string, isRoot: boolean = process.getuid?.() =
     '--use-mock-keychain',
     '--mute-audio',
     '--disable-gpu',
+    '--disable-gpu-rasterization',
+    '--disable-software-rasterizer',
+    '--num-raster-threads=1',
+    '--force-prefers-reduced-motion',
+    // The window around a tab is painted too, so it is small and bare. A page has a viewport of its own.
+    '--window-size=100,100',
+    '--kiosk',
     '--disable-dev-shm-usage',
     '--disable-background-timer-throttling',
     '--disable-backgrounding-occluded-windows',

@@ -59,7 +59,14 @@ export async function serialisePage(
     const kept = Array.from(get(node, 'attributes')).filter(
       ({ name, value }) => /^[^\s"'<>/=]+$/.test(name) && name !== 'nonce' && name !== 'srcdoc' && !runs(name, value),
     );
-    return new Map(kept.map(({ name, value }) => [name, value]));
+    // The order in which scripts set attributes and variables depends on timing, and means nothing.
+    const attributes = new Map(kept.map(({ name, value }): [string, string] => [name, value]).sort());
+    const declarations = attributes.get('style')?.match(/[^;]+;? ?/g);
+    if (declarations?.every((one) => /^--[\w-]+: [^"'(\\{[]*; ?$/.test(one))) {
+      const byName = new Map(declarations.map((one) => [one.split(':', 1)[0], one.trim()]));
+      attributes.set('style', [...byName.values()].sort().join(' '));
+    }
+    return attributes;
   }
 
   function copyFormState(node: Element, name: string, attributes: Attributes): void {
