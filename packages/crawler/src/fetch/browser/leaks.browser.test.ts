@@ -112,28 +112,20 @@ test('nothing leaves the browser but through the fetcher, which guards private a
   expect(new Set(direct.map(({ result }) => result.code))).toEqual(new Set(['private-address']));
 });
 
-test('no name is looked up, even for DNS prefetch', async () => {
-  const lookedUp = async (dropped, added = '') => {
-    const port = await listen(net.createServer((socket) => socket.destroy()));
-    const log = path.join(scratch(), 'log.json');
-    const page = scripted(
-      `new WebSocket('ws://socket.localhost:${port}/')`,
-      '<link rel="dns-prefetch" href="//prefetch.localhost">',
-    );
-    const { draw, browser } = await drawnWeb(
-      { '*': page },
-      { executable: withoutLocalCheck(dropped, `${added} '--log-net-log=${log}'`) },
-    );
-    // The log is written in batches.
-    for (const _ of [1, 2]) await draw('http://localhost/');
+// DNS prefetch uses the same resolver. Chromium answers a name under localhost by itself, so the test sends no query.
+test('no name resolves, even without the proxy', async () => {
+  const resolves = async (dropped, added) => {
+    let isHeard = false;
+    const port = await listen(net.createServer((socket) => socket.destroy()).on('connection', () => (isHeard = true)));
+    const page = scripted(`new WebSocket('ws://socket.localhost:${port}/').onclose = () => (app.className = 'done')`);
+    const { draw, browser } = await drawnWeb({ '*': page }, { executable: withoutLocalCheck(dropped, added) });
+    await draw('http://localhost/', { waitFor: '.done' });
     await browser.close();
-    return /"dns_query_type".*"host":"[^"]*\.localhost/.test(fs.readFileSync(log, 'utf8'));
+    return isHeard;
   };
-  // Chromium answers names under localhost by itself, so nothing is sent either way.
-  expect(
-    await lookedUp('--proxy-*|--host-resolver-*', "'--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE *.localhost'"),
-  ).toBe(true);
-  expect(await lookedUp()).toBe(false);
+  const oneName = "'--host-resolver-rules=MAP socket.localhost 127.0.0.1, MAP * ~NOTFOUND'";
+  expect(await resolves('--proxy-*|--host-resolver-*', oneName)).toBe(true);
+  expect(await resolves('--proxy-*')).toBe(false);
 });
 
 test('a page reads no local file, saves none, and starts no other program', async () => {
