@@ -37,7 +37,9 @@ async function settleAndRead(settling: Settling, url: string): Promise<Drawing> 
       const unsettled = await settle(settling);
       // What is answered from here on comes too late for the page.
       const [made, failed] = [requests.list, requests.problems];
+      const settled = tab.navigations;
       const page = await captureHtml(tab, url);
+      if (tab.navigations !== settled) continue;
       if (page.html === undefined)
         throw new Failure(
           'too-large',

@@ -9,6 +9,8 @@ import { expect, onTestFinished } from 'vitest';
 import { drawnWeb, executable, scripted, test, wrappedBrowser } from '../../testing/browser.ts';
 import { listen, redirect, scratch, serveWeb, typed } from '../../testing/web.ts';
 
+const isShell = executable.includes('headless-shell');
+
 const ice = (server) =>
   `const peer = (window[${JSON.stringify(server)}] = new RTCPeerConnection({ iceServers: [{ urls: '${server}', username: 'u', credential: 'c' }] }));
   peer.createDataChannel(''); peer.setLocalDescription()`;
@@ -87,8 +89,8 @@ test('the listeners hear every way out of an ordinary browser', async () => {
   await page.goto(`http://127.0.0.1:${port}/`, { waitUntil: 'commit' });
   await page.waitForSelector('.done', { state: 'attached' });
   await page.goto(`http://127.0.0.1:${port}/worker.js`);
-  // This browser has speculation rules off, so the next test shows those.
-  const ways = Object.keys(WAYS).filter((way) => way !== 'speculation rules');
+  // The headless shell never preconnects. Chromium has speculation rules off here, so the next test shows those.
+  const ways = Object.keys(WAYS).filter((way) => way !== (isShell ? 'preconnect' : 'speculation rules'));
   await expect.poll(heard, { timeout: 15_000 }).toEqual(expect.arrayContaining(ways));
 });
 
@@ -97,7 +99,7 @@ test('interception alone would let some ways through', async () => {
   const unguarded = withoutLocalCheck('--proxy-*|--host-resolver-*|--disable-quic|*webrtc-ip*', `'${LOOPBACK_ONLY}'`);
   await (await drawnWeb(routes, { executable: unguarded })).draw('http://localhost/', { waitFor: '.done' });
   expect(heard()).toEqual(expect.arrayContaining(['STUN', 'TURN', 'WebSocket', 'WebTransport']));
-  if (!executable.includes('headless-shell')) expect(heard()).toContain('speculation rules');
+  if (!isShell) expect(heard()).toContain('speculation rules');
 });
 
 test('nothing leaves the browser but through the fetcher, which guards private addresses', async () => {
