@@ -1,6 +1,5 @@
 // From a body's bytes to what it says and where it leads. Nothing here needs a database or a network.
 export { analyse, type BodySummary } from './analysis/analyse.ts';
-export { summariseOnAnyThread } from './analysis/threads.ts';
 export { base32, bodyDigest } from './digests.ts';
 export { parseFeed } from './feed/parse-feed.ts';
 export { parseHtml } from './html/html-parser.ts';
@@ -17,6 +16,7 @@ export { tokenRemover } from './links/tokens.ts';
 export { redirectTarget, refreshTarget, resolveUrl, TRACKING_PARAMS, urlCleaner } from './links/urls.ts';
 export type { Analysis, Source } from './reading.ts';
 export { analyserName, isJsonPath, isOutdated, type Rules } from './rules.ts';
+export { outlineOnAnyThread, summariseOnAnyThread } from './threads/threads.ts';
 export type { Weighed, Weight } from './weigh/weight.ts';
 export { parseXml } from './xml/parse-xml.ts';
 export { rootOf } from './xml/root.ts';

@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
-import type { Rules } from '@webtable/content';
+import { outlineOnAnyThread, type Rules } from '@webtable/content';
 import { type Passage, splitWords } from '@webtable/content/diff';
 import { isSuccess } from '@webtable/content/http';
-import { type Outline, outlineOf, type WeighedPassage, type Weighing, weigh } from '@webtable/content/weigh';
+import { type Outline, type WeighedPassage, type Weighing, weigh } from '@webtable/content/weigh';
 import { urlOf } from '@webtable/engine/web';
 import { limits } from '../../limits.ts';
 import { requireBody, unlessLost } from '../../record/bodies.ts';
@@ -58,7 +58,10 @@ function summarise({ weight, reason, passages, marks }: Weighing): Difference {
 
 async function outlineAt({ tables }: Store, key: string, version: Version, rules: Rules): Promise<Outline> {
   if (!isSuccess(version.status)) return NOTHING;
-  return outlineOf({ url: urlOf(key), type: version.type, body: await requireBody(tables, key, version) }, rules);
+  return outlineOnAnyThread(
+    { url: urlOf(key), type: version.type, body: await requireBody(tables, key, version) },
+    rules,
+  );
 }
 
 /** Compares a page's version at a time with the one before it, and weighs that, under the rules that its site has now. */

@@ -1,13 +1,15 @@
 // Spreads analysis over the cores that the main thread leaves free. Threads start only when there is work for them.
 import { availableParallelism } from 'node:os';
 import { Worker } from 'node:worker_threads';
+import { type BodySummary, summariseBody } from '../analysis/analyse.ts';
+import { bodyDigest } from '../digests.ts';
 import { kindOf } from '../http/content-kind.ts';
 import { limits } from '../limits.ts';
 import type { Source } from '../reading.ts';
 import type { Rules } from '../rules.ts';
-import { type BodySummary, summariseBody } from './analyse.ts';
+import { type Outline, outlineOf } from '../weigh/index.ts';
 import { type MessageBatch, type Packable, pack, unpack } from './message-batches.ts';
-import type { Answer, Question } from './worker.ts';
+import type { Answer, Question, Results } from './worker.ts';
 
 const MOST = Math.min(limits.threads, availableParallelism() - 1);
 const threads = new Set<Thread>();
@@ -20,7 +22,7 @@ class Thread {
   readonly #worker: Worker;
   readonly #asked = new Map<
     number,
-    { bytes: number; resolve(summary: BodySummary): void; reject(error: Error): void }
+    { bytes: number; resolve(result: Answer[1], text: Buffer): void; reject(error: Error): void }
   >();
   readonly #idle = setTimeout(() => this.#asked.size === 0 && this.#end(), limits.threadIdleMs).unref();
   readonly #unsent: Packable<Question>[] = [];
@@ -41,15 +43,19 @@ class Thread {
     threads.add(this);
   }
 
-  ask({ url, type, body }: Source, rules: Rules): Promise<BodySummary> {
+  ask<Wants extends keyof Results>(wants: Wants, { url, type, body }: Source, rules: Rules): Promise<Results[Wants]> {
     const id = ++this.#lastId;
     if (this.#asked.size === 0) this.#worker.ref();
     this.bytes += body.length;
     this.#unsentBytes += body.length;
-    this.#unsent.push([{ id, url, type, rules }, body]);
+    this.#unsent.push([{ id, url, type, rules, wants }, body]);
     if (this.#unsentBytes >= limits.threadBatchBytes) this.#send();
     else if (this.#unsent.length === 1) setImmediate(() => this.#send());
-    return new Promise((resolve, reject) => this.#asked.set(id, { bytes: body.length, resolve, reject }));
+    return new Promise((done, reject) => {
+      const resolve = (result: Answer[1], text: Buffer): void =>
+        done((wants === 'summary' ? Object.assign(result, { text }) : result) as Results[Wants]);
+      this.#asked.set(id, { bytes: body.length, resolve, reject });
+    });
   }
 
   #send(): void {
@@ -60,11 +66,11 @@ class Thread {
   }
 
   #answered(answers: MessageBatch): void {
-    for (const [[id, summary], text] of unpack<Answer>(answers)) {
+    for (const [[id, result], text] of unpack<Answer>(answers)) {
       const asked = this.#asked.get(id);
       this.#asked.delete(id);
       this.bytes -= asked?.bytes ?? 0;
-      asked?.resolve(Object.assign(summary, { text }));
+      asked?.resolve(result, text);
     }
     if (this.#asked.size > 0) return;
     this.#worker.unref();
@@ -83,15 +89,34 @@ async function summariseHere(source: Source, rules: Rules): Promise<BodySummary>
   return { ...summary, text: new Uint8Array(summary.text) };
 }
 
-export async function summariseOnAnyThread(source: Source, rules: Rules): Promise<BodySummary> {
-  const { type, body } = source;
+/** The thread to read a body on, or undefined if that is better done here. */
+async function threadFor({ type, body }: Source): Promise<Thread | undefined> {
   // A PDF has a thread of its own, and most other files take less time to read than to send.
-  if (MOST < 1 || !['html', 'text'].includes(kindOf(type, body))) return summariseHere(source, rules);
+  if (MOST < 1 || !['html', 'text'].includes(kindOf(type, body))) return undefined;
   analysedBytes += body.length;
-  if (analysedBytes < limits.threadsAfterBytes) return summariseHere(source, rules);
+  if (analysedBytes < limits.threadsAfterBytes) return undefined;
   workerUrl ??= (await import('#analysis-worker')).url;
   let idlest: Thread | undefined;
   for (const thread of threads) if (!idlest || thread.bytes < idlest.bytes) idlest = thread;
   const behind = !idlest || (idlest.bytes > limits.threadsAfterBytes && threads.size < MOST);
-  return (behind ? new Thread(workerUrl) : (idlest as Thread)).ask(source, rules);
+  return behind ? new Thread(workerUrl) : idlest;
+}
+
+export async function summariseOnAnyThread(source: Source, rules: Rules): Promise<BodySummary> {
+  return (await threadFor(source))?.ask('summary', source, rules) ?? summariseHere(source, rules);
+}
+
+/** In a page's long history, each version is the later side of one change and then the earlier side of the next. */
+let lastOutline: { readonly name: string; readonly outline: WeakRef<Outline> } | undefined;
+
+/** Changes are weighed one after another, so only a body that would stall this thread is worth sending. */
+export async function outlineOnAnyThread(source: Source, rules: Rules): Promise<Outline> {
+  const { body, ...about } = source;
+  const name = JSON.stringify([about, bodyDigest(body), rules]);
+  const known = lastOutline?.name === name && lastOutline.outline.deref();
+  if (known) return known;
+  const thread = body.length >= limits.threadBatchBytes ? await threadFor(source) : undefined;
+  const outline = await (thread?.ask('outline', source, rules) ?? outlineOf(source, rules));
+  lastOutline = { name, outline: new WeakRef(outline) };
+  return outline;
 }

@@ -1,8 +1,9 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { summariseBody } from '../analysis/analyse.ts';
 import { limits } from '../limits.ts';
-import { summariseBody } from './analyse.ts';
+import { outlineOf } from '../weigh/index.ts';
 import { unpack } from './message-batches.ts';
-import { summariseOnAnyThread } from './threads.ts';
+import { outlineOnAnyThread, summariseOnAnyThread } from './threads.ts';
 
 // A machine with one core starts no thread.
 vi.mock('node:os', async (original) => ({ ...(await original()), availableParallelism: () => 3 }));
@@ -36,4 +37,9 @@ test('pages of any size that are read at once on other threads each get their ow
   expect(titles.sort()).toEqual(sizes.map((_, number) => `é ${number}`));
   for (const [number, each] of pages.entries())
     expect(plain(answers[number])).toEqual(plain(await summariseBody(each, rulesOf(number))));
+});
+
+test("a large page's outline is the same from another thread", async () => {
+  const large = page(1, limits.threadsAfterBytes);
+  expect(await outlineOnAnyThread(large, {})).toEqual(await outlineOf(large, {}));
 });
