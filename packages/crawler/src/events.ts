@@ -53,6 +53,12 @@ export interface Summary extends Counts {
   readonly skipped: Readonly<Partial<Record<SkipReason, number>>>;
   /** The URLs that a fault of this machine or its proxy kept it from, if any. Nothing is recorded of them. */
   readonly postponed?: number;
+  /** How many pages were drawn in a browser, if any. */
+  readonly drawn?: number;
+  /** The first pages whose drawing failed or may be incomplete, if any, and why. */
+  readonly drawProblems?: readonly Problem[];
+  /** The first pages that look empty without their scripts, if any, on sites that are not rendered. */
+  readonly needScripts?: readonly string[];
   readonly seeds: number;
   /** The seeds that led to no page, and why. */
   readonly failedSeeds: readonly string[];

@@ -5,6 +5,7 @@ export { type CrawlOptions, crawl } from './crawl.ts';
 export { crawlInto, isLocked, parseRobots, type Robots, watch } from './deprecated.ts';
 export type { Counts, CrawlEvent, FaultCode, Problem, SkipReason, Summary } from './events.ts';
 export { FAULT_CODES } from './events.ts';
+export { findBrowser } from './fetch/browser/chromium/find.ts';
 export { parseCookies, type SavedCookie } from './fetch/cookie-file.ts';
 export type { Resolver } from './fetch/http/addresses.ts';
 export type { NetworkOptions } from './fetch/http/connections.ts';

@@ -3,6 +3,13 @@ export { limits } from './deprecated.ts';
 export { parseRoute } from './fetch/http/connect-to.ts';
 export { defaults } from './limits.ts';
 export {
+  RENDER_MODES,
+  type Rendering,
+  type RenderingEdit,
+  type RenderMode,
+  withRendering,
+} from './sites/rendering.ts';
+export {
   checkSettings,
   nextCrawlAt,
   SCOPES,

@@ -28,6 +28,10 @@ export interface CrawlFlags extends ListenOptions, RuleFlags {
   readonly header?: string[];
   readonly cookies?: string;
   readonly connectTo?: string[];
+  readonly render?: boolean;
+  readonly renderAll?: true;
+  readonly waitFor?: string;
+  readonly screenshots?: boolean;
   readonly index: boolean;
   readonly every?: number | Off;
   readonly adaptive?: number | Off;
@@ -105,6 +109,13 @@ export function addCrawlFlags(command: Command): Command {
       'connect elsewhere, as in curl; ::127.0.0.1:8080 sends every request there',
       checked(parseRoute),
     )
+    .optionsGroup('Pages that scripts draw (kept with the site until given again):')
+    .option('--render', 'draw the pages that need their scripts, in Chromium')
+    .addOption(new Option('--render-all', 'draw every page').conflicts('render'))
+    .option('--no-render', 'stop drawing pages')
+    .option('--wait-for <selector>', "read a drawn page only once this matches; 'off' removes it")
+    .option('--screenshots', 'keep a picture of each changed version')
+    .option('--no-screenshots', 'stop taking pictures')
     .optionsGroup("What counts as a change (kept with the site until given again; '' empties a list):");
   addRuleFlags(command)
     .optionsGroup("Watching (kept with the site until given again; 'off' removes one):")

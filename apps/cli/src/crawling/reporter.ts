@@ -17,6 +17,7 @@ function describe(summary: Summary, seconds: number): string {
   const skipped = Object.entries(summary.skipped).map(([reason, count]) => `${number(count)} ${reason}`);
   return [
     `Fetched ${counted(summary.fetched, 'URL')} in ${seconds.toFixed(1)} s: ${outcomes.join(', ')}.`,
+    summary.drawn ? `Drew ${counted(summary.drawn, 'page')}.` : '',
     summary.failed > 0 ? `${number(summary.failed)} failed.` : '',
     summary.postponed ? `${number(summary.postponed)} postponed.` : '',
     skipped.length > 0 ? `Skipped ${skipped.join(', ')}.` : '',

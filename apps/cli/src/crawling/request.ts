@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { decodeContent } from '@webtable/content/http';
 import { invalid } from '@webtable/content/input';
-import { checkRequest, limits, parseCookies, parseSeeds } from '@webtable/crawler';
+import { checkRequest, findBrowser, limits, parseCookies, parseSeeds, withRendering } from '@webtable/crawler';
 import { WebtableError } from '@webtable/engine';
 import type { CrawlInput } from '@webtable/service';
 import { rulesOf } from '../history/rules.ts';
@@ -64,10 +64,16 @@ export async function requestOf(urls: readonly string[], flags: CrawlFlags): Pro
       trapLimits: unless(flags.trapLimits),
     },
     schedule: { everyMs: kept(flags.every), adaptiveMs: kept(flags.adaptive), webhook: kept(flags.webhook) },
+    rendering: {
+      render: flags.renderAll ? 'all' : flags.render === false ? null : flags.render && 'needed',
+      waitFor: kept(flags.waitFor),
+      screenshots: flags.screenshots,
+    },
     rules: rulesOf(flags),
     headers: headersOf(flags.header),
     cookies: flags.cookies === undefined ? undefined : await readInput(flags.cookies, parseCookies),
   };
   checkRequest(request);
+  if (withRendering({}, request.rendering).render) findBrowser();
   return request;
 }

@@ -25,6 +25,14 @@ export interface Action {
   readonly again?: { readonly title: string; readonly form: (typed: Typed) => Child };
 }
 
+/** The errors after which a form is shown again. A browser that is missing or does not start gives the last two. */
+const REFUSALS: Readonly<Record<string, 400 | 404 | 409 | 503>> = {
+  INVALID_ARGUMENT: 400,
+  LOCKED: 409,
+  NOT_FOUND: 404,
+  UNAVAILABLE: 503,
+};
+
 /** A form's target at `path`, which leads back to the Crawls screen, and the same for programs at `/api<path>`. */
 export function action({ path, fields, run, again }: Action): Routes {
   return new Hono<Env>()
@@ -40,9 +48,8 @@ export function action({ path, fields, run, again }: Action): Routes {
         const outcome = await run(typed, c.var.source);
         return c.redirect(outcome?.next ?? '/crawls', 303);
       } catch (error) {
-        if (!again || !(error instanceof WebtableError) || !['INVALID_ARGUMENT', 'LOCKED'].includes(error.code))
-          throw error;
-        c.status(error.code === 'LOCKED' ? 409 : 400);
+        if (!again || !(error instanceof WebtableError) || !REFUSALS[error.code]) throw error;
+        c.status(REFUSALS[error.code] ?? 400);
         const Form = () => <>{again.form(typed)}</>;
         return renderPage(
           c,

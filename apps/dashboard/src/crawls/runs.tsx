@@ -1,5 +1,5 @@
 import { notFound } from '@webtable/content/input';
-import { type Counts, listRuns, type Run, type SkipReason } from '@webtable/crawler';
+import { type Counts, listRuns, type Problem, type Run, type SkipReason, type Summary } from '@webtable/crawler';
 import { type Feed, formatTime, type History } from '@webtable/history';
 import { Entries } from '../changes/entries.tsx';
 import {
@@ -139,6 +139,46 @@ function RunChanges({ run, feed }: { run: Run; feed: Feed }) {
   );
 }
 
+function ScriptPages({ summary: { needScripts = [], drawProblems = [] } }: { summary: Summary }) {
+  const settings = (url: string) => (
+    <Link to={href('/crawls/site', { seed: new URL(url).host })} class="button">
+      Settings
+    </Link>
+  );
+  return (
+    <>
+      {needScripts.length > 0 && (
+        <Card title="Pages that look empty without their scripts" aside='Turn on "Draw in a browser" for them' flush>
+          <DataTable
+            rows={needScripts}
+            columns={[
+              { label: 'URL', class: 'grow', cell: (url) => <PageLink url={url} /> },
+              { label: 'Site', cell: settings },
+            ]}
+          />
+        </Card>
+      )}
+      {drawProblems.length > 0 && (
+        <Card title="Pages that were not drawn in full" flush>
+          <Problems problems={drawProblems} />
+        </Card>
+      )}
+    </>
+  );
+}
+
+function Problems({ problems }: { problems: readonly Problem[] }) {
+  return (
+    <DataTable
+      rows={problems}
+      columns={[
+        { label: 'URL', class: 'half', cell: ({ url }) => <PageLink url={url} /> },
+        { label: 'Why', class: 'half', cell: ({ message }) => message },
+      ]}
+    />
+  );
+}
+
 function RunDetails({ run, feed }: { run: Run; feed: Feed | undefined }) {
   const { startedAt, endedAt = startedAt, summary, errors = [], warnings = [] } = run;
   if (!summary)
@@ -147,6 +187,7 @@ function RunDetails({ run, feed }: { run: Run; feed: Feed | undefined }) {
         It is still under way, or it was killed. The next crawl of its seeds goes on from where it got to.
       </Empty>
     );
+  const drawn = summary.drawn ? `, ${formatCount(summary.drawn)} drawn` : '';
   const skipped = (Object.entries(summary.skipped) as [SkipReason, number][]).sort((a, b) => b[1] - a[1]);
   return (
     <>
@@ -158,7 +199,8 @@ function RunDetails({ run, feed }: { run: Run; feed: Feed | undefined }) {
       {warnings.map((message) => (
         <Notice tone="warn">{message}</Notice>
       ))}
-      <CountStats counts={summary} note={`in ${formatDuration(endedAt - startedAt)}`} />
+      <CountStats counts={summary} note={`in ${formatDuration(endedAt - startedAt)}${drawn}`} />
+      <ScriptPages summary={summary} />
       {feed && <RunChanges run={run} feed={feed} />}
       <div class="columns">
         <Card
@@ -166,17 +208,7 @@ function RunDetails({ run, feed }: { run: Run; feed: Feed | undefined }) {
           aside={summary.failed > errors.length && `The first ${errors.length} of ${formatCount(summary.failed)}`}
           flush
         >
-          {errors.length === 0 ? (
-            <Empty title="None" />
-          ) : (
-            <DataTable
-              rows={errors}
-              columns={[
-                { label: 'URL', class: 'half', cell: ({ url }) => <PageLink url={url} /> },
-                { label: 'Why', class: 'half', cell: ({ message }) => message },
-              ]}
-            />
-          )}
+          {errors.length === 0 ? <Empty title="None" /> : <Problems problems={errors} />}
         </Card>
         <Card title="Skipped URLs" flush>
           {skipped.length === 0 ? (

@@ -1,5 +1,5 @@
 import { load } from 'cheerio/slim';
-import { expect, test, vi } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { day, HOME, newDashboard, response } from '../testing/dashboards.ts';
 
 test('the Site screen leads to a form that gives imported pages rules, and crawls nothing', async () => {
@@ -36,6 +36,9 @@ test.each([
   ['site', { seed: HOME, every: '7d', adaptive: '1d' }, 'adaptive'],
   ['site', { seed: HOME, maxVersions: '1', remove: 'no' }, 'remove'],
   ['site', { seed: HOME, ignored: 'p' }, 'ignored'],
+  ['site', { seed: HOME, waitFor: 'p[' }, 'waitFor'],
+  ['site', { seed: HOME, render: 'off', screenshots: 'true' }, 'render'],
+  ['start', { seeds: HOME, render: 'some' }, 'render'],
   ['start', { seeds: 'htp://site.test' }, 'seeds'],
   ['revisit', { url: HOME }, 'url'],
 ])('a post to %s of %j gets a 400 that names %s', async (route, fields, name) => {
@@ -64,4 +67,29 @@ test('the limit on changes comes first, and removes nothing until its cost has b
   expect((await (await save()).json()).error).toContain('1 version of 1 page for good, with 1 change');
   expect((await save({ remove: 'yes' })).status).toBe(202);
   await vi.waitFor(async () => expect((await json('/api/pages')).items).toMatchObject([{ versions: 2 }]), 30_000);
+});
+
+test('rendering is kept with a site until it is turned off, and is refused without a browser', async () => {
+  const { app, history, html, json } = await newDashboard();
+  await history.record(response('/', day(1), 'text'));
+  await history.db.close();
+  const post = (path, fields) => app.request(path, { method: 'POST', body: new URLSearchParams(fields) });
+  const saved = async (fields) => {
+    expect((await post('/api/crawls/site', { seed: HOME, ...fields })).status).toBe(202);
+    await vi.waitFor(async () => expect((await json('/api/crawls')).busy).toBe(false), 30_000);
+    const { render, waitFor, screenshots } = await json('/api/crawls/site?seed=site.test');
+    return [render, waitFor, screenshots];
+  };
+  onTestFinished(() => void vi.unstubAllEnvs());
+  vi.stubEnv('WEBTABLE_BROWSER', '/no/browser');
+  const refused = load(await (await post('/crawls/start', { seeds: HOME, render: 'all' })).text());
+  expect(refused('[role=alert]').text()).toContain('Set it to the path of Chromium');
+  expect([refused('[name=seeds]').val(), refused('[name=render]').val()]).toEqual([HOME, 'all']);
+  expect((await json('/api/crawls')).sites).toEqual([]);
+
+  vi.stubEnv('WEBTABLE_BROWSER', process.execPath);
+  expect(await saved({ waitFor: '.price', screenshots: 'true' })).toEqual(['needed', '.price', true]);
+  expect(await saved({ render: 'all' })).toEqual(['all', '.price', true]);
+  expect(load(await html('/crawls/site?seed=site.test'))('[name=render]').val()).toBe('all');
+  expect(await saved({ render: 'off', waitFor: '.price' })).toEqual([undefined, undefined, undefined]);
 });

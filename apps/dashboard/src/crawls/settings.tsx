@@ -1,5 +1,5 @@
 import { invalid } from '@webtable/content/input';
-import { checkSettings, type ShownSite, type StoredSettings, shownSite } from '@webtable/crawler';
+import { checkSettings, type ShownSite, type StoredSettings, shownSite, withRendering } from '@webtable/crawler';
 import type { History, Retention } from '@webtable/history';
 import { onlySite, sitesMeant } from '@webtable/history/queries';
 import { hasRules } from '@webtable/history/sites';
@@ -26,6 +26,7 @@ import {
   typedAge,
   typedRules,
 } from './fields.tsx';
+import { RENDERING_FIELDS, RenderingFields, readRendering, typedRendering } from './rendering.tsx';
 import { SCOPE_LABELS } from './start.tsx';
 
 const SEED = { seed: required(address) };
@@ -39,11 +40,12 @@ const FIELDS = {
   remove: optional(oneOf('yes')),
 };
 
-function typedOf({ seed, everyMs, adaptiveMs, rules, retention }: ShownSite): Typed {
+function typedOf({ seed, everyMs, adaptiveMs, rules, retention, ...settings }: ShownSite): Typed {
   return {
     seed,
     every: typedAge(everyMs),
     adaptive: typedAge(adaptiveMs),
+    ...typedRendering(settings),
     ...typedRules(rules),
     dropParams: rules.dropParams?.join('\n'),
     maxChanges: retention?.maxChanges?.toString(),
@@ -73,6 +75,9 @@ function SettingsForm({ typed }: { typed: Typed }) {
             hint="Pages that seldom change are visited less often."
           />
         </div>
+      </Card>
+      <Card title="Scripts and screenshots" aside="Applies from the next crawl">
+        <RenderingFields typed={typed} />
       </Card>
       <Card title="What counts as a change" aside="Applies to past versions too">
         <RuleFields typed={typed}>
@@ -241,11 +246,12 @@ async function editOf(history: History, sent: Typed): Promise<{ edit: SiteEdit; 
     ([limit, value]) => value !== old.retention?.[limit as keyof Retention],
   );
   const rules = readRules(sent, old.rules);
+  const rendering = withRendering(old.settings, readRendering(sent, old.settings));
   const edit = {
     site: seed,
     rules: { ...rules, dropParams },
     retention: relimited ? retention : undefined,
-    schedule: { everyMs: read.every, adaptiveMs: read.adaptive },
+    schedule: { everyMs: read.every, adaptiveMs: read.adaptive, ...rendering },
   };
   const site = editedSite(old, edit);
   blaming(sent.adaptive ? 'adaptive' : 'every', () => checkSettings(site.settings));
@@ -259,7 +265,7 @@ async function editOf(history: History, sent: Typed): Promise<{ edit: SiteEdit; 
 
 export const saveSettings = action({
   path: '/crawls/site',
-  fields: ['seed', ...Object.keys(FIELDS), ...RULE_FIELDS],
+  fields: ['seed', ...Object.keys(FIELDS), ...RENDERING_FIELDS, ...RULE_FIELDS],
   again: { title: 'Settings', form: (typed) => <SettingsForm typed={typed} /> },
   async run(typed, source) {
     const { edit, notes } = await editOf(await source.requireHistory(), typed);

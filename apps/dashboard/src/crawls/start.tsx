@@ -4,6 +4,7 @@ import { Card } from '../components/index.ts';
 import { address, blaming, oneOf, optional, readParams } from '../shell/params.ts';
 import { action } from './action.tsx';
 import { age, count, Field, RULE_FIELDS, RuleFields, readRules, type Typed } from './fields.tsx';
+import { RENDERING_FIELDS, RenderingFields, readRendering } from './rendering.tsx';
 
 export const SCOPE_LABELS: Readonly<Record<Scope, string>> = {
   page: 'Just the page',
@@ -41,6 +42,10 @@ export function StartForm({ typed = {} }: { typed?: Typed }) {
           <Field name="maxPages" label="Most pages" typed={typed} placeholder="No limit" />
           <Field name="maxDepth" label="Most links deep" typed={typed} placeholder="No limit" />
         </div>
+        <details open={RENDERING_FIELDS.some((name) => typed[name])}>
+          <summary>Scripts and screenshots</summary>
+          <RenderingFields typed={typed} mayKeep />
+        </details>
         <details open={RULE_FIELDS.some((name) => typed[name])}>
           <summary>Rules and fields</summary>
           <RuleFields typed={typed} />
@@ -57,7 +62,7 @@ export function StartForm({ typed = {} }: { typed?: Typed }) {
 
 export const start = action({
   path: '/crawls/start',
-  fields: ['seeds', 'scope', 'every', 'maxPages', 'maxDepth', ...RULE_FIELDS],
+  fields: ['seeds', 'scope', 'every', 'maxPages', 'maxDepth', ...RENDERING_FIELDS, ...RULE_FIELDS],
   again: { title: 'Crawls', form: (typed) => <StartForm typed={typed} /> },
   async run(typed, { runner }) {
     if (runner.demo)
@@ -70,8 +75,9 @@ export const start = action({
     );
     const seeds = blaming('seeds', () => parseSeeds(Buffer.from(typed.seeds ?? ''), 'The list of seeds'));
     // An empty box leaves what is stored for the seeds as it is.
-    const rules = readRules(Object.fromEntries(Object.entries(typed).filter(([, value]) => value?.trim())));
-    await runner.start({ seeds, settings, rules, keepSettings: true, schedule: { everyMs: every } });
+    const filled = Object.fromEntries(Object.entries(typed).filter(([, value]) => value?.trim()));
+    const [rules, rendering] = [readRules(filled), readRendering(filled)];
+    await runner.start({ seeds, settings, rules, rendering, keepSettings: true, schedule: { everyMs: every } });
   },
 });
 

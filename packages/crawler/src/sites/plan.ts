@@ -7,6 +7,7 @@ import { checkRules } from '@webtable/history/sites';
 import { isFor } from '../fetch/cookie-file.ts';
 import { Credentials, type Login, splitHeaders } from '../fetch/credentials.ts';
 import { limits } from '../limits.ts';
+import { type RenderingEdit, withRendering } from './rendering.ts';
 import { areasOf } from './scope.ts';
 import {
   checkSettings,
@@ -20,7 +21,7 @@ import {
 export interface Request extends Login {
   /**
    * The URLs to start from, which are stored as sites. Without any, every stored site is crawled with its own settings,
-   * and `settings` and `schedule` hold over them for this crawl alone.
+   * and `settings`, `schedule` and `rendering` hold over them for this crawl alone.
    */
   readonly seeds?: readonly string[];
   /** The seeds of the stored sites to crawl, in place of them all. */
@@ -31,6 +32,8 @@ export interface Request extends Login {
   readonly keepSettings?: boolean;
   /** Each of these stays as it is stored unless it is given. `null` removes one. */
   readonly schedule?: { readonly [K in keyof Schedule]?: Schedule[K] | null };
+  /** Whether pages are drawn in a browser. Like `schedule`, it stays as it is stored unless it is given. */
+  readonly rendering?: RenderingEdit;
   /** Each list stays as it is stored unless it is given. */
   readonly rules?: Rules;
 }
@@ -59,7 +62,8 @@ function withSchedule(stored: Schedule, schedule: Request['schedule'] = {}): Sch
 }
 
 /** Throws `INVALID_ARGUMENT` for whatever is wrong that needs no database to see. */
-export function checkRequest({ seeds = [], settings, schedule, rules = {}, headers, cookies }: Request): void {
+export function checkRequest(request: Request): void {
+  const { seeds = [], settings, schedule, rendering, rules = {}, headers, cookies } = request;
   if (seeds.length > limits.seeds) throw invalid(`${seeds.length} seeds are more than the limit of ${limits.seeds}.`);
   const hosts = [...new Set(seeds.map((seed) => parseAddress(seed).url.hostname.replace(/\.$/, '')))];
   // Without them the crawl would store a login form for each page.
@@ -68,6 +72,7 @@ export function checkRequest({ seeds = [], settings, schedule, rules = {}, heade
       `None of the cookies is for ${hosts.length > 1 ? "a seed's host" : hosts[0]}, or those that are have expired.`,
     );
   checkSettings({ ...settings, ...withSchedule({}, schedule) });
+  withRendering({}, rendering);
   checkRules(rules);
   splitHeaders(headers);
   if (seeds.length === 0 && (settings?.scope || Object.keys(given(rules)).length > 0)) {
@@ -99,6 +104,7 @@ function namedSites(
       settings: {
         ...settings,
         ...withSchedule(was, request.schedule),
+        ...withRendering(was, request.rendering),
         headers: Object.keys(plain).length > 0 ? plain : settings.headers,
         needsCredentials: credentials.has(seed) || undefined,
         group,
@@ -124,6 +130,7 @@ function storedSites(request: Request, stored: readonly StoredSite[]): StoredSit
       ...site.settings,
       ...given({ ...request.settings, group }),
       ...withSchedule(site.settings, request.schedule),
+      ...withRendering(site.settings, request.rendering),
       headers: { ...site.settings.headers, ...plain },
     },
   }));

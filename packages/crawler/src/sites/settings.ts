@@ -2,6 +2,7 @@ import { invalid, quote } from '@webtable/content/input';
 import { checkWebhook, isToCome, type Site } from '@webtable/history';
 import { parseRoute } from '../fetch/http/connect-to.ts';
 import { limits } from '../limits.ts';
+import type { Rendering } from './rendering.ts';
 
 export const SCOPES = ['page', 'prefix', 'host', 'domain', 'any'] as const;
 export type Scope = (typeof SCOPES)[number];
@@ -49,7 +50,7 @@ export interface Schedule {
   readonly webhook?: string;
 }
 
-export interface StoredSettings extends Settings, Schedule {
+export interface StoredSettings extends Settings, Schedule, Rendering {
   /** Request headers that are no secret, by their names in lower case. */
   readonly headers?: Readonly<Record<string, string>>;
   /** Set if it was crawled with credentials, which are not stored. */
