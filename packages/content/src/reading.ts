@@ -10,6 +10,8 @@ export interface Source {
   /** The `Content-Type` as served. */
   readonly type: string;
   readonly body: Buffer;
+  /** Set if the body is a page as a browser drew it, or is something that such a page loaded. */
+  readonly role?: 'drawn' | 'loaded';
 }
 
 export interface Analysis {

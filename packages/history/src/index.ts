@@ -1,7 +1,7 @@
 // Pages over time. Start at `History`; the types are those that its methods take and return.
 export type { Rules, Weighed, Weight } from '@webtable/content';
 export { formatTime, parseTime } from '@webtable/content/input';
-export type { Capture, Failure, Response } from '@webtable/warc';
+export type { Capture, DrawnPage, Failure, Response } from '@webtable/warc';
 export * from './alerts/index.ts';
 export * from './deprecated.ts';
 export type { PageFailure, WorkOptions } from './derived/failures.ts';
@@ -25,6 +25,7 @@ export type { Hit, Presence, SearchOptions, SearchResults } from './queries/sear
 export { isLostBody } from './record/bodies.ts';
 export type { Outcome, Recorded, RecordOptions } from './record/record.ts';
 export type { Redated, RedateOptions } from './redate.ts';
+export type { Screenshot } from './schema/drawings.ts';
 export type { Difference, WeighedEdit } from './schema/feed.ts';
 export type { ReplacedImage } from './schema/images.ts';
 export type { PageSummary, State, Version, Visit } from './schema/model.ts';

@@ -1,6 +1,6 @@
 // WARC, WACZ, ARC and HAR files, to and from captures. Nothing here needs a database.
 export type { ArchiveStream } from './bytes/archive-file.ts';
-export { type Capture, type Failure, lastingHeaders, type Response } from './captures/capture.ts';
+export { type Capture, type DrawnPage, type Failure, lastingHeaders, type Response } from './captures/capture.ts';
 export type { Reading, Revisit } from './captures/readings.ts';
 export { SKIP_REASONS, type SkipReason } from './captures/readings.ts';
 export { warcLimits } from './limits.ts';

@@ -2,9 +2,10 @@
 // under the same rules. So neither retention, new rules nor an upgrade can lose an alert or make one.
 import { analyserName, type Rules } from '@webtable/content';
 import { isSuccess } from '@webtable/content/http';
-import { analyseVersion, unlessLost } from '../record/bodies.ts';
+import { unlessLost } from '../record/bodies.ts';
 import type { Mutation } from '../record/page-write.ts';
 import type { Novelty } from '../record/record.ts';
+import { analyseVersion } from '../record/sources.ts';
 import type { Store } from '../record/store.ts';
 import { type Alert, type Note, noteRow } from '../schema/alerts.ts';
 import { isAsset, type Version, withTime } from '../schema/model.ts';

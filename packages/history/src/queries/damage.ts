@@ -31,7 +31,12 @@ async function inspect(tables: Readers, key: string): Promise<DamagedPage | unde
 /** The pages that are not whole, in row order. It reads every body, as they all were at one moment. */
 export async function* damagedPages(tables: Tables): AsyncGenerator<DamagedPage> {
   using snapshot = tables.db.snapshot();
-  const still = { pages: snapshot.of(tables.pages), bodies: snapshot.of(tables.bodies) };
+  const drawings = await tables.drawings.find();
+  const still = {
+    pages: snapshot.of(tables.pages),
+    bodies: snapshot.of(tables.bodies),
+    drawings: { find: async () => drawings && snapshot.of(drawings) },
+  };
   for await (const key of still.pages.keys({ families: ['summary', 'version', 'visit'] })) {
     const damaged = await inspect(still, key);
     if (damaged) yield damaged;

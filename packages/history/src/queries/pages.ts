@@ -1,4 +1,4 @@
-import type { Analysis } from '@webtable/content';
+import type { Analysis, Source } from '@webtable/content';
 import { candidates, formatTime, notFound, spellings } from '@webtable/content/input';
 import {
   type Version as Cell,
@@ -10,8 +10,11 @@ import {
 } from '@webtable/engine';
 import { normaliseUrl, rowKey, urlOf } from '@webtable/engine/web';
 import { readAhead } from '../cluster.ts';
-import { analyseVersion, bodyWith, readBody, requireBody } from '../record/bodies.ts';
+import { bodyWith, LostBody, readBody, requireBody } from '../record/bodies.ts';
+import { readPng, screenshotOf } from '../record/screenshots.ts';
+import { analyseVersion, requireDrawn, requireSource } from '../record/sources.ts';
 import type { Store } from '../record/store.ts';
+import type { Screenshot } from '../schema/drawings.ts';
 import {
   type PageSummary,
   type StoredVersion,
@@ -58,8 +61,12 @@ export class Pages {
   readonly #tables: Tables;
   readonly #store: Store;
 
+  /** The same calls, for which a route that is not stored never stands for the page without it. */
+  readonly exact: Pages;
+
   /** @internal */
-  constructor(store: Store) {
+  constructor(store: Store, exact = false) {
+    this.exact = exact ? this : new Pages(store, true);
     this.#tables = store.tables;
     this.#store = store;
   }
@@ -157,6 +164,35 @@ export class Pages {
   /** A version's title, text and links, under the rules that its site has now. */
   async read(url: string, version: Pick<Version, 'time' | 'type'>): Promise<Analysis> {
     return analyseVersion(this.#store, rowKey(url), version);
+  }
+
+  /** What a version's text and links are read from: its drawn page if it has one, and otherwise its body. */
+  async source(url: string, version: Version): Promise<Source> {
+    return requireSource(this.#tables, rowKey(url), version);
+  }
+
+  /** A version's drawn page, as UTF-8. Throws `NOT_FOUND` if it has none, or an error that `isLostBody` knows. */
+  async drawn(url: string, version: Pick<Version, 'time' | 'drawn'>): Promise<Buffer> {
+    return requireDrawn(this.#tables, rowKey(url), version);
+  }
+
+  /** The screenshot that shows a version, if one is kept. Versions with no change between them share one. */
+  async screenshot(url: string, version: Pick<Version, 'time' | 'drawn'>): Promise<Screenshot | undefined> {
+    return screenshotOf(this.#tables, rowKey(url), version);
+  }
+
+  /** All that are kept of a page, newest first. */
+  async screenshots(url: string, options?: TimeOptions): Promise<Screenshot[]> {
+    const drawings = await this.#tables.drawings.find();
+    return drawings?.versions(rowKey(url), 'screenshot', '', options).map(withTime).toArray() ?? [];
+  }
+
+  /** A screenshot's bytes. Throws an error that `isLostBody` knows if they are gone. */
+  async png(url: string, screenshot: Screenshot): Promise<Buffer> {
+    const key = rowKey(url);
+    const png = await readPng(this.#tables, key, screenshot);
+    if (!png) throw new LostBody(key, screenshot.time, 'screenshot');
+    return png;
   }
 
   /** Any stored body with this SHA-1 in base 32. */

@@ -1,21 +1,20 @@
 // Reads the bodies of versions. A body is stored only when it differs from the one before, so if its cell is lost, a plain
 // read returns an older body. Bodies are therefore checked against the version's digest.
 
-import { type Analysis, analyse, bodyDigest } from '@webtable/content';
+import { bodyDigest } from '@webtable/content';
 import { formatTime, notFound } from '@webtable/content/input';
 import { WebtableError } from '@webtable/engine';
 import { urlOf } from '@webtable/engine/web';
 import { type Version, withTime } from '../schema/model.ts';
 import type { Readers } from '../schema/tables.ts';
-import type { Store } from './store.ts';
 
 type Named = Pick<Version, 'time' | 'digest' | 'sha1' | 'size'>;
 
 export class LostBody extends WebtableError {
-  constructor(key: string, time: number) {
+  constructor(key: string, time: number, what: 'body' | 'drawn page' | 'screenshot' = 'body') {
     super(
       'CORRUPT',
-      `The body of ${urlOf(key)} from ${formatTime(time)} is lost. A crawl or an import that meets the same bytes stores it again.`,
+      `The ${what} of ${urlOf(key)} from ${formatTime(time)} is lost. A crawl or an import that meets the same bytes stores it again.`,
     );
   }
 }
@@ -79,14 +78,4 @@ export async function requireBody(
   const body = await readBody(tables, key, withTime(cell));
   if (!body) throw new LostBody(key, cell.timestamp);
   return body;
-}
-
-/** A version's title, text and links, under the rules that its site has now. */
-export async function analyseVersion(
-  { tables, sites }: Store,
-  key: string,
-  version: Pick<Version, 'time' | 'type'>,
-): Promise<Analysis> {
-  const body = await requireBody(tables, key, version);
-  return analyse({ url: urlOf(key), type: version.type, body }, await sites.rulesFor(key));
 }

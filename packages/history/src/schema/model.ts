@@ -8,6 +8,10 @@ export interface State {
   readonly digest: string;
   /** Where a redirect leads. */
   readonly location?: string;
+  /** The digest of the drawn page, if there is one. Text, links and changes then come from that, and not from the body. */
+  readonly drawn?: string;
+  /** Set if it is known only as something that a drawn page loaded. It then counts as an asset, whatever its type. */
+  readonly loaded?: true;
 }
 
 export interface Visit {
@@ -20,6 +24,10 @@ export interface Visit {
   readonly size?: number;
   readonly error?: string;
   readonly message?: string;
+  /** Set if the page was drawn at this visit. Otherwise, any drawn page in `state` is one from an earlier visit. */
+  readonly drew?: true;
+  /** Why the page could not be drawn. If that would have replaced good content, the visit failed with the error `drawing`. */
+  readonly drawError?: string;
   /** Set once a limit on changes has removed the version that this visit found. */
   readonly dropped?: true;
 }
@@ -89,8 +97,13 @@ export function weightOf({ kind, weight = 'major', reason = REASONS[kind] }: Sto
   return { weight, reason };
 }
 
-export function sameState(a: State | undefined, b: State | undefined): boolean {
+/** Whether the server gave the same answer. */
+export function sameAnswer(a: State | undefined, b: State | undefined): boolean {
   return a?.status === b?.status && a?.digest === b?.digest && a?.location === b?.location;
+}
+
+export function sameState(a: State | undefined, b: State | undefined): boolean {
+  return sameAnswer(a, b) && a?.drawn === b?.drawn && a?.loaded === b?.loaded;
 }
 
 export function isAsset({ kind }: Pick<StoredVersion, 'kind'>): boolean {

@@ -2,6 +2,7 @@ import type { Outlinks } from '@webtable/content';
 import { type Batch, type Database, json, type Schema, type Table, type TableReader } from '@webtable/engine';
 import { webtableSchema } from '@webtable/engine/web';
 import { ALERTS } from './alerts.ts';
+import { DRAWINGS } from './drawings.ts';
 import { FEED } from './feed.ts';
 import { FIELDS } from './fields.ts';
 import { IMAGES } from './images.ts';
@@ -58,6 +59,7 @@ export const ALL_HOSTS = '*';
 export interface Readers {
   readonly pages: TableReader<typeof PAGES>;
   readonly bodies: TableReader<typeof BODIES>;
+  readonly drawings: { find(): Promise<TableReader<typeof DRAWINGS> | undefined> };
 }
 
 export interface Tables {
@@ -74,6 +76,7 @@ export interface Tables {
   readonly fields: NewerTable<typeof FIELDS>;
   readonly hostRules: NewerTable<typeof HOST_RULES>;
   readonly images: NewerTable<typeof IMAGES>;
+  readonly drawings: NewerTable<typeof DRAWINGS>;
   readonly alerts: NewerTable<typeof ALERTS>;
   /** Starts a batch of derived data. Under `withLease`, it commits only while this process holds the lease. */
   readonly batch: () => Batch;
@@ -94,6 +97,7 @@ export async function openTables(db: Database): Promise<Tables> {
     fields: await NewerTable.open(db, 'webtable.fields', FIELDS),
     hostRules: await NewerTable.open(db, 'webtable.rules', HOST_RULES),
     images: await NewerTable.open(db, 'webtable.images', IMAGES),
+    drawings: await NewerTable.open(db, 'webtable.drawings', DRAWINGS),
     alerts: await NewerTable.open(db, 'webtable.alerts', ALERTS),
     // Last, so that a reader who finds this table finds them all.
     pages: await db.table(PAGES_TABLE, PAGES),

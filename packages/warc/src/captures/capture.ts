@@ -1,5 +1,13 @@
 import type { Headers } from '@webtable/content/http';
 
+/** A page as a browser drew it. */
+export interface DrawnPage {
+  /** In UTF-8, whatever charset it declares. */
+  readonly html: Uint8Array;
+  /** A PNG. */
+  readonly screenshot?: Uint8Array;
+}
+
 /** A response. A 304 says that the version in force was seen again. */
 export interface Response {
   readonly url: string;
@@ -8,6 +16,14 @@ export interface Response {
   readonly headers: Headers;
   /** Without transfer or content encoding. */
   readonly body: Uint8Array;
+  /** What a browser drew from the body or, after a 304, from the stored one. It counts only for a page with content. */
+  readonly drawn?: DrawnPage;
+  /** A sentence that says why the page could not be drawn, if that was tried. */
+  readonly drawError?: string;
+  /** Set if a page loaded it while being drawn, so that it is not a page itself. */
+  readonly loaded?: boolean;
+  /** Set if a route in the URL's fragment names the page. `drawn` and `drawError` imply it. */
+  readonly route?: boolean;
 }
 
 /** A visit that got no usable response. */
@@ -17,6 +33,8 @@ export interface Failure {
   /** A word such as `timeout`, `robots` or `too-large`. */
   readonly error: string;
   readonly message: string;
+  /** Set if a route in the URL's fragment names the page. */
+  readonly route?: boolean;
 }
 
 export type Capture = Response | Failure;

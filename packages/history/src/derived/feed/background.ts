@@ -2,7 +2,8 @@
 import { analyserName } from '@webtable/content';
 import { isSuccess } from '@webtable/content/http';
 import { type PastMarks, type SitePage, weighLimits } from '@webtable/content/weigh';
-import { analyseVersion, unlessLost } from '../../record/bodies.ts';
+import { unlessLost } from '../../record/bodies.ts';
+import { analyseVersion } from '../../record/sources.ts';
 import type { Store } from '../../record/store.ts';
 import { type Version, withTime } from '../../schema/model.ts';
 import type { Tables } from '../../schema/tables.ts';

@@ -1,8 +1,9 @@
 // The changes that replaced images make of one page.
 import { tokenRemover } from '@webtable/content';
 import { isSuccess } from '@webtable/content/http';
-import { analyseVersion, unlessLost } from '../../record/bodies.ts';
+import { unlessLost } from '../../record/bodies.ts';
 import { type Mutation, WritePlanner } from '../../record/page-write.ts';
+import { analyseVersion } from '../../record/sources.ts';
 import type { Store } from '../../record/store.ts';
 import type { ReplacedImage, Replacement } from '../../schema/images.ts';
 import { withTime } from '../../schema/model.ts';

@@ -1,7 +1,8 @@
 // Which of an image's versions are replacements. Each depends only on the visits up to its own time.
 import { analyserName } from '@webtable/content';
 import { isSuccess } from '@webtable/content/http';
-import { analyseVersion, unlessLost } from '../../record/bodies.ts';
+import { unlessLost } from '../../record/bodies.ts';
+import { analyseVersion } from '../../record/sources.ts';
 import type { Store } from '../../record/store.ts';
 import type { Replacement } from '../../schema/images.ts';
 import { type Version, withTime } from '../../schema/model.ts';

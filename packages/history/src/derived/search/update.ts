@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { isRemote, readAhead } from '../../cluster.ts';
 import { limits } from '../../limits.ts';
-import { analyseVersion } from '../../record/bodies.ts';
+import { analyseVersion } from '../../record/sources.ts';
 import type { Store } from '../../record/store.ts';
 import type { PageNote } from '../../schema/pending.ts';
 import { type IndexedPage, readManifest } from '../../schema/search.ts';
