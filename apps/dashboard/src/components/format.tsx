@@ -28,9 +28,6 @@ export function formatMoment(time: number, seconds = false): string {
 
 export const capitalised = (text: string): string => text.replace(/^./, (first) => first.toUpperCase());
 
-/** A URL without its scheme. */
-export const shortUrl = (url: string): string => url.replace(/^https?:\/\//, '');
-
 export function Time({ value, unit = 'minute' }: { value: number; unit?: 'day' | 'minute' | 'second' }) {
   const exact = formatTime(value);
   return (

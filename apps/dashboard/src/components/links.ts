@@ -25,6 +25,10 @@ export const diffHref = (url: string, from?: number, to?: number): string =>
     to: to === undefined ? undefined : formatTime(to),
   });
 
-/** `if_` is the page without the bar, for a frame, `id_` its exact bytes, and `at_` keeps the time as the as-of. */
-export const replayHref = (url: string, time: number, mode: '' | 'if_' | 'id_' | 'at_' = ''): string =>
+/** `if_` is the page without the bar, for a frame, `id_` its exact bytes, and `at_` keeps the time as the as-of, as `af_` does for a frame. */
+export const replayHref = (url: string, time: number, mode: '' | 'if_' | 'id_' | 'at_' | 'af_' = ''): string =>
   `/web/${formatTime(time).replace(/\D/g, '')}${mode}/${url}`;
+
+/** The replay of a page as it stood at the as-of time, which stays what it is. */
+export const replayAsOfHref = (url: string, at: number | undefined): string =>
+  at === undefined ? href('/web', { url }) : replayHref(url, at, 'at_');

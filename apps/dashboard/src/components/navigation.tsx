@@ -1,6 +1,6 @@
 import type { Child } from 'hono/jsx';
-import { shortUrl } from './format.tsx';
 import { pageHref } from './links.ts';
+import { Url } from './url.tsx';
 import { useAsOf, useView } from './view.ts';
 
 /** A link to a path of the dashboard, which keeps the as-of time. */
@@ -17,7 +17,9 @@ export function PageLink({ url, title, version }: { url: string; title?: string;
   return (
     <Link to={pageHref(url, version)} class="page-link" title={url}>
       {title && <bdi class="title">{title}</bdi>}
-      <span class="url">{shortUrl(url)}</span>
+      <span class="url">
+        <Url url={url} />
+      </span>
     </Link>
   );
 }

@@ -1,15 +1,27 @@
 import { createContext, useContext } from 'hono/jsx';
 import { href, type Query } from './links.ts';
 
+/** A field of the screen that could not be read. */
+export interface Refusal {
+  readonly name: string;
+  readonly label: string;
+  readonly typed: string;
+  readonly reason: string;
+}
+
 /** What every component may know of the request that it is rendered for. */
 export interface View {
   readonly path: string;
+  /** The parameters that are in effect, so none of `refused`. */
   readonly query: Readonly<Record<string, string>>;
   /** The as-of time, or undefined for now. `query.at` has it as it was typed. */
   readonly at: number | undefined;
+  readonly refused: readonly Refusal[];
+  /** Whether the visitor came with the read token. */
+  readonly readOnly: boolean;
 }
 
-export const ViewContext = createContext<View>({ path: '/', query: {}, at: undefined });
+export const ViewContext = createContext<View>({ path: '/', query: {}, at: undefined, refused: [], readOnly: false });
 
 export const useView = (): View => useContext(ViewContext);
 

@@ -233,6 +233,7 @@ export function pageScreen<P extends Params, D>({ name, load, render, ...rest }:
     ...rest,
     section: 'Pages',
     reads: 'one page',
+    pins: ['version'],
     params: { ...pageParams, ...rest.params },
     async load(request) {
       const page = await loadPage(request as ScreenRequest<P & typeof pageParams>);

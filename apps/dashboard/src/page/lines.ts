@@ -22,13 +22,21 @@ export function shortLines(lines: readonly string[]): string[] {
 }
 
 /** A line past the limit, as in a minified file, is broken between its tags or rules. Undefined if it is not text. */
-export async function sourceLines({ pages }: History, url: string, version: Version): Promise<string[] | undefined> {
+export async function wholeSourceLines(
+  { pages }: History,
+  url: string,
+  version: Version,
+): Promise<string[] | undefined> {
   if (!hasSource(version.kind, version.type)) return undefined;
   const lines = decodeText(await pages.body(url, version), version.type).split(/\r\n?|\n/);
   if (lines.at(-1) === '') lines.pop();
-  return shortLines(
-    lines.flatMap((line) => (line.length > limits.lineChars ? line.split(/(?<=>)(?=<[^/])|(?<=\})(?!\})/) : line)),
-  );
+  return lines.flatMap((line) => (line.length > limits.lineChars ? line.split(/(?<=>)(?=<[^/])|(?<=\})(?!\})/) : line));
+}
+
+/** The same, with no line longer than the limit. */
+export async function sourceLines(history: History, url: string, version: Version): Promise<string[] | undefined> {
+  const lines = await wholeSourceLines(history, url, version);
+  return lines && shortLines(lines);
 }
 
 /** One screenful from the cursor on. `first` counts from 1. */

@@ -1,6 +1,6 @@
 import { formatTime, type Reports } from '@webtable/history';
 import { type Activity, PERIODS, sumCounts } from '@webtable/history/reports';
-import { formatDate, formatMoment, Icon, KeptFields, plural } from '../components/index.ts';
+import { formatDate, formatMoment, Icon, Input, KeptFields, plural } from '../components/index.ts';
 import { useHere, useView } from '../components/view.ts';
 
 /** The days on which anything was recorded or, in a young database, the minutes. */
@@ -18,17 +18,22 @@ export async function crawlTimesOf(reports: Reports | undefined): Promise<CrawlT
   return young ? { period: 'minute', all: await reports.activity('minute') } : { period: 'day', all: days };
 }
 
-/** A version chosen by hand would win over the new time. */
-function useMove({ period }: CrawlTimes): (crawl?: Activity) => string {
+interface AsOfProps {
+  readonly times: CrawlTimes;
+  /** The parameters that would win over a new time. */
+  readonly pins: readonly string[];
+}
+
+function useMove({ times: { period }, pins }: AsOfProps): (crawl?: Activity) => string {
   const here = useHere();
-  return (crawl) =>
-    here({ version: undefined, at: crawl && formatTime(crawl.time).slice(0, period === 'day' ? 10 : 16) });
+  const unpinned = Object.fromEntries(pins.map((name) => [name, undefined]));
+  return (crawl) => here({ ...unpinned, at: crawl && formatTime(crawl.time).slice(0, period === 'day' ? 10 : 16) });
 }
 
 /** For the pointer. The keyboard has the two steps and the field. */
-function Slider({ times }: { times: CrawlTimes }) {
+function Slider({ times, pins }: AsOfProps) {
   const { at = Infinity } = useView();
-  const move = useMove(times);
+  const move = useMove({ times, pins });
   const [first, last] = [times.all[0], times.all.at(-1)];
   if (!first || !last) return null;
   const label = times.period === 'day' ? formatDate : formatMoment;
@@ -79,9 +84,9 @@ function Step({ to, label, shortcut }: { to: string | undefined; label: string; 
   );
 }
 
-export function AsOf({ times }: { times: CrawlTimes }) {
+export function AsOf({ times, pins }: AsOfProps) {
   const { path, query, at = Infinity } = useView();
-  const move = useMove(times);
+  const move = useMove({ times, pins });
   const current = times.all.findLastIndex(({ time }) => time <= at);
   const [earlier, later] = [times.all[current - 1], times.all[current + 1]];
   return (
@@ -90,15 +95,14 @@ export function AsOf({ times }: { times: CrawlTimes }) {
         <label for="as-of">
           <Icon name="clock" /> As of
         </label>
-        <input
+        <Input
           id="as-of"
           name="at"
-          value={query.at}
           placeholder="now"
-          title="A date, a time in UTC or an age: 2024-06-30, 2024-06-30 12:00 or 7d"
+          title="A date, a time in UTC or an age: 15 Apr 2025, 2025-04-15 12:00, yesterday or 7d"
           autocomplete="off"
         />
-        <KeptFields except={['at', 'version']} />
+        <KeptFields except={['at', ...pins]} />
         <Step to={earlier && move(earlier)} label="Earlier crawl" shortcut="[" />
         <Step to={later && move(later)} label="Later crawl" shortcut="]" />
         {query.at ? (
@@ -110,7 +114,7 @@ export function AsOf({ times }: { times: CrawlTimes }) {
         )}
       </form>
       <div class="rail" id="rail" data-live aria-hidden="true">
-        <Slider times={times} />
+        <Slider times={times} pins={pins} />
       </div>
     </div>
   );

@@ -14,6 +14,8 @@ export interface Env {
   Variables: {
     source: Source;
     offload: Offload;
+    /** Set if the request came with the read token. */
+    readOnly?: boolean;
     /** Where the files that every page loads are served. */
     assets: Readonly<Record<'stylesheet' | 'script' | 'icon', string>>;
   };

@@ -1,8 +1,9 @@
 import { parseTime } from '@webtable/history';
 import { raw } from 'hono/html';
 import type { Child } from 'hono/jsx';
+import { Refusals } from '../components/forms.tsx';
 import { AsOfField, Icon, Link, Logo, Notice } from '../components/index.ts';
-import { type View, ViewContext } from '../components/view.ts';
+import { type Refusal, type View, ViewContext } from '../components/view.ts';
 import { AsOf, crawlTimesOf } from './as-of.tsx';
 import type { Env, RequestContext } from './env.ts';
 
@@ -23,16 +24,21 @@ export interface PageOptions {
   readonly section?: Section;
   /** The database's revision before the page's data was read. */
   readonly revision?: string;
+  /** The parameters that choose a time of their own, and so go when the as-of time is moved. */
+  readonly pins?: readonly string[];
+  readonly refused?: readonly Refusal[];
 }
 
 /** An as-of time that cannot be read is left out, so that the page which says so has links that work. */
-function viewOf(c: RequestContext): View {
+function viewOf(c: RequestContext, refused: readonly Refusal[] = []): View {
   const { at, token: _, ...query } = c.req.query();
+  for (const { name } of refused) delete query[name];
   const path = c.req.method === 'GET' ? new URL(c.req.url).pathname.replace(/^\/+/, '/') : '/';
+  const now = { path, query, at: undefined, refused, readOnly: c.var.readOnly === true };
   try {
-    return at ? { path, query: { ...query, at }, at: parseTime(at, 'end') } : { path, query, at: undefined };
+    return at ? { ...now, query: { ...query, at }, at: parseTime(at, 'end') } : now;
   } catch {
-    return { path, query, at: undefined };
+    return now;
   }
 }
 
@@ -95,7 +101,7 @@ function Masthead({ section }: { section: Section | undefined }) {
 
 /** A whole page with the navigation and the as-of control. Set a status with `c.status` first. */
 export async function renderPage(c: RequestContext, options: PageOptions, body: Child): Promise<Response> {
-  const view = viewOf(c);
+  const view = viewOf(c, options.refused);
   const times = await crawlTimesOf(await c.var.source.reports());
   const history = await c.var.source.history();
   const jump = await history?.clock.check();
@@ -108,9 +114,10 @@ export async function renderPage(c: RequestContext, options: PageOptions, body: 
             Skip to the content
           </a>
           <Masthead section={options.section} />
-          <AsOf times={times} />
+          <AsOf times={times} pins={options.pins ?? []} />
         </header>
         <main id="main">
+          <Refusals />
           {jump && (
             <div class="clock-notice">
               <Notice tone="warn">{jump.message}</Notice>

@@ -46,9 +46,18 @@ export function oneOf<const T extends string>(...choices: readonly [T, ...T[]]):
 export const paging = { cursor: text, limit: integer(1, limits.maxListItems, limits.listItems) } as const;
 
 /** An error that names the parameter, and is answered with a 400. */
-export function badParameter(name: string, reason: string): WebtableError {
-  return invalid(`Bad parameter "${name}": ${reason}`);
+export class BadParameter extends WebtableError {
+  readonly parameter: string;
+  readonly reason: string;
+
+  constructor(parameter: string, reason: string) {
+    super('INVALID_ARGUMENT', `Bad parameter "${parameter}": ${reason}`);
+    this.parameter = parameter;
+    this.reason = reason;
+  }
 }
+
+export const badParameter = (name: string, reason: string): BadParameter => new BadParameter(name, reason);
 
 /** A program that misspells a parameter would otherwise get a good answer to another question. */
 export function refuseOthers(names: readonly string[], given: Readonly<Record<string, unknown>>): void {

@@ -6,11 +6,12 @@ import { HTTPException } from 'hono/http-exception';
 import type { Child } from 'hono/jsx';
 import type { ContentfulStatusCode } from 'hono/utils/http-status';
 import { href } from '../components/links.ts';
+import type { Refusal } from '../components/view.ts';
 import { Welcome } from '../components/welcome.tsx';
 import { limits } from '../limits.ts';
 import type { Env, RequestContext, Routes } from './env.ts';
 import { renderPage, type Section } from './layout.tsx';
-import { badParameter, type Params, readParams, refuseOthers, time, type ValuesOf } from './params.ts';
+import { BadParameter, badParameter, type Params, readParams, refuseOthers, time, type ValuesOf } from './params.ts';
 import { jsonResponse, streamText } from './responses.ts';
 import type { Source } from './source.ts';
 
@@ -32,6 +33,10 @@ export interface Screen<P extends Params, D> {
   /** The entry of the navigation that it belongs to. */
   readonly section: Section;
   readonly params: P;
+  /** The label of each parameter that has an `Input`. If one is refused, the screen is shown without it, and says so. */
+  readonly fields?: Readonly<Record<string, string>>;
+  /** The parameters that choose a time of their own, and so go when the as-of time is moved. */
+  readonly pins?: readonly string[];
   /** Set if it reads whole bodies or cells. The one page is the one that its parameter `url` names. */
   readonly reads?: 'one page' | 'feed' | 'any page';
   /** A list's data has `cursor`, which is undefined on its last page. */
@@ -76,8 +81,9 @@ async function offloaded(c: RequestContext, { reads }: Pick<Screen<Params, unkno
  * });
  */
 export function screen<P extends Params, D>(definition: Screen<P, D>): Routes {
-  const { path, section, title, render, json = (data) => data, csv } = definition;
+  const { path, section, pins, title, render, json = (data) => data, csv } = definition;
   const names = [...Object.keys(definition.params), 'at'];
+  const labels = new Map(Object.entries({ ...definition.fields, at: 'As of' }));
   const name = path === '/' ? '/overview' : path;
 
   async function load(c: RequestContext, format: ScreenRequest<P>['format'], changes = {}): Promise<[D, ValuesOf<P>]> {
@@ -135,20 +141,31 @@ export function screen<P extends Params, D>(definition: Screen<P, D>): Routes {
     } while (cursor !== undefined);
   }
 
+  async function page(c: RequestContext, revision: string, refused: readonly Refusal[]): Promise<Response> {
+    const options = { section, revision, pins, refused };
+    try {
+      const [data, params] = await load(c, 'html', Object.fromEntries(refused.map((each) => [each.name, undefined])));
+      const Body = () => <>{render(data, params)}</>;
+      return await renderPage(c, { ...options, title: title(data, params) }, <Body />);
+    } catch (error) {
+      if (error instanceof NothingStored)
+        return renderPage(c, { ...options, title: section }, <Welcome location={c.var.source.location} />);
+      if (!(error instanceof BadParameter)) throw error;
+      const { parameter, reason } = error;
+      const [label, typed] = [labels.get(parameter), c.req.query(parameter)];
+      if (!label || !typed || refused.some((each) => each.name === parameter)) throw error;
+      c.status(400);
+      return page(c, revision, [...refused, { name: parameter, label, typed, reason }]);
+    }
+  }
+
   const routes = new Hono<Env>();
   routes.get(path, async (c) => {
     const answered = await offloaded(c, definition);
     if (answered) return answered;
     // Taken first, so that a write during the load is noticed by the next look.
     const revision = await c.var.source.revision();
-    try {
-      const [data, params] = await load(c, 'html');
-      const Body = () => <>{render(data, params)}</>;
-      return await renderPage(c, { title: title(data, params), section, revision }, <Body />);
-    } catch (error) {
-      if (!(error instanceof NothingStored)) throw error;
-      return renderPage(c, { title: section, section, revision }, <Welcome location={c.var.source.location} />);
-    }
+    return page(c, revision, []);
   });
   routes.get(
     `/api${name}`,

@@ -74,6 +74,7 @@ input, select, textarea, button, .button { font: inherit; color: var(--ink); acc
 input:where(:not([type=checkbox], [type=radio], [type=range])), select, textarea, button, .button {
   min-height: 34px; max-width: 100%; padding: 5px 11px; border: 1px solid var(--line-strong); border-radius: 7px; background: var(--surface);
 }
+input[aria-invalid] { border-color: var(--bad); box-shadow: 0 0 0 1px var(--bad); outline-color: var(--bad); }
 ::placeholder { color: var(--muted); opacity: 1; }
 textarea { width: 100%; resize: vertical; }
 button, .button { display: inline-flex; align-items: center; justify-content: center; gap: 6px; font-weight: 550; white-space: nowrap; cursor: pointer; }

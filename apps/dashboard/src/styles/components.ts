@@ -55,7 +55,7 @@ export const components = `
 
 .notice { margin: 0; padding: 10px 14px; border-radius: 8px; background: var(--tint); color: var(--tone); overflow-wrap: anywhere; }
 .notice a { color: inherit; }
-.clock-notice { margin-bottom: 16px; }
+.clock-notice, .refusal { margin-bottom: 16px; }
 .empty { display: grid; justify-items: center; gap: 8px; padding: 40px 20px; color: var(--muted); text-align: center; overflow-wrap: anywhere; }
 .empty p { max-width: 52ch; margin: 0; }
 .empty :is(h1, strong) { color: var(--ink); }

@@ -25,6 +25,7 @@ export const header = `
 .as-of form { display: flex; align-items: center; gap: 4px; }
 .as-of label { display: flex; align-items: center; gap: 6px; margin-right: 6px; font-size: 0.8125rem; font-weight: 620; white-space: nowrap; }
 .as-of input { width: 11em; min-height: 30px; padding-block: 2px; border-color: var(--rule); background: var(--field); color: inherit; font-weight: 550; }
+.as-of input[aria-invalid] { border-color: #f89d94; box-shadow: 0 0 0 1px #f89d94; outline-color: #f89d94; }
 .as-of ::placeholder { color: var(--dim); }
 .as-of .step { display: grid; place-items: center; flex: none; min-width: 30px; height: 30px; border: 1px solid var(--rule); border-radius: 7px; color: inherit; font-size: 0.8125rem; font-weight: 600; }
 .as-of a.step:hover { background: var(--field); text-decoration: none; }

@@ -15,7 +15,7 @@ export interface ActivityOptions {
   readonly until?: number;
 }
 
-const noCounts = (): Counts => ({ pages: 0, versions: 0, changes: 0, visits: 0 });
+export const noCounts = (): Counts => ({ pages: 0, versions: 0, changes: 0, visits: 0 });
 
 export function sumCounts(all: Iterable<Counts>): Counts {
   const sum = noCounts();

@@ -1,7 +1,9 @@
 import type { Page, PagingOptions } from '@webtable/engine';
 import { type Anchor, rowKey, urlOf } from '@webtable/engine/web';
-import { hostKey, rangesOfHost, type Tables } from '../../schema/tables.ts';
+import { inAreas } from '../../schema/site.ts';
+import type { Tables } from '../../schema/tables.ts';
 import { reportLimits } from './limits.ts';
+import { areasOfSite } from './ports.ts';
 
 export interface LinkEvent {
   readonly time: number;
@@ -23,14 +25,27 @@ export interface BacklinkHistory {
 
 const textOf = (anchor: Anchor | null | undefined): string | undefined => anchor?.texts.join(' | ');
 
+export interface BacklinkOptions extends PagingOptions {
+  readonly at?: number;
+  /** Only the other pages of this site, which is a host with or without a port. */
+  readonly from?: string;
+  /** Leaves out the pages whose links had gone by then. */
+  readonly present?: boolean;
+}
+
 /** Every page that had linked to a URL by `at`, in row order. */
 export async function backlinkHistory(
-  { pages }: Tables,
+  tables: Tables,
   url: string,
-  { at, ...paging }: PagingOptions & { at?: number },
+  { at, from, present, ...paging }: BacklinkOptions,
 ): Promise<Page<BacklinkHistory>> {
-  const key = rowKey(url);
-  const { items: sources, cursor } = await pages.columns(key, 'anchor', { at, ...paging }).page();
+  const [{ pages }, key] = [tables, rowKey(url)];
+  const areas = from === undefined ? undefined : await areasOfSite(tables, from);
+  const filter = {
+    qualifier: (source: unknown) => !areas || (source !== key && inAreas(areas, source as string)),
+    value: (anchor: unknown) => !present || anchor !== null,
+  };
+  const { items: sources, cursor } = await pages.columns(key, 'anchor', { at, filter, ...paging }).page();
   const items: BacklinkHistory[] = [];
   for (const { qualifier } of sources) {
     const cells = await pages.versions(key, 'anchor', qualifier, { at, limit: reportLimits.linkEvents + 1 }).toArray();
@@ -57,7 +72,7 @@ export async function backlinkHistory(
 }
 
 export interface LinkedFromOptions {
-  /** Only the pages of this host. */
+  /** Only the pages of this site, which is a host with or without a port. */
   readonly host?: string;
   /** Only those whose rows come after this URL's. */
   readonly after?: string;
@@ -67,16 +82,16 @@ export interface LinkedFromOptions {
 
 /** The other pages that link to a URL, in row order. */
 export async function linkedFrom(
-  { pages }: Tables,
+  tables: Tables,
   url: string,
   { host, after, at, limit }: LinkedFromOptions,
 ): Promise<{ from: string; text: string }[]> {
   const key = rowKey(url);
   const filter = { value: (anchor: unknown) => anchor !== null, not: { qualifier: key } };
   const found: { from: string; text: string }[] = [];
-  for (const range of host ? rangesOfHost(hostKey(rowKey(`https://${host}/`))) : [{}]) {
+  for (const range of host ? await areasOfSite(tables, host) : [{}]) {
     const options = { ...range, after: after && rowKey(after), at, filter, limit };
-    for await (const { qualifier, value } of pages.columns(key, 'anchor', options))
+    for await (const { qualifier, value } of tables.pages.columns(key, 'anchor', options))
       found.push({ from: urlOf(qualifier), text: textOf(value) ?? '' });
   }
   return found.slice(0, limit);

@@ -1,4 +1,4 @@
-import type { Page, PagingOptions } from '@webtable/engine';
+import type { Page } from '@webtable/engine';
 import { rowKey } from '@webtable/engine/web';
 import type { Store } from '../../record/store.ts';
 import { PERIODS, type Period } from '../../schema/counters.ts';
@@ -7,8 +7,15 @@ import { hostKey } from '../../schema/tables.ts';
 import { Pages } from '../pages.ts';
 import { type Activity, type ActivityOptions, daysUntil, listActivity, sumCounts } from './activity.ts';
 import { Background, type ReportStatus } from './background.ts';
-import { type BacklinkHistory, backlinkHistory, type LinkedFromOptions, linkedFrom } from './backlink-history.ts';
+import {
+  type BacklinkHistory,
+  type BacklinkOptions,
+  backlinkHistory,
+  type LinkedFromOptions,
+  linkedFrom,
+} from './backlink-history.ts';
 import { type BlamedLine, blame } from './blame.ts';
+import { siteDays, sitesOf } from './ports.ts';
 import { type PageState, readState } from './site-rows.ts';
 import { type SiteReport, surveySite } from './site-survey.ts';
 import { type TimelineMarks, timelineMarks } from './timeline-marks.ts';
@@ -48,6 +55,16 @@ export class Reports {
     return daysUntil(this.#store.tables, key, at);
   }
 
+  /** The sites that have been visited under a host's name: `name` for the default ports, and `name:port` for each other. */
+  ports(host: string): Promise<string[]> {
+    return sitesOf(this.#store.tables, host);
+  }
+
+  /** As `days`, for one of those sites. A name that was visited on no default port stands for all of its ports. */
+  siteDays(host: string, at?: number): Promise<Activity[]> {
+    return siteDays(this.#store.tables, host, at);
+  }
+
   /** What a URL's latest visit found, if it had one by then. */
   state(url: string, at?: number): Promise<PageState | undefined> {
     return readState(this.#store.tables, rowKey(url), at);
@@ -57,7 +74,7 @@ export class Reports {
     return timelineMarks(this.#pages, url);
   }
 
-  backlinks(url: string, options: PagingOptions & { at?: number } = {}): Promise<Page<BacklinkHistory>> {
+  backlinks(url: string, options: BacklinkOptions = {}): Promise<Page<BacklinkHistory>> {
     return backlinkHistory(this.#store.tables, url, options);
   }
 
