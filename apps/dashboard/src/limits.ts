@@ -24,9 +24,9 @@ export const limits = Object.freeze({
   screenChars: 250_000,
   /** A longer line is shown and compared in pieces. */
   lineChars: 4000,
-  /** A longer stretch of replaced lines is not compared word by word, and nor is the rest once this time has gone. */
-  wordDiffChars: 30_000,
-  wordDiffMs: 80,
+  /** The changes that a diff's lists of versions hold, and the other versions on each side of one that is chosen. */
+  listedChanges: 2000,
+  listedNeighbours: 10,
   /** The drawing of a row: so many columns of each family, with so many versions of each. */
   figureColumns: 4,
   figureVersions: 3,

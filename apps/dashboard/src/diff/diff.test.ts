@@ -7,7 +7,7 @@ import { day, HOME, newDashboard, response } from '../testing/dashboards.ts';
 import { recordExample } from '../testing/example.ts';
 import { readable } from './passages.tsx';
 import { diffRows } from './rows.ts';
-import { diffWords } from './word-diff.tsx';
+import { markWords } from './word-diff.tsx';
 
 const line = fc.array(fc.constantFrom('a', 'b', 'c', 'd,', '語'), { maxLength: 5 }).map((words) => words.join(' '));
 const lines = fc.array(line, { maxLength: 25 });
@@ -34,7 +34,7 @@ test('the rows of a diff hold both sides in order, and number them across gaps',
 test('the parts of a reworded line spell both of its sides', () => {
   fc.assert(
     fc.property(line, line, (a, b) => {
-      const parts = diffWords(`same start ${a}`, `same start ${b}`);
+      const parts = markWords(`same start ${a}`, `same start ${b}`);
       const side = (without: string) => parts.flatMap(({ kind, text }) => (kind === without ? [] : text)).join('');
       expect([side('added'), side('removed')]).toEqual([`same start ${a}`, `same start ${b}`]);
     }),
@@ -174,4 +174,78 @@ test("a page's replaced image is shown as it was and as it is", async () => {
   const images = load(await html(link))('main img').toArray();
   const bodies = images.map(async ({ attribs }) => (await app.request(attribs.src)).text());
   expect(await Promise.all(bodies)).toEqual(['picture 1', 'picture 2']);
+});
+
+const textsOf = ($, selector: string): string[] =>
+  $(selector)
+    .toArray()
+    .map((each) => $(each).text());
+
+test('an edited paragraph keeps its word marks after new list items', async () => {
+  const items = [...'abcdefgh'].map((letter) => `<li>Item ${letter}`).join('');
+  const $ = await diffOf('<p>We keep your data for one year.', `<ul>${items}</ul><p>We keep your data for ten years.`);
+  expect([textsOf($, '.diff del'), textsOf($, '.changed ins')]).toEqual([['one year'], ['ten years']]);
+});
+
+test('one clause added among 250 marks that clause and the numbers of all the later ones', async () => {
+  const clauses = Array.from({ length: 250 }, (_, n) => `The customer shall meet obligation ${n} in full.`);
+  const page = (texts: string[]) => texts.map((text, n) => `<p>${n + 1}. ${text}`).join('');
+  const $ = await diffOf(page(clauses), page(['Disputes go to arbitration.', ...clauses]));
+  const numbers = clauses.map((_, n) => String(n + 1));
+  expect(textsOf($, '.diff del')).toEqual(numbers);
+  expect(textsOf($, '.diff ins')).toEqual(['1. Disputes go to arbitration.', ...numbers.map((n) => String(+n + 1))]);
+});
+
+test.each(['text', 'source'])('in the %s of a very long paragraph, only the edits are marked', async (mode) => {
+  const sentences = Array.from({ length: 900 }, (_, n) => `Rule ${n} binds every customer of ours.`);
+  const added = `Note ${'well '.repeat(60)}this.`;
+  const edited = sentences.with(700, 'Rule 700 binds no customer of ours.').toSpliced(2, 0, added);
+  const $ = await diffOf(`<p>${sentences.join(' ')}`, `<p>${edited.join(' ')}`, `&mode=${mode}`);
+  expect([textsOf($, '.diff del'), textsOf($, '.diff ins').map((text) => text.trim())]).toEqual([
+    ['every'],
+    [added, 'no'],
+  ]);
+  expect([textsOf($, '.tally'), $('.diff-gap').length > 0]).toEqual([['+1', '−1'], true]);
+});
+
+test('two lines of prose with bars are no table', async () => {
+  const $ = await diffOf('<p>Home | News<p>Use a | b here', '<p>Home | Shop<p>Use a | b here');
+  expect([$('.table-row').length, textsOf($, '.diff ins')]).toEqual([0, ['Shop']]);
+});
+
+test('a major passage leads to the same rule as its line', async () => {
+  const page = (menu: string, word: string) =>
+    `<nav><a href="/">${menu}</a></nav><main><p>${'Some words. '.repeat(20)}We ${word} sell data.</p></main>`;
+  const $ = await diffOf(page('Home', 'never'), page('Start', 'may'));
+  expect($('.weighing .ignore').attr('href')).toContain('/rules/ignore');
+  expect($('.weighing .ignore').attr('href')).toBe($('.diff .ignore').last().attr('href'));
+});
+
+async function restlessPage(body: (visit: number, fee: number) => string) {
+  const made = await newDashboard();
+  for (let n = 1; n <= 150; n++) await made.history.record(response('/', day(n), body(n, Math.floor(n / 20))));
+  await made.history.updateDerived();
+  return async (query = '') => load(await made.html(`/diff?url=site.test${query}`));
+}
+
+test('where the bytes differ at every visit, every change can be reached', async () => {
+  const open = await restlessPage((visit, fee) => `<!-- ${visit} --><p>The fee is ${fee} pounds`);
+  const $ = await open();
+  expect([textsOf($, '.diff ins'), $('.from [label="Changes (8)"] option').length]).toEqual([['7'], 8]);
+  const offer = (await open('&from=2024-02-01&to=2024-02-02'))('.empty p a').attr('href') as string;
+  expect(textsOf(await open(offer.replace(/^[^&]*/, '')), '.diff ins')).toEqual(['1']);
+});
+
+test('among many minor changes, the major ones are listed first', async () => {
+  const open = await restlessPage((visit, fee) => `<p>The fee is ${fee} pounds</p><footer>Build ${visit}</footer>`);
+  const $ = await open();
+  expect($('.from optgroup').first().attr('label')).toMatch(/^Major changes \([78]\)/);
+  expect($('.from option')).toHaveLength(150);
+});
+
+test('a diff says when it runs backwards, or past the as-of time', async () => {
+  const notice = async (query: string) => (await diffOf('one', 'two', query))('.notice').text();
+  expect(await notice('&from=2024-01-02&to=2024-01-01')).toContain('runs backwards');
+  expect(await notice('&to=2024-01-02&at=2024-01-01')).toContain('past the as-of time');
+  expect(await notice('&from=2024-01-01&to=2024-01-02')).toBe('');
 });

@@ -1,4 +1,4 @@
-import { isSuccess } from '@webtable/content/http';
+import type { Passage } from '@webtable/content/diff';
 import { formatTime, type History, type TextDiff, type Version, type VersionPair } from '@webtable/history';
 import { chooseVersions, describeTarget, diffLinks } from '@webtable/history/queries';
 import { lastTitle, pageOf } from '@webtable/service/views';
@@ -6,32 +6,33 @@ import {
   Card,
   Empty,
   formatCount,
+  formatDate,
   Heading,
   Icon,
   Link,
+  Notice,
   Pager,
   StatusBadge,
   shortUrl,
   Tabs,
+  Time,
 } from '../components/index.ts';
-import { href, pageHref } from '../components/links.ts';
-import { useHere } from '../components/view.ts';
+import { pageHref } from '../components/links.ts';
+import { useHere, useView } from '../components/view.ts';
 import { Crumbs } from '../page/frame.tsx';
 import { address, oneOf, paging, required, time, type ValuesOf } from '../shell/params.ts';
 import { type ScreenRequest, screen } from '../shell/screen.tsx';
+import { versionChoices } from './choices.ts';
 import { Chooser } from './chooser.tsx';
 import { compareLines } from './compare.ts';
+import { ignoring, rowOf } from './ignoring.ts';
 import { imagesReplaced, ReplacedImages } from './images.tsx';
 import { InlineDiff, LinkEdits, Rendered } from './modes.tsx';
-import type { DiffRow } from './rows.ts';
 import { Weight, weighingOf } from './weight.tsx';
 import { WordDiff } from './word-diff.tsx';
 
 const MODES = { text: 'Text', source: 'Source', links: 'Links', rendered: 'Rendered' } as const;
 const CONTEXT_LINES = 2;
-const CHOICES = 40;
-/** How much of a line a link needs, to name it. */
-const NAMING_CHARS = 300;
 
 const PARAMS = {
   url: required(address),
@@ -44,21 +45,6 @@ const PARAMS = {
 } as const;
 
 type Params = ValuesOf<typeof PARAMS>;
-
-async function nearbyVersions({ pages }: History, url: string, { from, to }: VersionPair): Promise<Version[]> {
-  const lists = [pages.versions(url, { limit: CHOICES }), pages.versions(url, { reverse: true, limit: 1 })];
-  for (const { time } of from ? [from, to] : [to])
-    lists.push(
-      pages.versions(url, { at: time, limit: CHOICES }),
-      pages.versions(url, { since: time, reverse: true, limit: CHOICES }),
-    );
-  const found = new Map<number, Version>();
-  for (const list of lists) for await (const version of list) found.set(version.time, version);
-  const earlier = from && (await pages.change(url, { at: from.time }));
-  const later = await pages.change(url, { since: to.time + 1, reverse: true });
-  for (const change of [earlier, later]) if (change) found.set(change.time, change);
-  return [...found.values()].sort((a, b) => b.time - a.time);
-}
 
 async function compare(history: History, url: string, pair: VersionPair, params: Params) {
   const { mode, context, cursor, limit, from, to = Number.MAX_SAFE_INTEGER } = params;
@@ -82,7 +68,7 @@ async function load({ history, reports, params, at, format }: ScreenRequest<type
     format === 'html'
       ? {
           title: await lastTitle(history, url, pair.to.time),
-          versions: await nearbyVersions(history, url, pair),
+          ...(await versionChoices(history, url, pair)),
           timeline: await reports.timeline(url),
         }
       : undefined;
@@ -162,6 +148,8 @@ function Same({ data }: { data: Data }) {
     );
   const others = Object.entries(MODES).filter(([other]) => other !== mode);
   const sameBytes = from?.digest === to.digest;
+  const last = data.around?.versions.find(({ time, change }) => change && change !== 'new' && time <= to.time);
+  const isElsewhere = last && from && last.time <= from.time;
   return (
     <Empty title={mode === 'links' ? 'No link differs' : `No ${mode} differs`}>
       <p>{sameBytes ? 'The two have the same bytes.' : 'Their bytes do. Compare them another way:'}</p>
@@ -174,21 +162,43 @@ function Same({ data }: { data: Data }) {
           ))}
         </div>
       )}
+      {isElsewhere && (
+        <p>
+          <a href={here({ from: undefined, to: formatTime(last.time), mode: undefined })}>
+            Show the last change before these, on {formatDate(last.time)}
+          </a>
+        </p>
+      )}
+      {data.around?.changes === 1 && <p>The page has not changed since it was first stored.</p>}
     </Empty>
   );
 }
 
-/** Where to write a rule that would leave out a row's change. Only text that both versions have can be ignored. */
-function ignoring({ url, from, to, mode }: Data): ((row: DiffRow) => string) | undefined {
-  if (mode !== 'text' || !from || !isSuccess(from.status) || !isSuccess(to.status)) return undefined;
-  const start = (line: string | undefined): string | undefined =>
-    line?.slice(0, NAMING_CHARS).replace(/[\ud800-\udbff]$/, '');
-  const versions = { url, from: formatTime(from.time), to: formatTime(to.time) };
-  return ({ before, after }) => href('/rules/ignore', { ...versions, text: start(after), old: start(before) });
+/** Says when the two are not what a reader would assume: an earlier and a later version, both up to the as-of time. */
+function Order({ from, to }: VersionPair) {
+  const here = useHere();
+  const { at } = useView();
+  return (
+    <>
+      {from && from.time > to.time && (
+        <Notice tone="warn">
+          From is later than To, so this diff runs backwards: what is marked as added is what the page lost.{' '}
+          <a href={here({ from: formatTime(to.time), to: formatTime(from.time) })}>Swap them</a>
+        </Notice>
+      )}
+      {at !== undefined && Math.max(to.time, from?.time ?? 0) > at && (
+        <Notice tone="warn">
+          This diff goes past the as-of time, <Time value={at} />.{' '}
+          <a href={here({ from: undefined, to: undefined })}>Show the last change up to then</a>
+        </Notice>
+      )}
+    </>
+  );
 }
 
 function Comparison({ data, params: { layout, context } }: { data: Data; params: Params }) {
   const here = useHere();
+  const { readOnly } = useView();
   const choice = (label: string, name: string, value: string, chosen: string) => ({
     label,
     to: here({ [name]: value }),
@@ -223,9 +233,8 @@ function Comparison({ data, params: { layout, context } }: { data: Data; params:
           rows={data.items}
           layout={layout}
           code={data.mode === 'source'}
-          tables={data.mode === 'text' && ['html', 'document'].includes((data.toTarget?.version ?? data.to).kind)}
           wholeHref={here({ context: 'all' })}
-          ignoreHref={ignoring(data)}
+          ignoreHref={data.mode === 'text' && !readOnly ? ignoring(data.url, data) : undefined}
         />
       ) : (
         <Same data={data} />
@@ -236,11 +245,16 @@ function Comparison({ data, params: { layout, context } }: { data: Data; params:
 
 function Diff({ data, params }: { data: Data; params: Params }) {
   const here = useHere();
+  const { readOnly } = useView();
   const { url, from, to, around, weighing } = data;
   const versions = around?.versions ?? [];
   const earlier = from && versions.find(({ time, change }) => time <= from.time && change && change !== 'new');
   const later = versions.findLast(({ time, change }) => time > to.time && change);
   const step = ({ time }: Version): string => here({ from: undefined, to: formatTime(time) });
+  const ignorePassage = (passage: Passage): string | undefined => {
+    const row = 'rows' in data ? rowOf(passage, data.rows ?? []) : undefined;
+    return row && ignoring(url, data)?.(row);
+  };
   return (
     <div class="stack">
       <Heading title={<bdi>{around?.title ?? shortUrl(url)}</bdi>} above={<Crumbs url={url} />}>
@@ -259,7 +273,14 @@ function Diff({ data, params }: { data: Data; params: Params }) {
         </Link>
       </Heading>
       {around && <Chooser from={from} to={to} choices={around} />}
-      {weighing && <Weight weighing={weighing} passages={data.mode === 'text' && !params.cursor} />}
+      <Order from={from} to={to} />
+      {weighing && (
+        <Weight
+          weighing={weighing}
+          passages={data.mode === 'text' && !params.cursor}
+          ignoreHref={readOnly ? undefined : ignorePassage}
+        />
+      )}
       {data.replacedImages && <ReplacedImages images={data.replacedImages} />}
       {!(data.replacedImages && from?.time === to.time) && (
         <>
@@ -286,8 +307,9 @@ export const diff = screen({
   section: 'Pages',
   reads: 'one page',
   params: PARAMS,
+  pins: ['from', 'to'],
   load,
   title: ({ url }) => `Diff of ${shortUrl(url)}`,
   render: (data, params) => <Diff data={data} params={params} />,
-  json: ({ weighing, ...data }) => ({ ...data, ...weighing }),
+  json: ({ weighing, ...data }) => ({ ...data, rows: undefined, ...weighing }),
 });

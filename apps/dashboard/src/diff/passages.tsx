@@ -1,5 +1,6 @@
 // Excerpts of a change, for reading at a glance.
 import type { Passage, TextRun } from '@webtable/content/diff';
+import { Link } from '../components/index.ts';
 import { cellsOf } from './columns.ts';
 import { diffPhrases, MarkedText } from './word-diff.tsx';
 
@@ -62,15 +63,29 @@ export function MarkedPassage({ passage }: { passage: Passage }) {
   return <MarkedText parts={readable(passage)} />;
 }
 
-export function Passages({ passages }: { passages: readonly Passage[] }) {
+interface PassagesProps {
+  readonly passages: readonly Passage[];
+  /** Where to write a rule against a passage's change. */
+  readonly ignoreHref?: (passage: Passage) => string | undefined;
+}
+
+export function Passages({ passages, ignoreHref }: PassagesProps) {
   if (passages.length === 0) return null;
   return (
     <div class="passages">
-      {passages.map((passage) => (
-        <p dir="auto">
-          <MarkedPassage passage={passage} />
-        </p>
-      ))}
+      {passages.map((passage) => {
+        const ignore = ignoreHref?.(passage);
+        return (
+          <p dir="auto">
+            <MarkedPassage passage={passage} />
+            {ignore && (
+              <Link to={ignore} class="ignore">
+                Ignore changes like this
+              </Link>
+            )}
+          </p>
+        );
+      })}
     </div>
   );
 }

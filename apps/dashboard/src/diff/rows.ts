@@ -1,4 +1,4 @@
-import { type Edit, hunksOf } from '@webtable/content/diff';
+import { type Edit, hunksOf, pairLines } from '@webtable/content/diff';
 
 /** One line of a diff. It is on both sides, or on one, or was reworded; a `gap` stands for lines that are left out. */
 export interface DiffRow {
@@ -10,39 +10,8 @@ export interface DiffRow {
   readonly afterLine?: number;
   /** For a gap. */
   readonly lines?: number;
-}
-
-/** How far ahead a line's rewording is looked for, how much of a line is compared, and how alike the two must be. */
-const REACH = 6;
-const COMPARED_CHARS = 600;
-const ALIKE = 0.4;
-/** Longer stretches of replaced lines are paired in order. */
-const MATCHED_LINES = 400;
-
-function wordsOf(line: string): Set<string> {
-  return new Set(line.slice(0, COMPARED_CHARS).match(/[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|[\p{L}\p{N}]+/gu));
-}
-
-function likeness(a: Set<string>, b: Set<string>): number {
-  let shared = 0;
-  for (const word of a) if (b.has(word)) shared++;
-  return (2 * shared) / (a.size + b.size || 1);
-}
-
-/** The places of removed lines and of the added lines that reword them, in order on both sides. */
-function rewordings(removed: readonly string[], added: readonly string[]): [number, number][] {
-  if (removed.length + added.length > MATCHED_LINES) return [];
-  const [before, after] = [removed.map(wordsOf), added.map(wordsOf)];
-  const pairs: [number, number][] = [];
-  for (const [i, words] of before.entries()) {
-    const start = (pairs.at(-1)?.[1] ?? -1) + 1;
-    const scores = after.slice(start, start + REACH).map((other) => likeness(words, other));
-    const best = Math.max(...scores);
-    const j = start + scores.indexOf(best);
-    const rival = before[i + 1];
-    if (best >= ALIKE && !(rival && likeness(rival, after[j] as Set<string>) > best)) pairs.push([i, j]);
-  }
-  return pairs;
+  /** Set if it is a row of a table, so that its bars part cells. */
+  readonly inTable?: true;
 }
 
 /** The rows of a diff, with `context` unchanged lines around each edit. */
@@ -59,11 +28,9 @@ export function diffRows(edits: readonly Edit[], context: number): DiffRow[] {
     });
   };
   const replace = (removed: readonly string[], added: readonly string[]): void => {
-    let [i, j] = [0, 0];
-    for (const [nextI, nextJ] of [...rewordings(removed, added), [removed.length, added.length] as const]) {
-      while (i < nextI || j < nextJ) add(i < nextI ? removed[i++] : undefined, j < nextJ ? added[j++] : undefined);
-      if (i < removed.length) add(removed[i++], added[j++]);
-    }
+    for (const part of pairLines(removed, added))
+      for (let at = 0; at < Math.max(part.removed.length, part.added.length); at++)
+        add(part.removed[at], part.added[at]);
   };
   const skipTo = (line: number): void => {
     const lines = line - beforeLine;

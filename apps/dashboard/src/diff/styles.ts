@@ -8,6 +8,8 @@ export const diffStyles = `
 .weighing p { max-width: 105ch; margin: 0; overflow-wrap: anywhere; }
 .weighing .badge { margin-right: 4px; }
 .weighing .passages { font-size: 0.9375rem; }
+.weighing .ignore { display: inline-block; margin-inline-start: 12px; color: var(--muted); font-size: 0.75rem; }
+.weighing .ignore:hover { color: var(--accent); }
 .weighing .muted { font-size: 0.8125rem; }
 .diff { display: grid; grid-template-columns: minmax(0, 1fr); font-size: 0.9375rem; line-height: 1.65; }
 .diff.split { grid-template-columns: repeat(2, minmax(0, 1fr)); }

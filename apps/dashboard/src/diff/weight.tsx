@@ -1,4 +1,5 @@
 // How much the change between two versions matters, and why.
+import type { Passage } from '@webtable/content/diff';
 import { rowKey } from '@webtable/engine/web';
 import type { History, VersionPair, Weighed, WeighedEdit } from '@webtable/history';
 import { capitalised, formatCount, plural, UnweighedNotice, WeightBadge } from '../components/index.ts';
@@ -41,8 +42,14 @@ export async function weighingOf(
   return { weight: major > 0 ? 'major' : 'minor', reason, unweighed };
 }
 
+interface WeightProps {
+  readonly weighing: Weighing;
+  readonly passages: boolean;
+  readonly ignoreHref?: (passage: Passage) => string | undefined;
+}
+
 /** With `passages`, the edits that made a change major are shown, if the diff has minor ones among which to find them. */
-export function Weight({ weighing, passages }: { weighing: Weighing; passages: boolean }) {
+export function Weight({ weighing, passages, ignoreHref }: WeightProps) {
   const { weight, reason, unweighed, edits = [] } = weighing;
   if (unweighed) return <UnweighedNotice changes={[weighing]} />;
   const major = edits.filter((edit) => edit.weight === 'major');
@@ -54,7 +61,7 @@ export function Weight({ weighing, passages }: { weighing: Weighing; passages: b
       </p>
       {passages && major.length > 0 && minor.length > 0 && (
         <>
-          <Passages passages={major.slice(0, PASSAGES_SHOWN).map(({ passage }) => passage)} />
+          <Passages passages={major.slice(0, PASSAGES_SHOWN).map(({ passage }) => passage)} ignoreHref={ignoreHref} />
           <p class="muted">
             The whole diff, below, also has{' '}
             {major.length > PASSAGES_SHOWN && `${plural(major.length - PASSAGES_SHOWN, 'more major edit')}, and `}minor

@@ -1,17 +1,15 @@
-import { diffSequences, runsOf, splitWords, type TextRun } from '@webtable/content/diff';
+import { diffWords, runsOf, type TextRun } from '@webtable/content/diff';
 import type { Child } from 'hono/jsx';
 import { Link, plural } from '../components/index.ts';
-import { limits } from '../limits.ts';
 import { cellsOf, columnCounts } from './columns.ts';
 import type { DiffRow } from './rows.ts';
 
 /** Below this share of text in common, marking single words only makes two passages hard to read. */
 const RELATED = 0.3;
 
-/** The words that went and came between two texts. Undefined if they are too long or too unlike for that to help. */
-export function diffWords(before: string, after: string): TextRun[] | undefined {
-  if (before.length + after.length > limits.wordDiffChars) return undefined;
-  const parts = runsOf(diffSequences(splitWords(before), splitWords(after)));
+/** The words that went and came between two texts. Undefined if they are too unlike for that to help. */
+export function markWords(before: string, after: string): TextRun[] | undefined {
+  const parts = runsOf(diffWords(before, after));
   const shared = parts.reduce((sum, { kind, text }) => sum + (kind === 'same' ? text.length : 0), 0);
   return shared >= RELATED * Math.min(before.length, after.length) ? parts : undefined;
 }
@@ -34,10 +32,10 @@ type Cells = readonly (readonly TextRun[])[];
 
 const marked = (kind: TextRun['kind'], text: string): TextRun[] => (text ? [{ kind, text }] : []);
 
-/** Like `diffWords`, but two texts that are unlike are marked as wholes. */
+/** Like `markWords`, but two texts that are unlike are marked as wholes. */
 export function diffPhrases(before: string, after: string): TextRun[] {
   if (before === after) return marked('same', before);
-  return diffWords(before, after) ?? [...marked('removed', before), ...marked('added', after)];
+  return markWords(before, after) ?? [...marked('removed', before), ...marked('added', after)];
 }
 
 function inColumns(line: string, columns: number): string[] {
@@ -47,7 +45,7 @@ function inColumns(line: string, columns: number): string[] {
 
 /** A table's row is compared cell by cell, so that a value which moves to another column is seen to. */
 function diffCells({ before = '', after = '' }: DiffRow, columns: number): Cells | undefined {
-  const parts = diffWords(before, after);
+  const parts = markWords(before, after);
   if (columns === 0) return parts && [parts];
   const [old, now] = [inColumns(before, columns), inColumns(after, columns)];
   return parts || old[0] === now[0] ? old.map((cell, index) => diffPhrases(cell, now[index] ?? '')) : undefined;
@@ -113,31 +111,21 @@ export interface WordDiffProps {
   readonly layout?: 'inline' | 'split';
   /** Source code keeps its spaces and has line numbers. */
   readonly code?: boolean;
-  /** Set if the lines are a document's text, in which bars part the cells of tables. */
-  readonly tables?: boolean;
   /** Where a gap leads. */
   readonly wholeHref?: string;
   /** Where to write a rule against a row's change. */
   readonly ignoreHref?: (row: DiffRow) => string;
 }
 
-/** Lines with the words that differ marked within them. */
-export function WordDiff({ rows, layout = 'inline', code, tables, wholeHref, ignoreHref }: WordDiffProps) {
-  let spentMs = 0;
-  const compare = (row: DiffRow, columns: number): Cells | undefined => {
-    if (row.kind !== 'changed' || spentMs > limits.wordDiffMs) return undefined;
-    const start = performance.now();
-    const cells = diffCells(row, columns);
-    spentMs += performance.now() - start;
-    return cells;
-  };
-  const counts = tables ? columnCounts(rows) : [];
+/** Lines with the words that differ marked within them. The work is in proportion to their length, which a screenful bounds. */
+export function WordDiff({ rows, layout = 'inline', code, wholeHref, ignoreHref }: WordDiffProps) {
+  const counts = columnCounts(rows);
   const lines: Child[] = [];
   /** Inline, lines that came wait until all that they replace have been drawn. */
   const waiting: Child[] = [];
   for (const [index, row] of rows.entries()) {
     const columns = counts[index] ?? 0;
-    const cells = compare(row, columns);
+    const cells = row.kind === 'changed' ? diffCells(row, columns) : undefined;
     const ignore = row.kind === 'same' || row.kind === 'gap' ? undefined : ignoreHref?.(row);
     const [before, after] = (['removed', 'added'] as const).map((side) => (
       <Side row={row} side={side} columns={columns} cells={cells} ignore={ignore} />

@@ -22,6 +22,26 @@ function refine(coarse: readonly Edit[], a: readonly string[], b: readonly strin
   return edits;
 }
 
+/** Words that only went or only came are put as late as they can be: "One. [Two. ]Three", and not "One[. Two]. Three". */
+function asLateAsPossible(edits: readonly Edit[]): Edit[] {
+  const moved: Edit[] = [];
+  for (let index = 0; index < edits.length; index++) {
+    const [{ kind, items }, next] = [edits[index] as Edit, edits[index + 1]];
+    if (kind === 'same' || next?.kind !== 'same' || (moved.at(-1)?.kind ?? 'same') !== 'same') {
+      appendEdit(moved, kind, items);
+      continue;
+    }
+    const both = [...items, ...next.items];
+    let steps = 0;
+    while (steps < next.items.length && both[steps] === next.items[steps]) steps++;
+    appendEdit(moved, 'same', both.slice(0, steps));
+    appendEdit(moved, kind, both.slice(steps, steps + items.length));
+    appendEdit(moved, 'same', both.slice(steps + items.length));
+    index++;
+  }
+  return moved;
+}
+
 /** Phrases are matched first, since a single word that both texts have once may well be in unrelated places. */
 function byPhrases(before: string, after: string): Edit[] {
   const [a, b] = [splitWords(before), splitWords(after)];
@@ -31,7 +51,7 @@ function byPhrases(before: string, after: string): Edit[] {
     // Led by its first word's length, so that equal phrases start with equal words.
     return words.map((word, index) => `${word.length} ${text.slice(starts[index], starts[index + PHRASE])}`);
   };
-  return refine(diffSequences(phrases(before, a), phrases(after, b)), a, b, diffSequences);
+  return asLateAsPossible(refine(diffSequences(phrases(before, a), phrases(after, b)), a, b, diffSequences));
 }
 
 const fits = (before: string, after: string): boolean => before.length + after.length <= limits.wordDiffChars;
