@@ -1,6 +1,6 @@
 // From a body's bytes to what it says and where it leads. Nothing here needs a database or a network.
 export { analyse, type BodySummary } from './analysis/analyse.ts';
-export { base32, bodyDigest } from './digests.ts';
+export { archiveDigest, base32, bodyDigest } from './digests.ts';
 export { parseFeed } from './feed/parse-feed.ts';
 export { parseHtml } from './html/html-parser.ts';
 export { saysNofollow } from './html/page-reader.ts';
@@ -12,6 +12,7 @@ export { jsonPathOfLine } from './json/json-lines.ts';
 export { checkJsonPath } from './json/json-path.ts';
 export { limits as contentLimits } from './limits.ts';
 export { type Link, NO_OUTLINKS, type Outlinks, type Resource } from './links/outlinks.ts';
+export { withoutHeading } from './links/routes.ts';
 export { tokenRemover } from './links/tokens.ts';
 export { redirectTarget, refreshTarget, resolveUrl, TRACKING_PARAMS, urlCleaner } from './links/urls.ts';
 export type { Analysis, Source } from './reading.ts';

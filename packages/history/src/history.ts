@@ -1,7 +1,7 @@
 import type { Weighed } from '@webtable/content';
 import { notFound } from '@webtable/content/input';
 import { type Database, type Listing, WebtableError } from '@webtable/engine';
-import { rowKey } from '@webtable/engine/web';
+import { pageKey, rowKey } from '@webtable/engine/web';
 import type { Capture } from '@webtable/warc';
 import { Alerts } from './alerts/alerts.ts';
 import { Failures, type WorkOptions } from './derived/failures.ts';
@@ -29,11 +29,14 @@ import { type DiffOptions, diffText, type TextDiff } from './queries/diff.ts';
 import { type Feed, type FeedOptions, type FeedPages, readFeed, readFeedPages } from './queries/feed/feed.ts';
 import { type HostInfo, listHosts } from './queries/hosts.ts';
 import { Links } from './queries/links.ts';
+import { PageKeys } from './queries/page-keys.ts';
 import { Pages } from './queries/pages.ts';
 import { Reports } from './queries/reports/reports.ts';
 import { type SearchOptions, type SearchResults, searchPages } from './queries/search/search.ts';
 import { prune } from './record/prune.ts';
 import { type Recorded, type RecordOptions, record } from './record/record.ts';
+import { addScreenshot } from './record/screenshots.ts';
+import { wasEverDrawn } from './record/sources.ts';
 import { newStore, type Store } from './record/store.ts';
 import { type Redated, type RedateOptions, redate } from './redate.ts';
 import type { Difference } from './schema/feed.ts';
@@ -89,6 +92,14 @@ export class History {
   }
 
   /**
+   * Adds a PNG to the stored visit at a time. Resolves to false, and stores nothing, if no visit found content at that time
+   * or the page has a screenshot since its last change.
+   */
+  addScreenshot(url: string, time: number, png: Uint8Array): Promise<boolean> {
+    return addScreenshot(this.#store, pageKey(url), time, png);
+  }
+
+  /**
    * Applies retention and changed rules, and brings the feed and the search index up to date. Call it after a series of calls to
    * `record`, `erase` or `sites.save`. Work that a crash or the signal cuts off is done by the next call.
    */
@@ -112,8 +123,12 @@ export class History {
   }
 
   /** Removes all that was stored of one page, and resolves to whether there was anything. Links to it stay. */
-  erase(url: string): Promise<boolean> {
-    const key = rowKey(url);
+  async erase(url: string): Promise<boolean> {
+    const { tables } = this.#store;
+    const [route, page] = [pageKey(url), rowKey(url)];
+    // Where pages are drawn, a route that is not stored must not erase the page without it.
+    const hasRoutes = route !== page && ((await this.pages.exact.summary(url)) || (await wasEverDrawn(tables, page)));
+    const key = hasRoutes ? route : page;
     return this.#store.locks.run(key, () => prune(this.#store, key, { before: Infinity }));
   }
 
@@ -160,8 +175,8 @@ export class History {
   }
 
   /** What went and came in a page's change of the kind `changed` at a time, with the edits that made it major first. */
-  difference(url: string, time: number): Promise<Difference> {
-    return readDifference(this.#store, rowKey(url), time);
+  async difference(url: string, time: number): Promise<Difference> {
+    return readDifference(this.#store, await new PageKeys(this.#store.tables.pages, ['summary']).of(url), time);
   }
 
   /** Newest first, with one entry for a site's first crawl, one edit on many pages, or a host that is down. */

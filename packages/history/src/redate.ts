@@ -3,16 +3,16 @@
 
 import { formatTime, invalid } from '@webtable/content/input';
 import { urlOf } from '@webtable/engine/web';
-import type { Capture } from '@webtable/warc';
+import type { Capture, DrawnPage } from '@webtable/warc';
 import { Failures, type WorkOptions } from './derived/failures.ts';
 import type { Updater } from './derived/updater.ts';
 import { type Clock, SLACK, serverClock } from './queries/clock.ts';
 import { Pages, type TimedVisit } from './queries/pages.ts';
 import { servedHeaders } from './queries/served-headers.ts';
-import { isLostBody } from './record/bodies.ts';
+import { isLostBody, unlessLost } from './record/bodies.ts';
 import { record } from './record/record.ts';
 import type { Store } from './record/store.ts';
-import { sameState } from './schema/model.ts';
+import { sameAnswer, type Version } from './schema/model.ts';
 
 const DAY = 86_400e6;
 
@@ -28,17 +28,27 @@ export interface Redated {
   readonly estimated: number;
 }
 
+async function drawnAt(pages: Pages, url: string, { time, loads }: TimedVisit, version: Version): Promise<DrawnPage> {
+  const [screenshot] = await pages.screenshots(url, { since: time, at: time });
+  const png = screenshot && (await unlessLost(pages.png(url, screenshot)));
+  return { html: await pages.drawn(url, version), screenshot: png, loads };
+}
+
 async function captureOf(pages: Pages, url: string, visit: TimedVisit, time: number): Promise<Capture | undefined> {
   const { status, headers = [], state, error = '', message = '' } = visit;
   if (status === undefined) return { url, time, error, message };
   const body = new Uint8Array();
   if (!state) return { url, time, status, headers, body };
   if (visit.dropped) return undefined;
+  const inForce = await pages.version(url, time);
+  const isDrawn = state.drawn && (visit.drew || state.drawn !== inForce?.drawn);
+  const drawn = isDrawn ? await drawnAt(pages, url, visit, await pages.requireVersion(url, visit.time)) : undefined;
+  const marks = { drawn, drawError: visit.drawError, loaded: state.loaded };
   // A 304 confirms the version in force at its time. At the new time, that may be a different version.
-  if (status === 304 && sameState(state, await pages.version(url, time))) return { url, time, status, headers, body };
+  if (status === 304 && sameAnswer(state, inForce)) return { url, time, status, headers, body, ...marks };
   const version = await pages.requireVersion(url, visit.time);
   const served = status === 304 ? await servedHeaders(pages, url, visit, version) : headers;
-  return { url, time, status: state.status, headers: served, body: await pages.body(url, version) };
+  return { url, time, status: state.status, headers: served, body: await pages.body(url, version), ...marks };
 }
 
 export async function redate(
@@ -56,7 +66,7 @@ export async function redate(
   if (at === undefined && jump.shift === undefined)
     throw invalid('No server dated those visits, so say when they were made, as in "webtable clock --fix --at 2h".');
 
-  const pages = new Pages(store);
+  const pages = new Pages(store).exact;
   const since = now + SLACK;
   const removed: string[] = [];
   await updater.cutOff(since, options, async (key) => {
@@ -74,7 +84,7 @@ export async function redate(
         if (removed.at(-1) !== key) removed.push(key);
       });
       if (!capture) continue;
-      last = (await record(store, capture)).time;
+      last = (await record(store, { ...capture, route: true })).time;
       done.visits++;
       done.estimated += Number(!dated);
     }

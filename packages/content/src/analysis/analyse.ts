@@ -42,7 +42,7 @@ async function readOtherDocument(body: Buffer, rules: Rules): Promise<Reading> {
 /** What a decoder gives for bytes that it cannot read, in text and in a URL. */
 const UNREADABLE = ['\ufffd', '%EF%BF%BD', '%26%2365533%3B'];
 
-async function read(kind: ContentKind, { url, type, body }: Source, rules: Rules): Promise<Reading> {
+async function read(kind: ContentKind, { url, type, body, role }: Source, rules: Rules): Promise<Reading> {
   if (kind === 'pdf') return readPdfText(body, rules);
   if (kind === 'asset') return { lines: [], outlinks: NO_OUTLINKS, noticed: withoutMetadata(body) };
   if (kind === 'document') return readOtherDocument(body, rules);
@@ -50,7 +50,7 @@ async function read(kind: ContentKind, { url, type, body }: Source, rules: Rules
     if (kind === 'stylesheet') return readStylesheet(url, text, charset, rules);
     // Many servers call whatever a script prints HTML.
     const json = readJson(text, type, rules);
-    if (json || kind === 'html') return json ?? readHtml(url, text, charset, rules);
+    if (json || kind === 'html') return json ?? readHtml(url, text, charset, rules, role);
     return (await readFeed(url, text, rules)) ?? readPlainText(text, rules);
   };
   const charset = charsetOf(body, type);
@@ -67,11 +67,11 @@ async function examine(
   source: Source,
   rules: Rules,
 ): Promise<Pick<Analysis, 'kind' | 'fingerprint'> & { reading: Reading }> {
-  const { url, type } = source;
-  const kind = kindOf(type, source.body);
+  const served = kindOf(source.type, source.body);
+  const kind = source.role === 'loaded' && served !== 'stylesheet' ? 'asset' : served;
   const isBinary = kind === 'pdf' || kind === 'document';
   const body = isBinary ? source.body : source.body.subarray(0, limits.analysedBytes);
-  const reading = await read(kind, { url, type, body }, rules);
+  const reading = await read(kind, { ...source, body }, rules);
   const hash = createHash('sha1');
   for (const part of [...reading.noticed, source.body.subarray(body.length)]) hash.update(part).update('\0');
   return { kind, reading, fingerprint: hash.digest('base64url') };

@@ -30,9 +30,13 @@ const PREFORMATTED = names('pre listing plaintext textarea xmp');
 /** Their text is not shown. */
 const INVISIBLE = names('script style template noscript title iframe noembed noframes datalist desc metadata rp');
 
+/** In a drawn page, marks an element whose text a style sheet hides. */
+export const HIDDEN_BY_STYLE = 'data-webtable-hidden';
+
 /** Every attribute that `PageReader` looks at. */
 export const READ_ATTRIBUTES: readonly string[] = [
   ...names('style hidden href rel alt srcset srcdoc lang name content http-equiv type value open shadowrootmode'),
+  HIDDEN_BY_STYLE,
   ...Array.from(RESOURCE_ATTRIBUTES.values(), Object.keys).flat(),
   ...Object.values(LAZY_ATTRIBUTES).flat(),
 ];
@@ -54,7 +58,7 @@ export interface Element {
   readonly isInvisible: boolean;
   readonly resources: readonly (readonly [attribute: string, role: Resource['role']])[] | undefined;
   readonly lazy: readonly LazyAttribute[] | undefined;
-  /** Of any other element's attributes, only `style` and `hidden` matter. */
+  /** Of any other element's attributes, only those that may hide it matter. */
   readonly hasReadAttributes: boolean;
 }
 

@@ -2,7 +2,7 @@
 // analysis looks at. It either gives the standard tree's answer or gives up, and a differential test holds it to that.
 import { decodeHTML, decodeHTMLAttribute } from 'entities';
 import { limits } from '../limits.ts';
-import { type Listener, READ_ATTRIBUTES } from './elements.ts';
+import { HIDDEN_BY_STYLE, type Listener, READ_ATTRIBUTES } from './elements.ts';
 import { giveUp, IrregularMarkup, NO_ATTRIBUTES, OpenElements } from './open-elements.ts';
 import { PageReader } from './page-reader.ts';
 import { type Tag, tagNamed } from './tags.ts';
@@ -166,8 +166,9 @@ function adjustXlink(attributes: Record<string, string | undefined>): void {
   attributes['xlink:href'] = undefined;
 }
 
-/** Whether an attribute's first letter and length are those of `style` or `hidden`. */
+/** Whether an attribute's first letter and length are those of `style`, `hidden` or `HIDDEN_BY_STYLE`. */
 function mayHide(first: number, length: number): boolean {
+  if (length === HIDDEN_BY_STYLE.length) return (first | 32) === 100;
   return length === 5 ? (first | 32) === 115 : length === 6 && (first | 32) === 104;
 }
 

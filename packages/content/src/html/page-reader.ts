@@ -1,7 +1,7 @@
 import { limits } from '../limits.ts';
 import { type RawLink, type RawResource, tidy } from '../links/link-collector.ts';
 import { cssReferences, refreshReference, srcsetReferences } from '../links/references.ts';
-import type { Attributes, Element, Listener } from './elements.ts';
+import { type Attributes, type Element, HIDDEN_BY_STYLE, type Listener } from './elements.ts';
 import { type LineObserver, LineWriter } from './line-writer.ts';
 import { ASSET_REL, shownValue, waitingFor } from './resources.ts';
 
@@ -9,8 +9,10 @@ const HIDDEN_STYLE = /(?:^|;)\s*display\s*:\s*none/i;
 const LABELLED_INPUT = /^(?:submit|reset|button)$/i;
 
 /** A whole page is hidden only until its script has run, and a folded section until the reader opens it. */
-function isHidden({ name }: Element, { hidden, style, open, type }: Attributes): boolean {
+function isHidden({ name }: Element, attributes: Attributes): boolean {
+  const { hidden, style, open, type } = attributes;
   if (name === 'html' || name === 'body') return false;
+  if (attributes[HIDDEN_BY_STYLE] !== undefined) return true;
   if (hidden !== undefined) return hidden.toLowerCase() !== 'until-found';
   if ((name === 'dialog' && open === undefined) || (name === 'input' && type?.toLowerCase() === 'hidden')) return true;
   return style !== undefined && HIDDEN_STYLE.test(style);

@@ -4,6 +4,7 @@ import { charsetOf, decodeAs } from '../http/charsets.ts';
 import { textRemover } from '../ignored-text.ts';
 import { limits } from '../limits.ts';
 import { LinkCollector, tidy } from '../links/link-collector.ts';
+import { routeReader } from '../links/routes.ts';
 import { tokenRemover } from '../links/tokens.ts';
 import { urlCleaner } from '../links/urls.ts';
 import type { Source } from '../reading.ts';
@@ -111,14 +112,16 @@ class Placer implements TreeListener, LineObserver {
 }
 
 /** Reads an HTML body as `analyse` does, and keeps its tree. */
-export function readPlacedPage({ url, type, body }: Source, rules: Rules): PlacedPage {
+export function readPlacedPage({ url, type, body, role }: Source, rules: Rules): PlacedPage {
   const analysed = body.subarray(0, limits.analysedBytes);
   const charset = charsetOf(analysed, type);
-  const tree = new PageTree(decodeAs(analysed, charset));
+  const html = decodeAs(analysed, charset);
+  const tree = new PageTree(html);
   const [whole, placer] = [new PageReader(walkHtml), new Placer()];
   tree.walk(whole);
   tree.walk(placer, selectParts(tree, rules));
-  const collector = new LinkCollector(url, whole.base, charset, urlCleaner(rules));
+  const routes = role === 'drawn' ? routeReader(url, html, whole.links) : undefined;
+  const collector = new LinkCollector(url, whole.base, charset, urlCleaner(rules), routes);
   const [withoutTokens, withoutIgnored] = [tokenRemover(rules), textRemover(rules)];
   const targets = (references: readonly PlacedReference[]): PlacedTarget[] =>
     references.flatMap(({ href, isEmbedded, element }) => {

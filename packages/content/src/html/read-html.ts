@@ -1,7 +1,8 @@
 import { LinkCollector } from '../links/link-collector.ts';
+import { routeReader } from '../links/routes.ts';
 import { tokenRemover } from '../links/tokens.ts';
 import { urlCleaner } from '../links/urls.ts';
-import { type Reading, readLines, readTitle } from '../reading.ts';
+import { type Reading, readLines, readTitle, type Source } from '../reading.ts';
 import { isJsonPath, type Rules } from '../rules.ts';
 import { scanPage } from './html-scanner.ts';
 import type { PageReading } from './tree-reading.ts';
@@ -14,9 +15,16 @@ async function readPage(html: string, rules: Rules): Promise<PageReading> {
   return whole ? { whole } : (await import('./tree-reading.ts')).readTree(html, rules);
 }
 
-export async function readHtml(url: string, html: string, charset: string, rules: Rules): Promise<Reading> {
+export async function readHtml(
+  url: string,
+  html: string,
+  charset: string,
+  rules: Rules,
+  role?: Source['role'],
+): Promise<Reading> {
   const { whole, selected = whole, hasOnly, isCut, fields, unmatched } = await readPage(html, rules);
-  const collector = new LinkCollector(url, whole.base, charset, urlCleaner(rules));
+  const routes = role === 'drawn' ? routeReader(url, html, whole.links) : undefined;
+  const collector = new LinkCollector(url, whole.base, charset, urlCleaner(rules), routes);
   const resources = collector.resources(whole.resources);
   const links = collector.links(whole.links);
   const withoutTokens = tokenRemover(rules);

@@ -1,6 +1,8 @@
+import { routeOf } from '@webtable/engine/web';
 import { encodeQuery } from '../http/charsets.ts';
 import { limits } from '../limits.ts';
 import type { Link, Resource } from './outlinks.ts';
+import type { RouteReader } from './routes.ts';
 import { resolverFor, resolveUrl } from './urls.ts';
 
 /** A link as the page spells it. */
@@ -24,13 +26,24 @@ export function tidy(text: string, maxChars = Infinity): string {
 /** Turns one page's references into distinct, absolute URLs, within the limits for a page. */
 export class LinkCollector {
   readonly #page: string;
+  readonly #ownRoute: string;
+  readonly #routes: RouteReader | undefined;
   readonly #absolute: (reference: string) => string | undefined;
   readonly #clean: (url: string) => string;
   readonly #resolved = new Map<string, string | undefined>();
   #bytes = 0;
 
-  constructor(page: string, base: string | undefined, charset: string, clean: (url: string) => string) {
-    this.#page = page;
+  /** Without `routes`, a link leads to the page without its fragment. */
+  constructor(
+    page: string,
+    base: string | undefined,
+    charset: string,
+    clean: (url: string) => string,
+    routes?: RouteReader,
+  ) {
+    this.#ownRoute = routeOf(page);
+    this.#page = page.slice(0, page.length - this.#ownRoute.length);
+    this.#routes = routes;
     const absolute = resolverFor((base !== undefined && resolveUrl(encodeQuery(base, charset), page)) || page);
     this.#absolute = charset === 'UTF-8' ? absolute : (reference) => absolute(encodeQuery(reference, charset));
     this.#clean = clean;
@@ -41,13 +54,19 @@ export class LinkCollector {
     const fragment = href.indexOf('#');
     // The mark stays, so that a space before it is not taken for the end of the reference.
     const reference = fragment < 0 ? href : href.slice(0, fragment + 1);
-    if (this.#resolved.has(reference)) return this.#resolved.get(reference);
+    const route = fragment < 0 ? undefined : this.#routes?.(href);
+    const name = route === undefined ? reference : `${reference}/${route}`;
+    if (this.#resolved.has(name)) return this.#resolved.get(name);
     if (this.#resolved.size >= limits.linksPerPage || this.#bytes >= limits.linkBytesPerPage) return undefined;
     const absolute = this.#absolute(reference);
     const cleaned = absolute && this.#clean(absolute);
-    const url = absolute === this.#page || cleaned === this.#page ? undefined : cleaned;
+    const isHere = absolute === this.#page || cleaned === this.#page;
+    // An anchor stays within the route that is shown.
+    const isItself = isHere && (route ?? (fragment < 0 && href ? '' : this.#ownRoute)) === this.#ownRoute;
+    const target = cleaned && !isItself ? (isHere ? this.#page : cleaned) + (route ?? '') : undefined;
+    const url = target && target.length <= limits.urlBytes ? target : undefined;
     this.#bytes += url ? url.length + this.#page.length : 0;
-    this.#resolved.set(reference, url);
+    this.#resolved.set(name, url);
     return url;
   }
 
@@ -70,7 +89,7 @@ export class LinkCollector {
   resources(raw: readonly RawResource[]): Resource[] {
     const resources = new Map<string, Resource>();
     for (const { href, role } of raw) {
-      const url = href.trim() && this.resolve(href);
+      const url = href.trim() && this.resolve(role === 'asset' ? href.replace(/#.*/s, '#') : href);
       if (url && !resources.has(url)) resources.set(url, { url, role });
     }
     return [...resources.values()];

@@ -18,7 +18,7 @@ const IMAGE_FILE = /\.(?:avif|bmp|gif|ico|jpe?g|png|svg|webp)$/i;
  */
 export function tokenRemover({ keepParams = [] }: Rules): (url: string, embedded: boolean) => string {
   const kept = keepParams.length > 0 ? anyGlob(keepParams.map((name) => name.toLowerCase())) : undefined;
-  return (url, embedded) => {
+  const remove = (url: string, embedded: boolean): string => {
     const mark = url.indexOf('?');
     if (mark < 0) return url;
     const path = url.slice(0, mark);
@@ -31,4 +31,12 @@ export function tokenRemover({ keepParams = [] }: Rules): (url: string, embedded
       .filter((each) => !varies(each) || kept?.((each.split('=', 1)[0] as string).toLowerCase()));
     return parameters.length > 0 ? `${path}?${parameters.join('&')}` : path;
   };
+  // A route has a query of its own.
+  return (url, embedded) =>
+    url.includes('#')
+      ? url
+          .split('#')
+          .map((part) => remove(part, embedded))
+          .join('#')
+      : remove(url, embedded);
 }

@@ -8,7 +8,8 @@ const NAMES = words(`a a A address area b b base basefont bgsound blockquote bod
   head hr html i iframe image img input label li li link listing main marquee math menu meta metadata nobr noembed
   noframes noscript object ol optgroup option p p param path plaintext pre rb rp rt ruby script search select slot source
   span span style summary svg table tbody td template text textarea tfoot th thead title TITLE tr ul use video wbr xmp`);
-const ATTRIBUTES = words(`href href HREF src srcset alt rel style STYLE hidden hidden class lang name content http-equiv
+const ATTRIBUTES =
+  words(`href href HREF src srcset alt rel style STYLE hidden data-webtable-hidden class lang name content http-equiv
   poster data-src background type value open xlink:href xml:lang srcdoc shadowrootmode slot`);
 const VALUES = [
   ...['', '/a', 'b.html?x=1&copy=2&amp;y', 'c d', 'a>b', '&lt;', '/', 'é', 'stylesheet', 'robots', 'nofollow', 'open'],

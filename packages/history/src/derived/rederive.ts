@@ -3,15 +3,16 @@
 
 import { analyserName, kindOf, type Rules } from '@webtable/content';
 import { header, isSuccess } from '@webtable/content/http';
-import { urlOf } from '@webtable/engine/web';
 import { LostBody } from '../record/bodies.ts';
+import { isSwitch } from '../record/drawing-switch.ts';
+import { entryOf } from '../record/entry.ts';
 import { momentsOf } from '../record/moments.ts';
 import { outageOf } from '../record/outages.ts';
 import { type Entry, WritePlanner } from '../record/page-write.ts';
-import { entryOf, withVisit } from '../record/record.ts';
+import { withVisit } from '../record/record.ts';
 import type { Store } from '../record/store.ts';
 import { Timeline } from '../record/timeline.ts';
-import { type PageSummary, type State, sameState, type Version, type Visit } from '../schema/model.ts';
+import { type PageSummary, type State, sameAnswer, stateIn, type Version, type Visit } from '../schema/model.ts';
 import { hostKey, type Tables } from '../schema/tables.ts';
 import type { Failures } from './failures.ts';
 
@@ -32,9 +33,10 @@ export async function isStale({ pages }: Tables, key: string, rules: Rules): Pro
 }
 
 /** Stands in for a version's own visit once that is lost, since exports and replay find versions by their visits. */
-function visitFor({ status, digest, location, type, size }: Version): Visit {
+function visitFor(version: Version): Visit {
+  const { status, location, type, size } = version;
   const headers = Object.entries({ 'content-type': type, ...(location && { location }) });
-  return { status, headers, size, state: { status, digest, location } };
+  return { status, headers, size, state: stateIn(version), drew: version.drawn ? true : undefined };
 }
 
 class Rederivation {
@@ -86,10 +88,10 @@ class Rederivation {
   /** Rebuilds a version whose own cell is lost, as far as its visit allows. */
   async #unread(time: number, state: State, { status, headers, size = 0 }: Visit): Promise<Version> {
     const { changes, pages } = this.#store.tables;
-    // A 304 starts a version only where a late capture has split an earlier one, and says nothing of the body.
+    // A 304 starts a version only where it was drawn or a late capture has split an earlier one, and says nothing of the body.
     if (status === 304)
       for await (const { value } of pages.versions(this.#key, 'visit', '', { at: time }))
-        if (value.status !== 304 && sameState(value.state, state)) return this.#unread(time, state, value);
+        if (value.status !== 304 && sameAnswer(value.state, state)) return this.#unread(time, state, value);
     const type = header(headers, 'content-type') ?? '';
     const change = (await changes.value(hostKey(this.#key), 'change', [time, this.#key, 'version']))?.kind;
     const kind = kindOf(type, Buffer.alloc(0));
@@ -107,8 +109,14 @@ class Rederivation {
     const read = await this.#read(old);
     const isRead = read.version !== old.version;
     // The oldest versions keep their kind of change, since it may depend on content that retention has removed.
+    // So does a change where drawing starts again, unless the rules differ: it may be from a drawn page that is removed.
+    const stands =
+      oldChange &&
+      this.#before &&
+      isSwitch(this.#before.version, old.version) &&
+      old.version.analyser === read.version.analyser;
     const change =
-      this.#lastContent || (missing && !oldChange)
+      (this.#lastContent && !stands) || (missing && !oldChange)
         ? await this.#timeline.change(this.#before, read, this.#lastContent, missing || oldChange !== undefined)
         : oldChange;
     const spared = (!change && (wasChange || (sparesChanges && oldChange !== undefined))) || undefined;
@@ -133,16 +141,21 @@ class Rederivation {
     const { rules, afresh, failures } = this.#options;
     const { time, type, analyser } = old.version;
     if (!afresh && analyser === analyserName(rules)) return old;
-    const body = await old.body();
-    if (!body) {
-      failures.add(this.#key, 'read', new LostBody(this.#key, time));
+    const [body, drawn] = [await old.body(), await old.drawn()];
+    if (!body || (old.version.drawn && !drawn)) {
+      failures.add(this.#key, 'read', new LostBody(this.#key, time, body ? 'drawn page' : 'body'));
       const kept = Object.entries(old.fields ?? {}).filter(([name]) => Object.hasOwn(rules.fields ?? {}, name));
       return { ...old, fields: Object.fromEntries(kept) };
     }
-    const source = { url: urlOf(this.#key), type, body };
-    const { text, version, outlinks, fields } = await entryOf(source, time, old.version, rules);
+    const { text, version, outlinks, fields } = await entryOf(
+      this.#key,
+      time,
+      old.version,
+      { type, body, drawn },
+      rules,
+    );
     this.#store.recent.keep(this.#key, version, text);
-    return { version, outlinks, fields, body: old.body };
+    return { ...old, version, outlinks, fields };
   }
 
   async #outage(time: number, visit: Visit, failures: number): Promise<void> {

@@ -52,7 +52,11 @@ export async function excessOf(
     const counts = value.change !== undefined || isAsset(value) || timestamp === first?.timestamp;
     const reached = kept.changes < maxChanges && kept.from > now - maxAgeMs * 1000;
     const within = reached && kept.versions < maxVersions;
-    if (within && (counts || !first || kept.versions === 0 || (spares && value.wasChange))) {
+    // The first drawn version is no change, but later ones are compared with it.
+    const startsDrawing = async (): Promise<boolean> =>
+      value.drawn !== undefined && !(await pages.value(key, 'version', '', { at: timestamp - 1 }))?.drawn;
+    const isNeeded = counts || !first || kept.versions === 0 || (spares && value.wasChange);
+    if (within && (isNeeded || (await startsDrawing()))) {
       [kept.versions, kept.changes, kept.from] = [kept.versions + 1, kept.changes + Number(counts), timestamp];
       continue;
     }

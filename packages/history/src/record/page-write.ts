@@ -1,8 +1,8 @@
 // A page's write is planned here as plain data, and `committer.ts` stores it. Planning changes nothing in the database.
-import { type Link, NO_OUTLINKS, type Outlinks, type Weighed } from '@webtable/content';
+import { bodyDigest, type Link, NO_OUTLINKS, type Outlinks, type Weighed } from '@webtable/content';
 import { parseNumber } from '@webtable/content/values';
 import type { CellsToPut, Deletion, Table } from '@webtable/engine';
-import { rowKey } from '@webtable/engine/web';
+import { pageKey } from '@webtable/engine/web';
 import { limits } from '../limits.ts';
 import { type Counted, type HostCounts, noHostCounts } from '../schema/counters.ts';
 import type { StoredValue } from '../schema/fields.ts';
@@ -11,7 +11,8 @@ import type { ChangeKind, PageSummary, StoredChange, Version, Visit } from '../s
 import type { NewerTable } from '../schema/newer-table.ts';
 import { ALL_HOSTS, hostKey, type Tables } from '../schema/tables.ts';
 
-export type WrittenTable = 'pages' | 'bodies' | 'changes' | 'feed' | 'pending' | 'fields' | 'alerts' | 'images';
+export type WrittenTable =
+  'pages' | 'bodies' | 'changes' | 'feed' | 'pending' | 'fields' | 'alerts' | 'images' | 'drawings';
 export type SchemaOf<Name extends WrittenTable> =
   Tables[Name] extends Table<infer S> ? S : Tables[Name] extends NewerTable<infer S> ? S : never;
 
@@ -48,6 +49,8 @@ export interface Entry {
   readonly fields?: Readonly<Record<string, string>>;
   /** Gives undefined if it is lost. */
   readonly body: () => Promise<Buffer | undefined>;
+  /** Gives undefined if it has no drawn page, or that is lost. */
+  readonly drawn: () => Promise<Buffer | undefined>;
 }
 
 /** A version's links and fields are stored as their difference from those of the version before. */
@@ -93,9 +96,9 @@ function anchorEdits([before, after]: LinkStep): AnchorEdit[] {
   for (const link of after.links) {
     const old = left.size > 0 && left.get(link.to);
     if (old) left.delete(link.to);
-    if (!old || JSON.stringify(old) !== JSON.stringify(link)) edits.push([rowKey(link.to), anchorOf(link)]);
+    if (!old || JSON.stringify(old) !== JSON.stringify(link)) edits.push([pageKey(link.to), anchorOf(link)]);
   }
-  for (const to of left.keys()) edits.push([rowKey(to), null]);
+  for (const to of left.keys()) edits.push([pageKey(to), null]);
   return edits;
 }
 
@@ -133,6 +136,7 @@ export class WritePlanner {
   async add(before: Entry | undefined, entry: Entry): Promise<void> {
     const { version } = entry;
     if (version.digest !== before?.version.digest) this.#putBody(version, await entry.body());
+    if (version.drawn && version.drawn !== before?.version.drawn) this.#putDrawn(version, await entry.drawn());
     this.replaceStep(version.time, NO_STEP, [before, entry]);
     this.#putVersion(version);
     this.#countVersion(before, version.time, 1);
@@ -147,6 +151,7 @@ export class WritePlanner {
     this.#mutations.push({ table: 'bodies', row: sha1, delete: { family: 'page', qualifier: this.#key, timestamp } });
     this.#deleteOwn('contents', timestamp);
     this.#deleteOwn('version', timestamp);
+    if (entry.version.drawn) this.#deleteDrawing('html', timestamp);
     this.#countVersion(before, timestamp, -1);
     this.#noteImages(timestamp);
   }
@@ -156,6 +161,8 @@ export class WritePlanner {
     const { version } = entry;
     if (version.digest === old?.version.digest && version.digest !== before?.version.digest)
       this.#putBody(version, await entry.body());
+    if (version.drawn && version.drawn === old?.version.drawn && version.drawn !== before?.version.drawn)
+      this.#putDrawn(version, await entry.drawn());
     this.replaceStep(version.time, [old, entry], [before, entry]);
     // Its change keeps its weight, but what went and came must be worked out again.
     this.#versionsChanged = true;
@@ -170,10 +177,11 @@ export class WritePlanner {
       this.#mutations.push({ table: 'bodies', row: sha1, put: { page: [[this.#key, '']] }, timestamp });
   }
 
-  /** Puts back a lost body, and has `updateDerived` read the page again. */
-  restoreBody(version: Version, body: Buffer): void {
+  /** Puts back a lost body or drawn page, and has `updateDerived` read the page again. */
+  restore(part: 'digest' | 'drawn', version: Version, bytes: Buffer): void {
     const key = this.#key;
-    this.#putBody(version, body);
+    if (part === 'drawn') this.#putDrawn(version, bytes);
+    else this.#putBody(version, bytes);
     this.#versionsChanged = true;
     this.#changeTimes.push(version.time);
     this.#mutations.push({ table: 'pending', row: key, put: { rules: { '': [{ from: key, to: key }] } } });
@@ -225,6 +233,23 @@ export class WritePlanner {
     for (const row of [hostKey(this.#key), ALL_HOSTS])
       this.#mutations.push({ table: 'changes', row, delete: { family: 'change', qualifier } });
     this.#countChange(kind, time, -1);
+  }
+
+  putScreenshot(timestamp: number, png: Uint8Array): void {
+    const put = { screenshot: { '': { digest: bodyDigest(png), size: png.length } }, png: { '': png } };
+    this.#bytes += png.length;
+    this.#mutations.push({ table: 'drawings', row: this.#key, put, timestamp });
+  }
+
+  removeScreenshot(timestamp: number): void {
+    this.#deleteDrawing('screenshot', timestamp);
+    this.#deleteDrawing('png', timestamp);
+  }
+
+  /** Removes every drawn page and screenshot, including any that damage has parted from its version. */
+  removeDrawings(): void {
+    const deletions = [{ family: 'html' }, { family: 'screenshot' }, { family: 'png' }] as const;
+    for (const each of deletions) this.#mutations.push({ table: 'drawings', row: this.#key, delete: each });
   }
 
   /** Overwrites a visit that is counted already. */
@@ -288,6 +313,16 @@ export class WritePlanner {
     this.#bytes += body.length;
     this.#putOwn({ contents: { '': body } }, version.time);
     this.listBody(version);
+  }
+
+  #putDrawn({ time: timestamp }: Version, html: Buffer | undefined): void {
+    if (!html) return;
+    this.#bytes += html.length;
+    this.#mutations.push({ table: 'drawings', row: this.#key, put: { html: { '': html } }, timestamp });
+  }
+
+  #deleteDrawing(family: keyof SchemaOf<'drawings'>, timestamp: number): void {
+    this.#mutations.push({ table: 'drawings', row: this.#key, delete: { family, qualifier: '', timestamp } });
   }
 
   #putVersion({ time, ...version }: Version, { weight, reason }: Partial<Weighed> = {}): void {

@@ -4,6 +4,8 @@ import type { PageSummary, Visit } from '../schema/model.ts';
 import { hostKey } from '../schema/tables.ts';
 import { momentsOf } from './moments.ts';
 import { type Entry, WritePlanner } from './page-write.ts';
+import { readPng, screenshotAt } from './screenshots.ts';
+import { wasEverDrawn } from './sources.ts';
 import type { Store } from './store.ts';
 import { Timeline } from './timeline.ts';
 
@@ -40,6 +42,9 @@ class Pruner {
     const { since, before, dropped = [] } = this.#pruning;
     const timeline = new Timeline(this.#store.tables, this.#key, {});
     const last = [...dropped].reduce((a, b) => Math.max(a, b), before - 1);
+    const erases = since === undefined && before === Infinity;
+    const wasDrawn = await wasEverDrawn(this.#store.tables, this.#key);
+    if (wasDrawn && !erases) await this.#pruneScreenshots();
     let afterFailure = true;
     for await (const { time, version, visit } of momentsOf(this.#store.tables.pages, this.#key)) {
       if (version) {
@@ -55,7 +60,22 @@ class Pruner {
       if (visit && !version) this.#passVisit(time, visit);
     }
     await this.#leaveVersion();
-    await this.#commit(since === undefined && before === Infinity);
+    if (wasDrawn && erases) this.#plan.removeDrawings();
+    await this.#commit(erases);
+  }
+
+  /** The screenshot that the first remaining version shares with earlier ones moves to that version's time. */
+  async #pruneScreenshots(): Promise<void> {
+    const [{ tables }, key, { since, before }] = [this.#store, this.#key, this.#pruning];
+    const isBounded = before < Infinity;
+    const shared = isBounded ? await screenshotAt(tables, key, before) : undefined;
+    const png = shared && this.#isCut(shared.time) && (await readPng(tables, key, shared));
+    if (png) this.#plan.putScreenshot(before, png);
+    const times = { since, at: isBounded ? before - 1 : undefined };
+    for await (const { timestamp } of tables.drawings.table.versions(key, 'screenshot', '', times)) {
+      this.#plan.removeScreenshot(timestamp);
+      if (this.#plan.isFull) await this.#commit();
+    }
   }
 
   #isCut(time: number): boolean {

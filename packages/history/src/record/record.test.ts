@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { cellsOf, day, failure, HOME, newHistory, response } from '../testing/histories.ts';
+import { cellsOf, day, drawn, failure, HOME, newHistory, response } from '../testing/histories.ts';
 
 const kinds = async (history) => (await history.changes().toArray()).map(({ kind }) => kind).reverse();
 const hosts = async (history) => {
@@ -157,11 +157,27 @@ const CAPTURES = [
   (time) => failure('/', time),
   (time) => failure('/', time),
 ];
-const stories = fc
-  .array(fc.constantFrom(...CAPTURES), { minLength: 2, maxLength: 9 })
-  .map((steps) => steps.map((step, n) => step(day(n))));
+// A visit that draws nothing keeps the drawing before it if the served page is the same, so order would matter for that.
+const DRAWINGS = [
+  (time) => drawn(response('/', time, 'shell'), '<a href=#/x>one</a>'),
+  (time) => drawn(response('/', time, 'shell'), '<a href=#/x>one</a> '),
+  (time) => drawn(response('/', time, 'shell '), '<a href=#/x>one</a>'),
+  (time) => drawn(response('/', time, 'shell'), '<a href=/y>two</a>'),
+  (time) => response('/', time, 'plain'),
+  (time) => response('/', time, 'plain '),
+  (time) => response('/', time, '', 404),
+  (time) => failure('/', time),
+];
+const storiesOf = (captures) =>
+  fc
+    .array(fc.constantFrom(...captures), { minLength: 2, maxLength: 9 })
+    .map((steps) => steps.map((step, n) => step(day(n))));
+const STORIES = [
+  ['captures', storiesOf(CAPTURES)],
+  ['drawings', storiesOf(DRAWINGS)],
+];
 
-test('any order and repetition of captures stores the same cells', async () => {
+test.each(STORIES)('any order and repetition of %s stores the same cells', async (_, stories) => {
   const shuffled = stories.chain((story) =>
     fc.tuple(fc.constant(story), fc.shuffledSubarray([...story, ...story], { minLength: story.length * 2 })),
   );
@@ -176,7 +192,7 @@ test('any order and repetition of captures stores the same cells', async () => {
   await fc.assert(property, { seed: 1, numRuns: 300 });
 });
 
-test('erasing a page leaves the history as if it had never been fetched', async () => {
+test.each(STORIES)('erasing a page of %s leaves the history as if it had never been fetched', async (_, stories) => {
   const history = await newHistory();
   await history.record(response('http://other.test/', day(0), `<a href="${HOME}">home</a>`));
   const before = [await cellsOf(history), await hosts(history)];

@@ -1,40 +1,32 @@
-import { STATUS_CODES } from 'node:http';
-import {
-  analyserName,
-  bodyDigest,
-  contentLimits,
-  NO_OUTLINKS,
-  type Outlinks,
-  type Rules,
-  redirectTarget,
-  type Source,
-  summariseOnAnyThread,
-} from '@webtable/content';
-import { header, holdsWholeFile, isAnswer, isGone, isSuccess } from '@webtable/content/http';
+import { contentLimits, NO_OUTLINKS, type Outlinks, type Rules } from '@webtable/content';
+import { header, isGone, isSuccess } from '@webtable/content/http';
 import { invalid, quote } from '@webtable/content/input';
-import { rowKey, urlOf } from '@webtable/engine/web';
+import { pageKey, rowKey, urlOf } from '@webtable/engine/web';
 import type { Capture, Response } from '@webtable/warc';
 import {
   type ChangeKind,
   type PageSummary,
-  type State,
   type StoredChange,
   sameState,
+  stateIn,
   type Version,
   type Visit,
 } from '../schema/model.ts';
 import type { Tables } from '../schema/tables.ts';
 import { asBuffer, hasBody } from './bodies.ts';
 import { BodySurvey } from './body-survey.ts';
+import { isSwitch, type Side } from './drawing-switch.ts';
+import { entryOf } from './entry.ts';
 import { outageOf, reportOutages } from './outages.ts';
 import { type Entry, type Mutation, type PageWrite, WritePlanner } from './page-write.ts';
+import { keepScreenshot } from './screenshots.ts';
 import type { Store } from './store.ts';
 import { Timeline } from './timeline.ts';
+import { contentsOf, isLeftOut, isRepeat, visitOf } from './visit.ts';
 
 /** Different captures of one instant are set this far apart, so that each has a time that can be printed and typed. */
 const STEP = 1000;
 const REVISIT_HEADERS = new Set(['etag', 'last-modified', 'refresh', 'x-robots-tag']);
-const SECRET_HEADERS = new Set(['set-cookie', 'set-cookie2', 'authentication-info', 'proxy-authentication-info']);
 
 /** `unchanged` includes a new version that a reader would not notice. `changed` includes a page that moved or came back. */
 export type Outcome = 'new' | 'changed' | 'unchanged' | 'gone' | 'failed';
@@ -83,66 +75,8 @@ export interface Novelty {
   readonly recorded: Recorded;
   readonly fields: Entry['fields'];
   readonly changes: readonly (readonly [cause: 'version' | 'outage', change: StoredChange])[];
-}
-
-/** Only the fields of a state, from a version that has more. */
-const stateIn = ({ status, digest, location }: State): State => ({ status, digest, location });
-
-function visitOf(capture: Capture, url: string, rules: Rules, inForce: State | undefined): Visit {
-  if ('error' in capture) return { error: capture.error, message: capture.message };
-  const { body } = capture;
-  const status = holdsWholeFile(capture) ? 200 : capture.status;
-  const headers = capture.headers.filter(([name]) => !SECRET_HEADERS.has(name));
-  const size = body.length;
-  if (status === 304 && inForce) return { status, headers, size, state: stateIn(inForce) };
-  if (status === 304 || !isAnswer(status)) {
-    const message = `The server answered ${`${status} ${STATUS_CODES[status] ?? ''}`.trim()}.`;
-    return { status, headers, size, error: 'status', message };
-  }
-  const location =
-    status >= 300 && status < 400 ? redirectTarget(header(capture.headers, 'location'), url, rules) : undefined;
-  return { status, headers, size, state: { status, digest: bodyDigest(body), location } };
-}
-
-function sourceOf({ headers, body }: Response, url: string): Source {
-  const type = header(headers, 'content-type') ?? '';
-  return { url, type, body: asBuffer(body) };
-}
-
-/** A body as a version, which has yet to be compared with the one before. */
-export async function entryOf(
-  source: Source,
-  time: number,
-  state: State,
-  rules: Rules,
-): Promise<Entry & { text: Uint8Array; wholeText?: string }> {
-  const { type, body } = source;
-  const analysis = await summariseOnAnyThread(source, rules);
-  const { kind, title, language, fingerprint, sha1, text, wholeText, outlinks, fields, unmatched } = analysis;
-  const content = isSuccess(state.status);
-  const version = {
-    status: state.status,
-    digest: state.digest,
-    location: state.location,
-    time,
-    type,
-    size: body.length,
-    sha1,
-    kind,
-    title: content ? title : undefined,
-    language,
-    unmatched: content ? unmatched : undefined,
-    fingerprint,
-    analyser: analyserName(rules),
-  };
-  return {
-    version,
-    text,
-    wholeText,
-    outlinks: content ? outlinks : NO_OUTLINKS,
-    fields: content ? fields : undefined,
-    body: async () => body,
-  };
+  /** Set if the page starts or stops being drawn here. It gives what to compare in place of the two versions. */
+  readonly sides?: () => Promise<readonly [Side, Side]>;
 }
 
 function outcomeOf(before: Version | undefined, now: Version, change: ChangeKind | undefined): Outcome {
@@ -199,7 +133,7 @@ export async function planCapture(
   const timeline = new Timeline(tables, key, rules);
   let { time } = capture;
   let before = summary && (await timeline.at(time));
-  const visit = visitOf(capture, url, rules, before?.version);
+  let visit = await visitOf(capture, url, rules, before);
   const result = (outcome: Outcome, entry: Entry | undefined): Recorded => ({
     url,
     outcome,
@@ -213,11 +147,14 @@ export async function planCapture(
   while (summary && time <= summary.lastVisit) {
     const taken = await pages.value(key, 'visit', '', { since: time, at: time });
     if (!taken) break;
-    repeated = taken.status === visit.status && taken.error === visit.error && sameState(taken.state, visit.state);
+    repeated = isRepeat(visit, taken);
     if (repeated) break;
     time += STEP;
     before = await timeline.at(time);
+    visit = await visitOf(capture, url, rules, before);
   }
+  if (isLeftOut(capture, visit, before?.version))
+    return { recorded: result(visit.state ? 'unchanged' : 'failed', before), write: undefined };
 
   const plan = new WritePlanner(key);
   const same = before && before.version.digest === visit.state?.digest ? before.version : undefined;
@@ -226,22 +163,33 @@ export async function planCapture(
   const isStored = async (version: Version): Promise<boolean> =>
     survey && (await isNewest(version)) ? survey.hasNewest(key, version) : hasBody(tables, key, version);
   const lost = same && !(await isStored(same)) ? same : undefined;
-  const restores = lost !== undefined && visit.status !== 304;
-  if (restores) plan.restoreBody(await timeline.firstWithBody(lost), sourceOf(capture as Response, url).body);
-  const health = lost && (restores ? ({ restored: true } as const) : ({ bodyLost: true } as const));
-  const afresh = restores || undefined;
+  const response = capture as Response;
+  if (lost && visit.status !== 304)
+    plan.restore('digest', await timeline.firstWith('digest', lost), asBuffer(response.body));
+  const drawn = visit.drew && response.drawn;
+  if (drawn && before && before.version.drawn === visit.state?.drawn && !(await before.drawn()))
+    plan.restore('drawn', await timeline.firstWith('drawn', before.version), asBuffer(drawn.html));
+  const afresh = !plan.isEmpty || undefined;
+  const health = {
+    ...(afresh && { restored: afresh }),
+    ...(lost && visit.status === 304 && { bodyLost: true as const }),
+  };
   if (repeated) {
+    if (drawn?.screenshot) await keepScreenshot(tables, plan, key, time, drawn.screenshot, false);
     const recorded = { ...result(visit.state ? 'unchanged' : 'failed', before), repeated, ...health };
-    return { recorded, write: restores ? plan.finish(summary, summary, afresh) : undefined };
+    return { recorded, write: plan.isEmpty ? undefined : plan.finish(summary, summary, afresh) };
   }
 
   const late = summary !== undefined && time < summary.lastVisit;
-  // A 304 only confirms the version in force at its time. It has no body, so it never makes a version.
-  const differs =
-    visit.state && visit.status !== 304 && !sameState(visit.state, before?.version) ? visit.state : undefined;
-  const fresh = differs && (await entryOf(sourceOf(capture as Response, url), time, differs, rules));
+  const differs = sameState(visit.state, before?.version) ? undefined : visit.state;
+  const contents = differs && (await contentsOf(response, differs, before));
+  // A 304 whose stored body is lost can only confirm the version in force.
+  if (differs && !contents && before) visit = { ...visit, state: stateIn(before.version), drew: undefined };
+  const fresh = contents && (await entryOf(key, time, differs, contents, rules));
   const added = fresh && (await timeline.insert(plan, before, fresh, late));
   const now = added ?? before;
+  if (visit.drew && drawn?.screenshot)
+    await keepScreenshot(tables, plan, key, time, drawn.screenshot, added?.version.change !== undefined);
   const outage =
     late || outageOf(visit, summary?.failures ?? 0)
       ? await reportOutages(tables, plan, key, { timestamp: time, value: visit })
@@ -253,11 +201,18 @@ export async function planCapture(
   const outcome = now && visit.state ? outcomeOf(before?.version, now.version, change) : 'failed';
   const details = { text: fresh?.text, wholeText: fresh?.wholeText, change };
   const recorded = Object.assign(result(outcome, now), details, health);
+  const switched = before && added && isSwitch(before.version, added.version) ? ([before, added] as const) : undefined;
+  const sides = switched && (() => timeline.sides(...switched));
   const novelty =
     added || outage
-      ? { key, rules, recorded, fields: fresh?.fields, changes: changesOf(added?.version, outage, visit) }
+      ? { key, rules, recorded, fields: fresh?.fields, changes: changesOf(added?.version, outage, visit), sides }
       : undefined;
   return { recorded, write: plan.finish(summary, updated, afresh), novelty };
+}
+
+function keyOf(capture: Capture): string {
+  const wasTried = !('error' in capture) && (capture.drawn !== undefined || capture.drawError !== undefined);
+  return capture.route || wasTried ? pageKey(capture.url) : rowKey(capture.url);
 }
 
 /** Stores one capture in one batch, with the cells that `notesFor` gives if a crawl has found something new. */
@@ -267,7 +222,7 @@ export async function record(
   { beforeCommit, index, run, crawl }: RecordOptions = {},
   notesFor?: (crawl: string, novelty: Novelty) => Promise<Mutation[]>,
 ): Promise<Recorded> {
-  const key = rowKey(capture.url);
+  const key = keyOf(capture);
   if (capture.url.length > contentLimits.urlBytes)
     throw invalid(`${quote(capture.url)} is longer than the limit of ${contentLimits.urlBytes} bytes for a URL.`);
   if (!Number.isSafeInteger(capture.time))

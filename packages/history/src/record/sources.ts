@@ -10,6 +10,12 @@ import type { Store } from './store.ts';
 /** A whole version, or only the time at which one was in force. */
 export type WantedVersion = Pick<Version, 'time' | 'type'> & Partial<Version>;
 
+/** Whether anything is stored of a page that a browser made. */
+export async function wasEverDrawn({ drawings }: Readers, key: string): Promise<boolean> {
+  const keys = await (await drawings.find())?.keys({ from: key, to: key }).toArray();
+  return Boolean(keys?.length);
+}
+
 /** A version's drawn page. Undefined if it has none, or if that is lost. */
 export async function readDrawn(
   { drawings }: Readers,

@@ -26,6 +26,8 @@ export interface Visit {
   readonly message?: string;
   /** Set if the page was drawn at this visit. Otherwise, any drawn page in `state` is one from an earlier visit. */
   readonly drew?: true;
+  /** The URLs that the page loaded while it was drawn at this visit. */
+  readonly loads?: readonly string[];
   /** Why the page could not be drawn. If that would have replaced good content, the visit failed with the error `drawing`. */
   readonly drawError?: string;
   /** Set once a limit on changes has removed the version that this visit found. */
@@ -95,6 +97,11 @@ const REASONS: Record<ChangeKind, string> = {
 /** A change is major unless it has been weighed as minor. */
 export function weightOf({ kind, weight = 'major', reason = REASONS[kind] }: StoredChange): Weighed {
   return { weight, reason };
+}
+
+/** Only the fields of a state, from a version that has more. */
+export function stateIn({ status, digest, location, drawn, loaded }: State): State {
+  return { status, digest, location, ...(drawn && { drawn }), ...(loaded && { loaded }) };
 }
 
 /** Whether the server gave the same answer. */

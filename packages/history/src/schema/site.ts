@@ -1,7 +1,7 @@
 import type { Rules } from '@webtable/content';
 import { parseAddress, spellings } from '@webtable/content/input';
 import { json, type Schema } from '@webtable/engine';
-import { domainRanges, hostRanges, normaliseUrl, rowKey } from '@webtable/engine/web';
+import { domainRanges, hostRanges, normaliseUrl, pageKey, routeOf, rowKey } from '@webtable/engine/web';
 
 /** The row keys that start with `prefix`, or the one key that is both `from` and `to`. */
 export type Area = { readonly prefix: string } | { readonly from: string; readonly to: string };
@@ -67,11 +67,11 @@ export function inAreas(areas: readonly Area[] | undefined, key: string): boolea
 /** The rows under what was typed: a domain with its subdomains, or all that starts with a URL. */
 export function rangesUnder(typed: string): { prefix: string }[] {
   const { url, hasScheme, hasPath } = parseAddress(typed);
-  if (hasScheme) return [{ prefix: rowKey(url) }];
+  if (hasScheme) return [{ prefix: pageKey(url) }];
   if (!hasPath && !/:\d+$/.test(typed.trim())) return domainRanges(url.hostname);
   return spellings(normaliseUrl(url))
     .flat()
-    .map((each) => ({ prefix: rowKey(each) }));
+    .map((each) => ({ prefix: rowKey(each) + routeOf(url) }));
 }
 
 /** A domain or the start of a URL as a person types it, or ranges of rows. */

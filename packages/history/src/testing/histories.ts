@@ -39,6 +39,14 @@ export function response(
   };
 }
 
+/** A response with the page that a browser drew from it, and a screenshot if its bytes are given. */
+export function drawn(served: Response, html: string, screenshot?: string): Response {
+  return {
+    ...served,
+    drawn: { html: Buffer.from(html), screenshot: screenshot ? Buffer.from(screenshot) : undefined },
+  };
+}
+
 export function failure(url: string, time: number, error = 'timeout'): Failure {
   return { url: new URL(url, HOME).href, time, error, message: `It failed with ${error}.` };
 }
@@ -46,7 +54,7 @@ export function failure(url: string, time: number, error = 'timeout'): Failure {
 /** Every cell of the named tables, to compare two histories by. */
 export async function cellsOf(
   { db }: History,
-  tables = ['webtable', 'webtable.changes', 'webtable.bodies'],
+  tables = ['webtable', 'webtable.changes', 'webtable.bodies', 'webtable.drawings'],
 ): Promise<unknown[]> {
   const rows: unknown[] = [];
   for (const name of tables)

@@ -6,6 +6,8 @@ export interface DrawnPage {
   readonly html: Uint8Array;
   /** A PNG. */
   readonly screenshot?: Uint8Array;
+  /** The URLs of the scripts, styles and data that it loaded. */
+  readonly loads?: readonly string[];
 }
 
 /** A response. A 304 says that the version in force was seen again. */

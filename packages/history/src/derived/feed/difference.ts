@@ -3,10 +3,11 @@ import { outlineOnAnyThread, type Rules } from '@webtable/content';
 import { type Passage, splitWords } from '@webtable/content/diff';
 import { isSuccess } from '@webtable/content/http';
 import { type Outline, type WeighedPassage, type Weighing, weigh } from '@webtable/content/weigh';
-import { urlOf } from '@webtable/engine/web';
 import { limits } from '../../limits.ts';
-import { requireBody, unlessLost } from '../../record/bodies.ts';
+import { unlessLost } from '../../record/bodies.ts';
+import { requireSource } from '../../record/sources.ts';
 import type { Store } from '../../record/store.ts';
+import { Timeline } from '../../record/timeline.ts';
 import type { Difference, WeighedEdit } from '../../schema/feed.ts';
 import { type Version, withTime } from '../../schema/model.ts';
 import { imageDifference } from '../images/difference.ts';
@@ -58,10 +59,7 @@ function summarise({ weight, reason, passages, marks }: Weighing): Difference {
 
 async function outlineAt({ tables }: Store, key: string, version: Version, rules: Rules): Promise<Outline> {
   if (!isSuccess(version.status)) return NOTHING;
-  return outlineOnAnyThread(
-    { url: urlOf(key), type: version.type, body: await requireBody(tables, key, version) },
-    rules,
-  );
+  return outlineOnAnyThread(await requireSource(tables, key, version), rules);
 }
 
 /** Compares a page's version at a time with the one before it, and weighs that, under the rules that its site has now. */
@@ -78,8 +76,9 @@ export async function differenceAt(store: Store, key: string, time: number): Pro
   const [now, old] = await tables.pages.versions(key, 'version', '', { at: time, limit: 2 }).map(withTime).toArray();
   if (!now || !old) return bare('unknown', 'the version before is no longer kept');
   const rules = await sites.rulesFor(key);
-  const before = await unlessLost(outlineAt(store, key, old, rules));
-  const after = await unlessLost(outlineAt(store, key, now, rules));
+  const [from, to] = await new Timeline(tables, key, rules).comparable(old, now);
+  const before = await unlessLost(outlineAt(store, key, from, rules));
+  const after = await unlessLost(outlineAt(store, key, to, rules));
   if (!before || !after) return { ...bare('unknown', 'a body is lost, so the two cannot be compared'), lost: true };
   const weighing = await weigh(before, after, {
     times: [old.time, now.time],

@@ -57,11 +57,15 @@ export const anchorTextIn = (name: string): string => name.slice(name.indexOf(' 
 /** Oldest first. Versions in a row that read the same are one document, and a page that is gone or has moved has none. */
 export async function ownTexts({ pages }: Tables, key: string): Promise<OwnText[]> {
   const texts: (OwnText & { until: number })[] = [];
+  let isDrawn = false;
   for await (const { timestamp: time, value } of pages.versions(key, 'version', '', { reverse: true })) {
     const open = texts.at(-1)?.until === Infinity ? texts.at(-1) : undefined;
     const { type, size, fingerprint, title } = value;
     const readable = isSuccess(value.status) && !isAsset(value);
     if (readable && open?.version.fingerprint === fingerprint && open.version.title === title) continue;
+    // What scripts drew has not left the page just because it is no longer drawn.
+    if (readable && open && isDrawn && !value.drawn && !value.change) continue;
+    isDrawn = value.drawn !== undefined;
     if (open) open.until = time;
     if (!readable) continue;
     const version = { time, type, size, fingerprint, title };

@@ -1,0 +1,48 @@
+import { analyserName, archiveDigest, NO_OUTLINKS, type Rules, summariseOnAnyThread } from '@webtable/content';
+import { isSuccess } from '@webtable/content/http';
+import { type State, stateIn } from '../schema/model.ts';
+import type { Entry } from './page-write.ts';
+import { asSource } from './sources.ts';
+
+/** What a version is made of. It has `drawn` if its state has. */
+export interface Contents {
+  /** The `Content-Type` as served. */
+  readonly type: string;
+  readonly body: Buffer;
+  readonly drawn?: Buffer;
+}
+
+/** A body as a version, which has yet to be compared with the one before. */
+export async function entryOf(
+  key: string,
+  time: number,
+  state: State,
+  { type, body, drawn }: Contents,
+  rules: Rules,
+): Promise<Entry & { text: Uint8Array; wholeText?: string }> {
+  const analysis = await summariseOnAnyThread(asSource(key, { ...state, type }, drawn ?? body), rules);
+  const { kind, title, language, fingerprint, sha1, text, wholeText, outlinks, fields, unmatched } = analysis;
+  const content = isSuccess(state.status);
+  const version = {
+    ...stateIn(state),
+    time,
+    type,
+    size: body.length,
+    sha1: drawn ? archiveDigest(body) : sha1,
+    kind,
+    title: content ? title : undefined,
+    language,
+    unmatched: content ? unmatched : undefined,
+    fingerprint,
+    analyser: analyserName(rules),
+  };
+  return {
+    version,
+    text,
+    wholeText,
+    outlinks: content ? outlinks : NO_OUTLINKS,
+    fields: content ? fields : undefined,
+    body: async () => body,
+    drawn: async () => drawn,
+  };
+}
