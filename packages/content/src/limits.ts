@@ -26,6 +26,10 @@ export const limits = Object.freeze({
   anchorTextChars: 500,
   textsPerLink: 20,
   titleChars: 1000,
+  descriptionChars: 1000,
+  alternatesPerPage: 300,
+  /** A link to a longer `#fragment` is not checked. */
+  fragmentChars: 500,
   /** The size of a pattern of text to ignore, once it is compiled. */
   patternSteps: 2000,
   patternsCached: 200,

@@ -3,6 +3,7 @@ import type { ContentKind } from './http/content-kind.ts';
 import { textRemover } from './ignored-text.ts';
 import { tidy } from './links/link-collector.ts';
 import { NO_OUTLINKS, type Outlinks } from './links/outlinks.ts';
+import type { Metadata } from './metadata.ts';
 import type { Rules } from './rules.ts';
 
 export interface Source {
@@ -18,6 +19,10 @@ export interface Analysis {
   readonly kind: ContentKind;
   readonly title?: string;
   readonly language?: string;
+  /** What an HTML page tells search engines, if anything. */
+  readonly metadata?: Metadata;
+  /** What a `#fragment` can name in an HTML page. */
+  readonly ids?: readonly string[];
   /** The visible text, a line for each block, without what the rules leave out. */
   readonly lines: readonly string[];
   /** Under `only`, all of the visible text. */
@@ -25,8 +30,12 @@ export interface Analysis {
   readonly outlinks: Outlinks;
   /** Under `ignore` or `only`, the links and resources of the parts that count. They are built when first read. */
   readonly watchedOutlinks?: Outlinks;
-  /** The targets of the links and the images whose changes count, sorted and without tokens. Only HTML has them. */
-  readonly watched?: { readonly links: readonly string[]; readonly images: readonly string[] };
+  /** The targets of the links and the images whose changes count, sorted and without tokens, and the metadata that counts. Only HTML has them. */
+  readonly watched?: {
+    readonly links: readonly string[];
+    readonly images: readonly string[];
+    readonly metadata?: Metadata;
+  };
   /** The text of each of the rules' fields that the body has. */
   readonly fields?: Readonly<Record<string, string>>;
   /** The rules' selectors that are meant for this kind of body, and match nothing in it. */

@@ -6,6 +6,9 @@ const ANALYSER_VERSION = 3;
 /** The last version to find links that the one before it missed on ordinary pages. */
 const LINKS_VERSION = 2;
 
+/** The first version to read metadata and the fragments of links. */
+const METADATA_VERSION = 3;
+
 /** How a site's pages are read. */
 export interface Rules {
   /** Selectors of parts whose changes do not count. Their links are still links. One that starts with `$` is a JSONPath. */
@@ -38,4 +41,9 @@ export function analyserName(rules: Rules): string {
 /** Whether a version was read by an earlier release, whose stored links may lack some that are found today. */
 export function isOutdated({ analyser }: { readonly analyser: string }): boolean {
   return Number.parseInt(analyser, 10) < LINKS_VERSION;
+}
+
+/** Whether a version was read by a release that stored neither its metadata nor the fragments of its links. */
+export function predatesMetadata({ analyser }: { readonly analyser: string }): boolean {
+  return !(Number.parseInt(analyser, 10) >= METADATA_VERSION);
 }

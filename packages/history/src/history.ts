@@ -1,4 +1,4 @@
-import type { Weighed } from '@webtable/content';
+import type { Metadata, Weighed } from '@webtable/content';
 import { notFound } from '@webtable/content/input';
 import { type Database, type Listing, WebtableError } from '@webtable/engine';
 import { pageKey, rowKey } from '@webtable/engine/web';
@@ -28,7 +28,9 @@ import { type DamagedPage, damagedPages } from './queries/damage.ts';
 import { type DiffOptions, diffText, type TextDiff } from './queries/diff.ts';
 import { type Feed, type FeedOptions, type FeedPages, readFeed, readFeedPages } from './queries/feed/feed.ts';
 import { type HostInfo, listHosts } from './queries/hosts.ts';
+import { LinkChecks } from './queries/link-checks.ts';
 import { Links } from './queries/links.ts';
+import { metadataOf } from './queries/metadata.ts';
 import { PageKeys } from './queries/page-keys.ts';
 import { Pages } from './queries/pages.ts';
 import { Reports } from './queries/reports/reports.ts';
@@ -40,6 +42,7 @@ import { wasEverDrawn } from './record/sources.ts';
 import { newStore, type Store } from './record/store.ts';
 import { type Redated, type RedateOptions, redate } from './redate.ts';
 import type { Difference } from './schema/feed.ts';
+import type { Version } from './schema/model.ts';
 import type { Site } from './schema/site.ts';
 import { openTables, type Tables } from './schema/tables.ts';
 import type { Sites } from './sites/sites.ts';
@@ -55,6 +58,7 @@ export class History {
   readonly db: Database;
   readonly pages: Pages;
   readonly links: Links;
+  readonly linkChecks: LinkChecks;
   readonly sites: Sites;
   readonly clock: Clock;
   readonly reports: Reports;
@@ -71,6 +75,7 @@ export class History {
     this.clock = new Clock(tables);
     this.pages = new Pages(this.#store);
     this.links = new Links(tables);
+    this.linkChecks = new LinkChecks(tables);
     this.reports = new Reports(this.#store);
     this.alerts = new Alerts(this.#store, this.clock);
   }
@@ -202,6 +207,11 @@ export class History {
   /** Each value that a field has taken, newest first. */
   values(options?: ValueOptions): Promise<FieldValue[]> {
     return listValues(this.#store.tables, options);
+  }
+
+  /** A version's indexability, canonical, description and hreflang. Undefined for a redirect or an error. */
+  metadata(url: string, version: Version): Promise<Metadata | undefined> {
+    return metadataOf(this.#store, pageKey(url), version);
   }
 
   /** How the visible text differs between two times, or by default in the last change. */

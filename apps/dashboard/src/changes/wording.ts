@@ -44,6 +44,7 @@ const PARTS: Readonly<Record<Difference['part'], string | undefined>> = {
   title: 'The title changed.',
   links: 'The text is the same, and its links changed.',
   images: 'The text is the same, and its images changed.',
+  metadata: 'The text is the same, and what it tells search engines changed.',
   bytes: 'The file changed.',
   unknown: 'The version before this one is no longer kept.',
 };

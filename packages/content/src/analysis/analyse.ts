@@ -94,7 +94,7 @@ export async function analyse(source: Source, rules: Rules = {}): Promise<Analys
 }
 
 /** What recording needs of an analysis. */
-export interface BodySummary extends Omit<Analysis, 'lines' | 'wholeLines' | 'watchedOutlinks' | 'watched'> {
+export interface BodySummary extends Omit<Analysis, 'lines' | 'wholeLines' | 'watchedOutlinks' | 'watched' | 'ids'> {
   readonly sha1: string;
   /** The lines as UTF-8. A string cut from a page would keep the whole page alive. */
   readonly text: Uint8Array;
@@ -103,12 +103,13 @@ export interface BodySummary extends Omit<Analysis, 'lines' | 'wholeLines' | 'wa
 
 export async function summariseBody(source: Source, rules: Rules): Promise<BodySummary> {
   const { kind, reading, fingerprint } = await examine(source, rules);
-  const { title, language, outlinks, fields, unmatched, text = new Uint8Array(), wholeLines } = reading;
+  const { title, language, metadata, outlinks, fields, unmatched, text = new Uint8Array(), wholeLines } = reading;
   const sha1 = archiveDigest(source.body);
   return {
     kind,
     title,
     language,
+    metadata,
     outlinks,
     fields,
     unmatched,

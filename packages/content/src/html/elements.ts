@@ -36,6 +36,7 @@ export const HIDDEN_BY_STYLE = 'data-webtable-hidden';
 /** Every attribute that `PageReader` looks at. */
 export const READ_ATTRIBUTES: readonly string[] = [
   ...names('style hidden href rel alt srcset srcdoc lang name content http-equiv type value open shadowrootmode'),
+  ...names('id hreflang'),
   HIDDEN_BY_STYLE,
   ...Array.from(RESOURCE_ATTRIBUTES.values(), Object.keys).flat(),
   ...Object.values(LAZY_ATTRIBUTES).flat(),
@@ -58,7 +59,7 @@ export interface Element {
   readonly isInvisible: boolean;
   readonly resources: readonly (readonly [attribute: string, role: Resource['role']])[] | undefined;
   readonly lazy: readonly LazyAttribute[] | undefined;
-  /** Of any other element's attributes, only those that may hide it matter. */
+  /** Of any other element's attributes, only its `id` and those that may hide it matter. */
   readonly hasReadAttributes: boolean;
 }
 

@@ -125,7 +125,7 @@ class Scanner {
       const nameStart = at++;
       while (at < html.length && html.charCodeAt(at) !== EQUALS && !endsName(html.charCodeAt(at))) at++;
       const name =
-        hasReadAttributes || mayHide(unit, at - nameStart)
+        hasReadAttributes || mayBeRead(unit, at - nameStart)
           ? WANTED.get(html.slice(nameStart, at).toLowerCase())
           : undefined;
       at = this.#skipSpace(at);
@@ -166,8 +166,9 @@ function adjustXlink(attributes: Record<string, string | undefined>): void {
   attributes['xlink:href'] = undefined;
 }
 
-/** Whether an attribute's first letter and length are those of `style`, `hidden` or `HIDDEN_BY_STYLE`. */
-function mayHide(first: number, length: number): boolean {
+/** Whether an attribute's first letter and length are those of `id`, `style`, `hidden` or `HIDDEN_BY_STYLE`. */
+function mayBeRead(first: number, length: number): boolean {
+  if (length === 2) return (first | 32) === 105;
   if (length === HIDDEN_BY_STYLE.length) return (first | 32) === 100;
   return length === 5 ? (first | 32) === 115 : length === 6 && (first | 32) === 104;
 }

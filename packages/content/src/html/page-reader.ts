@@ -1,8 +1,10 @@
+import { hasDirective } from '../http/robots-tags.ts';
 import { limits } from '../limits.ts';
 import { type RawLink, type RawResource, tidy } from '../links/link-collector.ts';
 import { cssReferences, refreshReference, srcsetReferences } from '../links/references.ts';
 import { type Attributes, type Element, HIDDEN_BY_STYLE, type Listener } from './elements.ts';
 import { type LineObserver, LineWriter } from './line-writer.ts';
+import { MetadataReader } from './read-metadata.ts';
 import { ASSET_REL, shownValue, waitingFor } from './resources.ts';
 
 const HIDDEN_STYLE = /(?:^|;)\s*display\s*:\s*none/i;
@@ -20,7 +22,7 @@ function isHidden({ name }: Element, attributes: Attributes): boolean {
 
 /** Whether the value of a robots meta tag or header asks that links not be followed. */
 export function saysNofollow(directives: string): boolean {
-  return directives.split(',').some((part) => /(?:^|\s)nofollow(?:\s|$)|^none$/i.test(part.trim()));
+  return hasDirective(directives, 'nofollow');
 }
 
 export interface ReaderOptions {
@@ -34,6 +36,9 @@ export class PageReader implements Listener {
   readonly links: RawLink[] = [];
   readonly resources: RawResource[] = [];
   readonly images: string[] = [];
+  /** What a `#fragment` can name. */
+  readonly ids: string[] = [];
+  readonly metadata = new MetadataReader();
   title: string | undefined;
   language: string | undefined;
   base: string | undefined;
@@ -75,7 +80,8 @@ export class PageReader implements Listener {
   open(element: Element, attributes: Attributes): void {
     const depth = ++this.#depth;
     if (this.#inertAt) return;
-    const { style } = attributes;
+    const { style, id } = attributes;
+    if (id) this.ids.push(id);
     if (element.isInvisible || isHidden(element, attributes)) this.#invisibleAt ||= depth;
     this.#separate(element, true);
     if (element.isControl && (element.name !== 'a' || attributes.href !== undefined)) this.#controlAt ||= depth;
@@ -128,6 +134,7 @@ export class PageReader implements Listener {
       case 'a':
         this.#link = href === undefined ? undefined : { href, kind: 'a', rel, text: '' };
         if (this.#link) this.links.push(this.#link);
+        if (attributes.name) this.ids.push(attributes.name);
         break;
       case 'area':
         if (href !== undefined) this.links.push({ href, kind: 'area', rel, text: alt });
@@ -147,8 +154,10 @@ export class PageReader implements Listener {
         break;
       case 'link':
         if (href && ASSET_REL.test(rel ?? '')) this.resources.push({ href, role: 'asset' });
+        else this.metadata.link(attributes);
         break;
       case 'meta':
+        this.metadata.meta(attributes);
         this.#meta(attributes);
         break;
       case 'base':

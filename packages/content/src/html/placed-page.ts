@@ -7,6 +7,7 @@ import { LinkCollector, tidy } from '../links/link-collector.ts';
 import { routeReader } from '../links/routes.ts';
 import { tokenRemover } from '../links/tokens.ts';
 import { urlCleaner } from '../links/urls.ts';
+import type { Metadata } from '../metadata.ts';
 import type { Source } from '../reading.ts';
 import type { Rules } from '../rules.ts';
 import type { Attributes, Element as ElementKind } from './elements.ts';
@@ -32,6 +33,7 @@ export interface PlacedPage {
   /** The whole page, whatever the rules leave out. A shadow root's contents are the children of its `<template>`. */
   readonly document: Document;
   readonly title: string | undefined;
+  readonly metadata: Metadata | undefined;
   /** The `lines` of `analyse`, in order. */
   readonly lines: readonly PlacedLine[];
   /** The targets in `Analysis.watched`, each time that they occur, in the page's order. */
@@ -58,6 +60,10 @@ class Placer implements TreeListener, LineObserver {
   #depth = 0;
   #linkChars = 0;
   #hasOtherText = false;
+
+  get metadata(): PageReader['metadata'] {
+    return this.#reader.metadata;
+  }
 
   enter(node: Element): void {
     this.#path.push(node);
@@ -131,6 +137,7 @@ export function readPlacedPage({ url, type, body, role }: Source, rules: Rules):
   return {
     document: tree.document,
     title: whole.title || undefined,
+    metadata: placer.metadata.finish(url, collector, rules),
     lines: placer.lines.flatMap(({ text: written, element, linkChars }) => {
       const text = withoutIgnored(written);
       return text ? [{ text, element, linkChars: Math.min(linkChars, text.length) }] : [];

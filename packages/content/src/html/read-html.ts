@@ -1,7 +1,9 @@
+import { fragmentsOf } from '../links/fragments.ts';
 import { LinkCollector } from '../links/link-collector.ts';
 import { routeReader } from '../links/routes.ts';
 import { tokenRemover } from '../links/tokens.ts';
 import { urlCleaner } from '../links/urls.ts';
+import { metadataLines } from '../metadata.ts';
 import { type Reading, readLines, readTitle, type Source } from '../reading.ts';
 import { isJsonPath, type Rules } from '../rules.ts';
 import { scanPage } from './html-scanner.ts';
@@ -36,7 +38,9 @@ export async function readHtml(
   const distinct = (urls: readonly string[]): string[] => [...new Set(urls)].sort();
   const hrefOf = ({ href }: { href: string }): string => href;
   const framed = selected.resources.filter(({ role }) => role !== 'asset');
+  const metadata = whole.metadata.finish(url, collector, rules);
   const watched = {
+    metadata: selected === whole ? metadata : selected.metadata.finish(url, collector, rules),
     links: distinct([...targets(selected.links.map(hrefOf), false), ...targets(framed.map(hrefOf), true)]),
     images: distinct(targets(selected.images, true)),
   };
@@ -45,9 +49,16 @@ export async function readHtml(
     text,
     title: whole.title || undefined,
     language: whole.language,
+    metadata,
+    ids: whole.ids,
     lines,
     wholeLines: hasOnly ? whole.lines : undefined,
-    outlinks: { links, resources, nofollow: whole.nofollow || undefined },
+    outlinks: {
+      links,
+      resources,
+      fragments: fragmentsOf(url, whole, collector),
+      nofollow: whole.nofollow || undefined,
+    },
     watchedOutlinks:
       selected === whole
         ? undefined
@@ -60,6 +71,7 @@ export async function readHtml(
       ...noticed,
       watched.links.join(' '),
       watched.images.join(' '),
+      metadataLines(watched.metadata).join('\n'),
       isCut ? html : '',
     ],
   };

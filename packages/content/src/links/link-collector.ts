@@ -31,6 +31,7 @@ export class LinkCollector {
   readonly #absolute: (reference: string) => string | undefined;
   readonly #clean: (url: string) => string;
   readonly #resolved = new Map<string, string | undefined>();
+  readonly #hasBase: boolean;
   #bytes = 0;
 
   /** Without `routes`, a link leads to the page without its fragment. */
@@ -47,6 +48,18 @@ export class LinkCollector {
     const absolute = resolverFor((base !== undefined && resolveUrl(encodeQuery(base, charset), page)) || page);
     this.#absolute = charset === 'UTF-8' ? absolute : (reference) => absolute(encodeQuery(reference, charset));
     this.#clean = clean;
+    this.#hasBase = base !== undefined;
+  }
+
+  /** As `resolve`, but the page itself counts too. */
+  absolute(href: string): string | undefined {
+    const url = this.#absolute(href);
+    return url === this.#page ? url : url && this.#clean(url);
+  }
+
+  /** Whether a reference leads to the page itself. */
+  isOwn(href: string): boolean {
+    return (href.startsWith('#') && !this.#hasBase) || this.absolute(href) === this.#page;
   }
 
   /** Undefined for the page itself, and for what is not a web page. */

@@ -13,6 +13,8 @@ export interface Resource {
 export interface Outlinks {
   readonly links: readonly Link[];
   readonly resources: readonly Resource[];
+  /** The `#fragments` that it links to on its own site, by URL. Under its own URL are those that it lacks. */
+  readonly fragments?: Readonly<Record<string, readonly string[]>>;
   /** Set if a robots meta tag asks that its links not be followed. */
   readonly nofollow?: boolean;
 }

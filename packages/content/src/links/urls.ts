@@ -115,3 +115,8 @@ export function refreshTarget(refresh: string | undefined, from: string): string
   const reference = refresh && refreshReference(refresh);
   return reference ? resolveUrl(reference.url, from) : undefined;
 }
+
+const SITE = /^https?:\/\/(?:www\.)?([^/]*)/;
+
+/** Whether two normalised URLs have one host and port, apart from the scheme and `www.`. */
+export const isSameSite = (a: string, b: string): boolean => SITE.exec(a)?.[1] === SITE.exec(b)?.[1];

@@ -10,11 +10,11 @@ const NAMES = words(`a a A address area b b base basefont bgsound blockquote bod
   span span style summary svg table tbody td template text textarea tfoot th thead title TITLE tr ul use video wbr xmp`);
 const ATTRIBUTES =
   words(`href href HREF src srcset alt rel style STYLE hidden data-webtable-hidden class lang name content http-equiv
-  poster data-src background type value open xlink:href xml:lang srcdoc shadowrootmode slot`);
+  poster data-src background type value open xlink:href xml:lang srcdoc shadowrootmode slot id ID hreflang`);
 const VALUES = [
   ...['', '/a', 'b.html?x=1&copy=2&amp;y', 'c d', 'a>b', '&lt;', '/', 'é', 'stylesheet', 'robots', 'nofollow', 'open'],
   ...['refresh', '0;url=/next', 'display:none', 'background:url(/bg.png)', 'one.png 1x, two.png 2x', 'submit'],
-  ...['hidden', 'image', '<img src=in.png>', 'a\r\nb'],
+  ...['hidden', 'image', '<img src=in.png>', 'a\r\nb', 'canonical', 'alternate', 'description', 'noindex'],
 ];
 const TEXTS = ['word', 'more', '12', ' ', '\n', '\t\r\n', 'two\nlines', 'a\rb', '&amp;', '&nbsp;', '&#32;', '日本語'];
 const SCRAPS = [

@@ -32,6 +32,7 @@ export async function entryOf(
     kind,
     title: content ? title : undefined,
     language,
+    metadata: content ? analysis.metadata : undefined,
     unmatched: content ? unmatched : undefined,
     fingerprint,
     analyser: analyserName(rules),

@@ -17,6 +17,7 @@ import { asBuffer, hasBody } from './bodies.ts';
 import { BodySurvey } from './body-survey.ts';
 import { isSwitch, type Side } from './drawing-switch.ts';
 import { entryOf } from './entry.ts';
+import { noindexHeaderOf } from './noindex-header.ts';
 import { outageOf, reportOutages } from './outages.ts';
 import { type Entry, type Mutation, type PageWrite, WritePlanner } from './page-write.ts';
 import { keepScreenshot } from './screenshots.ts';
@@ -181,7 +182,8 @@ export async function planCapture(
   }
 
   const late = summary !== undefined && time < summary.lastVisit;
-  const differs = sameState(visit.state, before?.version) ? undefined : visit.state;
+  const inForce = same && { ...same, noindexHeader: await noindexHeaderOf(tables, key, same, time) };
+  const differs = sameState(visit.state, inForce ?? before?.version) ? undefined : visit.state;
   const contents = differs && (await contentsOf(response, differs, before));
   // A 304 whose stored body is lost can only confirm the version in force.
   if (differs && !contents && before) visit = { ...visit, state: stateIn(before.version), drew: undefined };

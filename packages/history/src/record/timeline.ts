@@ -4,6 +4,7 @@ import type { Listing } from '@webtable/engine';
 import {
   type ChangeKind,
   isAsset,
+  noindexHeadersDiffer,
   type State,
   sameAnswer,
   sameState,
@@ -14,6 +15,7 @@ import {
 import type { Tables } from '../schema/tables.ts';
 import { readBody } from './bodies.ts';
 import { hasContent, isSwitch, type Side, sidesOfSwitch } from './drawing-switch.ts';
+import { noindexHeaderOf } from './noindex-header.ts';
 import type { Entry, WritePlanner } from './page-write.ts';
 import { asSource, readDrawn, wasEverDrawn } from './sources.ts';
 
@@ -199,6 +201,8 @@ export class Timeline {
     if (!isSuccess(now.status))
       return isSuccess(old.status) || isGone(old.status) || old.location !== now.location ? 'moved' : undefined;
     if (!isSuccess(old.status)) return lastContent ? 'back' : 'changed';
+    const hadNoindex = await noindexHeaderOf(this.#tables, this.#key, old, now.time - 1);
+    if (noindexHeadersDiffer(hadNoindex, now.noindexHeader)) return 'changed';
     const switches = isSwitch(old, now);
     const [one, other] = switches
       ? (await this.sides(before, after, lastDrawn)).map(({ analysis }) => analysis?.fingerprint)

@@ -9,7 +9,7 @@ import {
   redirectTarget,
   summariseOnAnyThread,
 } from '@webtable/content';
-import { header, holdsWholeFile, isAnswer, isSuccess } from '@webtable/content/http';
+import { hasNoindexHeader, header, holdsWholeFile, isAnswer, isSuccess } from '@webtable/content/http';
 import { normaliseUrl } from '@webtable/engine/web';
 import type { Capture, Response } from '@webtable/warc';
 import { isAsset, type State, sameAnswer, stateIn, type Version, type Visit } from '../schema/model.ts';
@@ -36,7 +36,8 @@ function servedVisit(capture: Response, url: string, rules: Rules, inForce: Stat
     status >= 300 && status < 400
       ? redirectTarget(header(capture.headers, 'location'), normaliseUrl(url), rules)
       : undefined;
-  return { status, headers, size, state: { status, digest: bodyDigest(body), location } };
+  const noindexHeader = isSuccess(status) ? hasNoindexHeader(headers) : undefined;
+  return { status, headers, size, state: { status, digest: bodyDigest(body), location, noindexHeader } };
 }
 
 /** Whether a capture that a page loaded needs a mark to keep it from being a page itself. */

@@ -7,7 +7,7 @@ import type { ChangeKind } from './model.ts';
 /** A change, by its column in the table of changes. */
 export type ChangeKey = readonly [time: number, key: string, cause: string];
 
-export type PagePart = 'text' | 'title' | 'links' | 'images' | 'bytes';
+export type PagePart = 'text' | 'title' | 'links' | 'images' | 'metadata' | 'bytes';
 
 /** One of the edits that make up a change. */
 export interface WeighedEdit extends Weighed {

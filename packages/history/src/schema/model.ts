@@ -1,4 +1,4 @@
-import type { ContentKind, Weighed } from '@webtable/content';
+import type { ContentKind, Metadata, Weighed } from '@webtable/content';
 import type { Headers } from '@webtable/content/http';
 
 /** What two captures must share to be one version. */
@@ -12,6 +12,8 @@ export interface State {
   readonly drawn?: string;
   /** Set if it is known only as something that a drawn page loaded. It then counts as an asset, whatever its type. */
   readonly loaded?: true;
+  /** Whether an `X-Robots-Tag` header says `noindex`. Only a success has it, and not one that the first release stored. */
+  readonly noindexHeader?: boolean;
 }
 
 export interface Visit {
@@ -46,6 +48,8 @@ export interface StoredVersion extends State {
   readonly kind: ContentKind;
   readonly title?: string;
   readonly language?: string;
+  /** What the body tells search engines. `history.metadata` adds the header, and reads what the first release did not. */
+  readonly metadata?: Metadata;
   /** The selectors of its rules that matched nothing. */
   readonly unmatched?: readonly string[];
   /** A digest of what a reader would notice, and the analyser and rules under which that holds. */
@@ -100,12 +104,18 @@ export function weightOf({ kind, weight = 'major', reason = REASONS[kind] }: Sto
 }
 
 /** Only the fields of a state, from a version that has more. */
-export function stateIn({ status, digest, location, drawn, loaded }: State): State {
-  return { status, digest, location, ...(drawn && { drawn }), ...(loaded && { loaded }) };
+export function stateIn({ status, digest, location, drawn, loaded, noindexHeader }: State): State {
+  return { status, digest, location, noindexHeader, ...(drawn && { drawn }), ...(loaded && { loaded }) };
+}
+
+/** One that is not known agrees with either, so that an upgrade is no change. */
+export function noindexHeadersDiffer(a: boolean | undefined, b: boolean | undefined): boolean {
+  return a !== undefined && b !== undefined && a !== b;
 }
 
 /** Whether the server gave the same answer. */
 export function sameAnswer(a: State | undefined, b: State | undefined): boolean {
+  if (noindexHeadersDiffer(a?.noindexHeader, b?.noindexHeader)) return false;
   return a?.status === b?.status && a?.digest === b?.digest && a?.location === b?.location;
 }
 

@@ -6,6 +6,7 @@ import { DRAWINGS } from './drawings.ts';
 import { FEED } from './feed.ts';
 import { FIELDS } from './fields.ts';
 import { IMAGES } from './images.ts';
+import { LINK_CHECKS } from './link-checks.ts';
 import type { PageSummary, StoredChange, StoredVersion, Visit } from './model.ts';
 import { NewerTable } from './newer-table.ts';
 import { PENDING } from './pending.ts';
@@ -78,6 +79,7 @@ export interface Tables {
   readonly images: NewerTable<typeof IMAGES>;
   readonly drawings: NewerTable<typeof DRAWINGS>;
   readonly alerts: NewerTable<typeof ALERTS>;
+  readonly linkChecks: NewerTable<typeof LINK_CHECKS>;
   /** Starts a batch of derived data. Under `withLease`, it commits only while this process holds the lease. */
   readonly batch: () => Batch;
 }
@@ -99,6 +101,7 @@ export async function openTables(db: Database): Promise<Tables> {
     images: await NewerTable.open(db, 'webtable.images', IMAGES),
     drawings: await NewerTable.open(db, 'webtable.drawings', DRAWINGS),
     alerts: await NewerTable.open(db, 'webtable.alerts', ALERTS),
+    linkChecks: await NewerTable.open(db, 'webtable.checks', LINK_CHECKS),
     // Last, so that a reader who finds this table finds them all.
     pages: await db.table(PAGES_TABLE, PAGES),
   };

@@ -77,7 +77,7 @@ function explanation(item: Item): string {
   if (kind === 'back' && passages?.length) return 'It differs from how it last was:';
   if (kind !== 'changed') return '';
   if (weight === 'minor') return `A minor change: ${reason}.`;
-  if (part === 'title' || part === 'links' || part === 'images') return `In its ${part}:`;
+  if (part === 'title' || part === 'links' || part === 'images' || part === 'metadata') return `In its ${part}:`;
   if (part === 'bytes') return 'The file is different, and has no text to compare.';
   if (part === 'text') return '';
   return lost ? 'A stored body is lost, so the words cannot be shown.' : 'The two versions could not be compared.';

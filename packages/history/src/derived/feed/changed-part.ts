@@ -1,4 +1,4 @@
-import type { Analysis } from '@webtable/content';
+import { type Analysis, metadataLines, withNoindexHeader } from '@webtable/content';
 import { isSameText } from '@webtable/content/diff';
 import { isSuccess } from '@webtable/content/http';
 import { unlessLost } from '../../record/bodies.ts';
@@ -7,7 +7,7 @@ import type { Version } from '../../schema/model.ts';
 
 export interface ChangedPart {
   readonly part: PagePart;
-  /** Lines of text, the title, URLs, or a line with the body's digest. */
+  /** Lines of text, the title, URLs, metadata, or a line with the body's digest. */
   readonly before: readonly string[];
   readonly after: readonly string[];
 }
@@ -22,6 +22,7 @@ async function partsOf(read: Read, version: Version): Promise<Record<PagePart, r
     title: title ? [title] : [],
     links: watched?.links ?? [],
     images: watched?.images ?? [],
+    metadata: metadataLines(withNoindexHeader(watched?.metadata, version.noindexHeader)),
     bytes: [`${size} bytes, ${digest}`],
   };
 }
@@ -29,7 +30,8 @@ async function partsOf(read: Read, version: Version): Promise<Record<PagePart, r
 async function firstDiffering(read: Read, [from, to]: readonly [Version, Version]): Promise<ChangedPart> {
   const [old, now] = [await partsOf(read, from), await partsOf(read, to)];
   const part =
-    (['text', 'title', 'links', 'images'] as const).find((each) => !isSameText(old[each], now[each])) ?? 'bytes';
+    (['text', 'title', 'links', 'images', 'metadata'] as const).find((each) => !isSameText(old[each], now[each])) ??
+    'bytes';
   return { part, before: old[part], after: now[part] };
 }
 
