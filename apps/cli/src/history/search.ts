@@ -27,12 +27,14 @@ function emphasised({ snippet, marks }: Hit): string {
 }
 
 async function printHit(hit: Hit): Promise<void> {
-  const { url, title, snippet, anchorText, appearedAt, vanishedAt } = hit;
+  const { url, title, snippet, anchorText, presence } = hit;
   await print(`${url}  ${title}`.trimEnd());
   if (snippet) await write(`  ${emphasised(hit)}\n`);
   if (anchorText) await print(`  Linked to as "${anchorText}".`);
-  const vanished = vanishedAt === undefined ? '' : `, vanished ${formatTime(vanishedAt)}`;
-  if (appearedAt !== undefined) await print(`  Appeared ${formatTime(appearedAt)}${vanished}.`);
+  for (const [index, { appearedAt, vanishedAt }] of presence.entries()) {
+    const vanished = vanishedAt === undefined ? '' : `, vanished ${formatTime(vanishedAt)}`;
+    await print(`  ${index === 0 ? 'Appeared' : 'Back'} ${formatTime(appearedAt)}${vanished}.`);
+  }
   await print('');
 }
 
@@ -41,7 +43,7 @@ function search(words: string[], { db, json, csv, at, site, ever, limit }: Searc
     const page = (cursor: string | undefined, shown: number) =>
       history.search(words.join(' '), { under: site, at, ever, cursor, limit: Math.min(BATCH, limit - shown) });
     let results = await page(undefined, 0);
-    const { total, pending } = results;
+    const { total, pending, outdated } = results;
     const printRow = csv && (await startCsv(SEARCH_COLUMNS));
     for (let shown = 0; ; results = await page(results.cursor, shown)) {
       for (const hit of results.items)
@@ -50,6 +52,10 @@ function search(words: string[], { db, json, csv, at, site, ever, limit }: Searc
       if (!results.cursor || shown >= limit) break;
     }
     if (pending) tell('Some pages are not indexed yet. Unless a crawl is running, run "webtable reindex --pending".');
+    if (outdated)
+      tell(
+        'An earlier release built this index, so C++, Turkish and Korean may match wrongly until "webtable reindex".',
+      );
     if (total > limit) tell(`${counted(total, 'page')} match; --limit shows more than ${limit}.`);
     else if (total === 0 && !json && !csv)
       tell(`No page matches${ever ? '' : '; --ever also looks in text that has since vanished'}.`);
@@ -63,7 +69,7 @@ export function addSearchCommand(program: Command): void {
     'find the pages that have all of the words and "phrases", best first',
     'search refund policy --site example.org',
     `search '"never sell" -draft' --at 2021`,
-    `search '"never sell"' --ever`,
+    `search '"never sell" -site:example.org' --ever`,
   )
     .addOption(atOption())
     .option('--site <url>', 'only under a URL or a domain')

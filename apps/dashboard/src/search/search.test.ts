@@ -50,3 +50,23 @@ test('a search is narrowed by "site" as it is by "under"', async () => {
     1, 0, 0,
   ]);
 });
+
+test('words that went and came back show every period', async () => {
+  const { history, html } = await newDashboard();
+  for (let n = 1; n <= 11; n++) await history.record(response('/', day(n), n % 2 ? 'In stock' : 'Sold out'));
+  await history.updateDerived();
+  const dates = load(await html('/search?q=stock'))('.hit-times a:has(time)').toArray();
+  const label = (n: number) => `${n === 0 ? 'Appeared' : n % 2 ? 'Vanished' : 'Back'} ${n + 1} Jan 2024`;
+  expect(dates.map((date) => load(date).text())).toEqual(Array.from({ length: 11 }, (_, n) => label(n)));
+});
+
+test('a hit is replayed as of the moment, unless its words had vanished by then', async () => {
+  const { html } = await dashboard();
+  const replay = async (query: string) => load(await html(`/search?q=never&${query}`))('.hit-replay');
+  expect((await replay('at=2024-01-05')).attr('href')).toMatch(/^\/web\/20240105\d+at_\//);
+  const vanished = await replay('ever=true');
+  expect([vanished.text(), vanished.attr('href')]).toEqual([
+    'Replay as it was',
+    expect.stringMatching(/^\/web\/20240101/),
+  ]);
+});

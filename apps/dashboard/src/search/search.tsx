@@ -1,7 +1,7 @@
 import type { SearchResults } from '@webtable/history';
 import { queryProblem } from '@webtable/history/queries';
 import { SEARCH_COLUMNS } from '@webtable/service/views';
-import { AsOfField, Card, Empty, Heading, Icon, Notice, Pager, plural, Tabs } from '../components/index.ts';
+import { AsOfField, Card, Empty, Heading, Icon, Input, Notice, Pager, plural, Tabs } from '../components/index.ts';
 import { useHere, useView } from '../components/view.ts';
 import { limits } from '../limits.ts';
 import { address, badParameter, integer, oneOf, text } from '../shell/params.ts';
@@ -15,6 +15,7 @@ const EXAMPLES = [
   ['"never sell your data"', 'The words in this order'],
   ['refund -draft', 'Pages with the first word and without the second'],
   ['refund site:example.org', 'Only in this domain, or under a URL'],
+  ['refund -site:example.org', 'Everywhere but there'],
 ] as const;
 
 function Form() {
@@ -31,7 +32,7 @@ function Form() {
         autofocus={!q}
         required
       />
-      <input name="under" value={under || site} aria-label="Site or URL" placeholder="All sites" />
+      <Input name="under" {...(site && !under && { value: site })} aria-label="Site or URL" placeholder="All sites" />
       {ever && <input type="hidden" name="ever" value={ever} />}
       <AsOfField />
       <button type="submit" class="primary">
@@ -118,6 +119,7 @@ export const search = screen({
   section: 'Search',
   reads: 'any page',
   params: PARAMS,
+  fields: { under: 'Site or URL', site: 'Site or URL' },
   async load({ history, params: { q, ever, under, site, ...paging }, at, format }): Promise<Loaded> {
     if (under && site) throw badParameter('site', 'It is another name for "under", so give only one.');
     const options = { ...paging, under: under ?? site };
@@ -136,6 +138,12 @@ export const search = screen({
         <Notice tone="warn">
           Some pages are not indexed yet. They will be when the crawl ends or, if none is running, after{' '}
           <code>webtable reindex --pending</code>.
+        </Notice>
+      )}
+      {results.outdated && (
+        <Notice tone="warn">
+          An earlier release built this index, so names such as C++, and Turkish and Korean words, may match wrongly
+          until you run <code>webtable reindex</code>.
         </Notice>
       )}
       {q?.trim() && !results.problem ? <Results results={results} ever={ever === 'true'} /> : <Help />}

@@ -12,6 +12,8 @@ export const searchStyles = `
 .hit .title { font-size: 1rem; }
 .hit p { margin: 6px 0 0; overflow-wrap: anywhere; }
 .hit-times { display: grid; justify-items: start; align-content: start; gap: 2px; color: var(--muted); font-size: 0.8125rem; }
+.hit-times summary { cursor: pointer; }
+.hit-times details > div { display: grid; justify-items: start; gap: 2px; }
 .hit-times a { color: inherit; }
 .hit-times .vanished { color: var(--bad); }
 .hit-times .hit-replay { color: var(--accent); font-weight: 550; }

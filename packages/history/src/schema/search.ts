@@ -18,6 +18,8 @@ export interface Manifest {
   /** The documents that are pages' own texts, and their words. */
   texts: number;
   words: number;
+  /** The version of the rules by which its texts were split into words. It is 1 if it is left out. */
+  wordRules?: 1 | 2;
 }
 
 /** What the index has of one page. */

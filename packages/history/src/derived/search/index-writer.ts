@@ -6,6 +6,7 @@ import { Documents, Field } from './documents.ts';
 import { mergeSegments } from './merge.ts';
 import type { Interval } from './page-documents.ts';
 import { SegmentBuilder } from './segment-builder.ts';
+import { wordRulesOf } from './words.ts';
 
 export interface NewDocument extends Interval {
   readonly title: string;
@@ -24,10 +25,10 @@ export class IndexWriter {
 
   private constructor(tables: Tables, manifest: Manifest) {
     this.#tables = tables;
-    this.#manifest = manifest;
+    this.#manifest = { ...manifest, wordRules: wordRulesOf(manifest) };
     this.#batch = tables.batch();
     this.#documents = new Documents(tables.search);
-    this.#segment = new SegmentBuilder(manifest.used.documents);
+    this.#segment = new SegmentBuilder(manifest.used.documents, wordRulesOf(manifest));
   }
 
   static async open(tables: Tables): Promise<IndexWriter> {
@@ -98,7 +99,7 @@ export class IndexWriter {
     await this.#batch.put(search, INDEX, { manifest: { '': this.#manifest } }).commit();
     this.#batch = this.#tables.batch();
     this.#documents = new Documents(search);
-    this.#segment = new SegmentBuilder(used.documents);
+    this.#segment = new SegmentBuilder(used.documents, wordRulesOf(this.#manifest));
   }
 
   async finish(signal: AbortSignal | undefined): Promise<void> {

@@ -1,4 +1,15 @@
 import { limits } from '../../limits.ts';
+import type { Manifest } from '../../schema/search.ts';
+
+/**
+ * The rules by which text is split into words. An index keeps the rules that it was begun with, and so do its searches,
+ * until it is rebuilt. Version 2 added full case folding, signs (`C++`, `.NET`) and the spaces of Korean.
+ */
+export type WordRules = NonNullable<Manifest['wordRules']>;
+export const WORD_RULES: WordRules = 2;
+
+export const wordRulesOf = ({ wordRules = 1, segments }: Manifest): WordRules =>
+  segments.length > 0 ? wordRules : WORD_RULES;
 
 /** Scripts that put no spaces between words, or join endings to them. Each letter is a word, and a query is a phrase. */
 const SCRIPTS = ['Han', 'Hiragana', 'Katakana', 'Hangul', 'Thai', 'Lao', 'Khmer', 'Myanmar'];
@@ -7,6 +18,14 @@ const SINGLE = `[[${SCRIPTS.map((script) => `\\p{scx=${script}}`).join('')}]&&[\
 const MARK = '[\\p{M}\\uff9e\\uff9f\\u1160-\\u11ff]';
 const LETTER = `[[\\p{L}\\p{N}]--${SINGLE}]`;
 const WORD = new RegExp(`(${SINGLE}${MARK}{0,8})|${LETTER}[${LETTER}\\p{M}\\xad]{0,1000}`, 'yv');
+const HANGUL = /\p{sc=Hangul}/u;
+/** The signs that end a name such as `C++`, `C#` or `18+`. Those of `a+b`, `n+1` and `page#top` join two words instead. */
+const END_SIGNS = new RegExp(`(?:[+＋]{2}|[+＋](?!\\d)|[#＃♯])(?![+＋#＃[${LETTER}--\\d]])`, 'yv');
+/** The dot of `.NET` and `ASP.NET`, and not the last of an ellipsis. */
+const START_DOT = /(?<=(?<!\.)\.)\p{L}/uy;
+/** Whether the code is that of `+` or `#`, or may be another form of them. */
+const mayBeSign = (code: number): boolean => code === 43 || code === 35 || code > 127;
+const DOT = 46;
 
 /** The lower case of each ASCII letter and digit, and 0 for the rest. */
 const LOWER = Uint8Array.from({ length: 128 }, (_, code) => {
@@ -17,12 +36,14 @@ const LOWER = Uint8Array.from({ length: 128 }, (_, code) => {
 const seen: string[] = Array(2 ** 16).fill('');
 
 /** Without letter case, width, ligatures, soft hyphens, and the accents and vowel points that people leave out. */
-export function fold(text: string): string {
+export function fold(text: string, rules: WordRules): string {
+  const lower = text
+    .normalize('NFKD')
+    .toLowerCase()
+    .replace(/[\u0300-\u036f]|[\u0591-\u05c7]|[\u064b-\u065f]|\p{Variation_Selector}|\xad/gu, '');
+  // Letters that share a capital, as Turkish ı and i do, become one.
   return (
-    text
-      .normalize('NFKD')
-      .toLowerCase()
-      .replace(/[\u0300-\u036f]|[\u0591-\u05c7]|[\u064b-\u065f]|\p{Variation_Selector}|\xad/gu, '')
+    (rules === 1 ? lower : lower.toUpperCase().toLowerCase().replaceAll('♯', '#'))
       .replaceAll('ς', 'σ')
       .replaceAll('ß', 'ss')
       .normalize('NFC')
@@ -45,11 +66,40 @@ function asciiWord(text: string, start: number, end: number, hash: number): stri
   return seen[slot];
 }
 
-/**
- * Calls `take` with each folded word and its place in the text. Punctuation between two letters that are words by
- * themselves gives an empty word, so that no phrase is found across it.
- */
-export function eachWord(text: string, take: (word: string, start: number, end: number) => void): void {
+/** A folded word, and its place in the text. */
+export interface Word {
+  readonly word: string;
+  readonly start: number;
+  readonly end: number;
+}
+
+/** `signed` is the same word with the signs next to it. A search for either finds it. */
+type Take = (word: string, start: number, end: number, signed?: Word) => void;
+
+function takeWithSigns(text: string, word: string, start: number, end: number, take: Take): void {
+  END_SIGNS.lastIndex = end;
+  START_DOT.lastIndex = start;
+  const signs = mayBeSign(text.charCodeAt(end)) ? END_SIGNS.exec(text)?.[0] : undefined;
+  if (signs) {
+    const signed = { word: word + fold(signs, WORD_RULES), start, end: end + signs.length };
+    // A single letter is another thing without its signs: C++ is not C, though Notepad++ is a notepad.
+    if (/^[a-z]$/.test(word)) take(signed.word, start, signed.end);
+    else take(word, start, end, signed);
+  } else if (text.charCodeAt(start - 1) === DOT && START_DOT.test(text))
+    take(word, start, end, { word: `.${word}`, start: start - 1, end });
+  else take(word, start, end);
+}
+
+/** The word that stands between two letters that are words by themselves, if no phrase is to be found across the gap. */
+function breakAt(text: string, start: number, end: number, rules: WordRules): string | undefined {
+  const isPunctuation = text.slice(start, end).trim() !== '';
+  if (rules === 1) return isPunctuation ? '' : undefined;
+  // Of these scripts, only Korean puts spaces between words. In the others a space may be where a line was wrapped.
+  return isPunctuation || HANGUL.test(text.charAt(start - 1) + text.charAt(end)) ? ' ' : undefined;
+}
+
+/** Calls `take` with each folded word and its place in the text. */
+export function eachWord(text: string, rules: WordRules, take: Take): void {
   const singles = new Map<string, string>();
   let singleEnd = -1;
   for (let start = 0, end = 0; start < text.length; start = Math.max(end, start + 1)) {
@@ -60,27 +110,38 @@ export function eachWord(text: string, take: (word: string, start: number, end: 
       if (code > 127 || LOWER[code] === 0) break;
       hash = Math.imul(hash ^ (LOWER[code] as number), 16_777_619);
     }
+    let word: string;
     if (code <= 127) {
       if (end === start) continue;
-      take(asciiWord(text, start, end, hash), start, end);
-      singleEnd = -1;
-      continue;
+      word = asciiWord(text, start, end, hash);
+    } else {
+      WORD.lastIndex = start;
+      const [found, single] = WORD.exec(text) ?? [];
+      end = start + (found?.length ?? ((text.codePointAt(start) as number) > 0xffff ? 2 : 1));
+      if (!found) continue;
+      if (single) {
+        const gap = singleEnd >= 0 && singleEnd < start ? breakAt(text, singleEnd, start, rules) : undefined;
+        if (gap !== undefined) take(gap, singleEnd, start);
+        if (!singles.has(single)) singles.set(single, fold(single, rules));
+        take(singles.get(single) as string, start, end);
+        singleEnd = end;
+        continue;
+      }
+      word = fold(found, rules).slice(0, limits.wordChars);
     }
-    WORD.lastIndex = start;
-    const [found, single] = WORD.exec(text) ?? [];
-    end = start + (found?.length ?? ((text.codePointAt(start) as number) > 0xffff ? 2 : 1));
-    if (!found) continue;
-    if (single) {
-      if (singleEnd >= 0 && singleEnd < start && text.slice(singleEnd, start).trim()) take('', singleEnd, start);
-      if (!singles.has(single)) singles.set(single, fold(single));
-      take(singles.get(single) as string, start, end);
-    } else take(fold(found).slice(0, limits.wordChars), start, end);
-    singleEnd = single ? end : -1;
+    if (rules === 1) take(word, start, end);
+    else takeWithSigns(text, word, start, end, take);
+    singleEnd = -1;
   }
 }
 
-export function wordsOf(text: string): string[] {
+/** The words to look for. A dot between two words only parts them, so `os.path` also finds "os path". */
+export function wordsOf(typed: string, rules: WordRules): string[] {
   const words: string[] = [];
-  eachWord(text, (word) => words.push(word));
+  let lastEnd = -1;
+  eachWord(typed, rules, (word, _, end, signed) => {
+    words.push(signed && signed.start !== lastEnd ? signed.word : word);
+    lastEnd = end;
+  });
   return words;
 }

@@ -43,6 +43,28 @@ test.each([
   ['데이터베이스를 만든다', '데이터베이스', true],
   ['ภาษาไทยง่าย', 'ไทย', true],
   ['हिन्दी भाषा', 'हिन्दी', true],
+  ['yapılandırma', 'YAPILANDIRMA', true],
+  ['YAPILANDIRMA', 'yapılandırma', true],
+  ['İSTANBUL', 'istanbul', true],
+  ['GROẞE', 'große', true],
+  ['Learn C++ now', 'c++', true],
+  ['Learn C++ now', 'C#', false],
+  ['Learn C++ now', 'C', false],
+  ['Learn C now', 'C++', false],
+  ['In C/C++17, or F♯.', 'c c++ f#', true],
+  ['Ｃ＃の本', 'C#', true],
+  ['a+b and n+1 on page#top', '"a b and n 1 on page top"', true],
+  ['Notepad++ editor', '"notepad editor" "notepad++ editor"', true],
+  ['A notepad', 'notepad++', false],
+  ['The .NET runtime', '"the .net runtime" "the net runtime"', true],
+  ['ASP.NET Core', '.NET asp.net', true],
+  ['A fishing net', '.NET', false],
+  ['Wait...net', '.NET', false],
+  ['아버지가 방에 들어간다', '가방', false],
+  ['아버지가 방에 들어간다', '"아버지가 방에"', true],
+  ['아버지가방에', '"아버지 방에"', false],
+  ['规模大型', '模。型', false],
+  ['数据 模型', '据模', true],
   ['__proto__ constructor', 'constructor', true],
   [`${'a'.repeat(300)} end`, 'a'.repeat(300), true],
 ])('in %j, a search for %j gives %j', async (text, query, expected) => {
@@ -119,6 +141,18 @@ test('results page without gaps or repeats, and keep to a site', async () => {
     cursor = page.cursor;
   } while (cursor);
   expect(seen.sort()).toEqual(paths.sort());
+});
+
+test('"-site:" leaves out a domain or a folder', async () => {
+  const history = await historyOf({ a: 'word', 'old/b': 'word', 'http://www.other.test/': 'word' });
+  expect(await found(history, 'word -site:site.test')).toEqual(['http://www.other.test/']);
+  expect(await found(history, 'word -site:other.test -SITE:"site.test/old/"')).toEqual(['a']);
+});
+
+test('a word is marked with its signs if they were asked for', async () => {
+  const history = await historyOf({ a: 'Use .NET or C++ in Notepad++.' });
+  const [{ snippet, marks }] = (await history.search('.net c++ notepad')).items;
+  expect(marks.map((mark) => snippet.slice(...mark))).toEqual(['.NET', 'C++', 'Notepad']);
 });
 
 test('a search says when pages wait to be indexed, and never shows an erased one', async () => {

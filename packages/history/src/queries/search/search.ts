@@ -4,13 +4,14 @@ import type { Page, Snapshot } from '@webtable/engine';
 import { urlOf } from '@webtable/engine/web';
 import { type Documents, Field, type KeptDocuments } from '../../derived/search/documents.ts';
 import { anchorTextIn, type Interval, unite } from '../../derived/search/page-documents.ts';
+import { WORD_RULES, wordRulesOf } from '../../derived/search/words.ts';
 import { hasPending } from '../../schema/pending.ts';
 import { readManifest } from '../../schema/search.ts';
 import { areasOf, inAreas } from '../../schema/site.ts';
 import type { Tables } from '../../schema/tables.ts';
 import type { ListOptions } from '../pages.ts';
 import { findMatches, has } from './matches.ts';
-import { parseQuery, type Query } from './query.ts';
+import { type Phrase, parseQuery, type Query } from './query.ts';
 import { type Candidate, type Found, Ranking } from './ranking.ts';
 import { type Snippet, snippetOf } from './snippets.ts';
 
@@ -43,6 +44,11 @@ export interface SearchResults extends Page<Hit> {
   readonly total: number;
   /** Set if there are pages that `updateDerived` has yet to index, so that results may be missing or out of date. */
   readonly pending: boolean;
+  /**
+   * Set if an earlier release built the index. Until `reindex` builds it again, `C++` is read as "c", a dotless ı differs
+   * from its capital, and Korean matches across spaces.
+   */
+  readonly outdated?: true;
 }
 
 /** For each of the pages, when its own text had all that is wanted and nothing unwanted. */
@@ -90,11 +96,19 @@ async function hitOf(
     title,
     time,
     score,
-    ...snippetOf((await search.value(key, 'text', fingerprint)) ?? '', query.wanted),
+    ...snippetOf((await search.value(key, 'text', fingerprint)) ?? '', query),
     ...presence.find(({ appearedAt, vanishedAt = Infinity }) => appearedAt <= time && time < vanishedAt),
     presence,
     anchorText: anchor && anchorTextIn(anchor[0]),
   };
+}
+
+/** The wanted phrases as one. */
+function together({ wanted, rules }: Query): Phrase {
+  const isKorean = (word: string | undefined): boolean => rules > 1 && /\p{sc=Hangul}/u.test(word ?? '');
+  return wanted.flatMap((phrase, index) =>
+    isKorean(wanted[index - 1]?.at(-1)) && isKorean(phrase[0]) ? [' ', ...phrase] : phrase,
+  );
 }
 
 /** Best first. It reads the postings of the query's words, and only the pages that it returns. */
@@ -105,15 +119,16 @@ export async function searchPages(
   options: SearchOptions,
 ): Promise<SearchResults> {
   const { at = Number.MAX_SAFE_INTEGER, ever = false, limit = 10, cursor = '0' } = options;
-  const query = parseQuery(typed);
-  const filters = [areasOf(options.under), query.areas].filter((areas) => areas !== undefined);
   if (!/^\d{1,9}$/.test(cursor)) throw invalid(`${quote(cursor)} is not a cursor for a search.`);
   const pending = await hasPending(tables.pending, 'page', 'rules');
   using snapshot = tables.db.snapshot();
   const search = snapshot.of(tables.search);
   const manifest = await readManifest(search);
-  const { wanted, unwanted } = query;
-  const phrases = [...wanted, ...unwanted, ...(wanted.length > 1 ? [wanted.flat()] : [])];
+  const query = parseQuery(typed, wordRulesOf(manifest));
+  const state = { pending, ...(query.rules !== WORD_RULES && { outdated: true as const }) };
+  const filters = [areasOf(options.under), query.areas].filter((areas) => areas !== undefined);
+  const { wanted, unwanted, excludedAreas } = query;
+  const phrases = [...wanted, ...unwanted, ...(wanted.length > 1 ? [together(query)] : [])];
   const matches = await findMatches(search, manifest.segments, phrases);
   const found: Found = {
     // The rarest phrase first, since only its documents can make a page a candidate.
@@ -121,13 +136,14 @@ export async function searchPages(
     unwanted: matches.splice(0, unwanted.length),
     together: matches[0],
   };
-  if (found.wanted[0]?.documents.length === 0) return { items: [], cursor: undefined, total: 0, pending };
+  if (found.wanted[0]?.documents.length === 0) return { items: [], cursor: undefined, total: 0, ...state };
   const documents = await kept.of(search);
   for (const each of [...found.wanted, ...found.unwanted]) await documents.load(each.documents);
 
   const ranking = new Ranking(found, documents, manifest, at, ever);
-  if (filters.length > 0) await documents.loadKeys(ranking.matched());
+  if (filters.length > 0 || excludedAreas.length > 0) await documents.loadKeys(ranking.matched());
   for (const areas of filters) ranking.keep((document) => inAreas(areas, documents.key(document)));
+  if (excludedAreas.length > 0) ranking.keep((document) => !inAreas(excludedAreas, documents.key(document)));
 
   const end = Number(cursor) + limit;
   const shown = ranking.best(end).slice(Number(cursor));
@@ -138,5 +154,5 @@ export async function searchPages(
     const hit = await hitOf([tables, snapshot], query, documents, candidate, intervals.get(candidate.page) ?? [], at);
     if (hit) items.push(hit);
   }
-  return { items, cursor: end < ranking.total ? `${end}` : undefined, total: ranking.total, pending };
+  return { items, cursor: end < ranking.total ? `${end}` : undefined, total: ranking.total, ...state };
 }

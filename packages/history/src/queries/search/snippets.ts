@@ -1,5 +1,5 @@
-import { eachWord, fold } from '../../derived/search/words.ts';
-import type { Phrase } from './query.ts';
+import { eachWord, fold, type Word, type WordRules } from '../../derived/search/words.ts';
+import type { Phrase, Query } from './query.ts';
 
 export interface Snippet {
   /** One line of the page's text, around the best match. */
@@ -22,16 +22,24 @@ interface Mark {
 }
 
 /** In order. A word that touches an edge of the window may have been cut, and does not count. */
-function marksIn(text: string, from: number, to: number, phrases: readonly Phrase[]): Mark[] {
-  const words: { word: string; start: number; end: number }[] = [];
-  eachWord(text.slice(from, to), (word, start, end) => {
-    if ((start > 0 || from === 0) && (from + end < to || to >= text.length))
-      words.push({ word, start: from + start, end: from + end });
+function marksIn(text: string, from: number, to: number, phrases: readonly Phrase[], rules: WordRules): Mark[] {
+  const words: (Word & { signed: Word | undefined })[] = [];
+  eachWord(text.slice(from, to), rules, (word, start, end, signed) => {
+    if ((start > 0 || from === 0) && (from + end < to || to >= text.length)) words.push({ word, start, end, signed });
   });
-  return words.flatMap(({ start }, index) =>
+  const found = (word: string | undefined, index: number): Word | undefined => {
+    const own = words[index];
+    return !word || own?.word === word ? own : own?.signed?.word === word ? own.signed : undefined;
+  };
+  return words.flatMap((_, index) =>
     phrases
-      .filter((phrase) => phrase.every((word, offset) => !word || words[index + offset]?.word === word))
-      .map((phrase) => ({ start, end: words[index + phrase.length - 1]?.end ?? start, phrase })),
+      .filter((phrase) => phrase.every((word, offset) => found(word, index + offset)))
+      .map((phrase) => ({
+        start: from + (found(phrase[0], index) as Word).start,
+        end: from + (found(phrase.at(-1), index + phrase.length - 1) as Word).end,
+        phrase,
+      }))
+      .sort((a, b) => a.start - b.start),
   );
 }
 
@@ -42,15 +50,15 @@ function merit(text: string, marks: readonly Mark[]): number {
   return 100 * new Set(marks.map(({ phrase }) => phrase)).size - lineBreaks;
 }
 
-function bestMarks(text: string, phrases: readonly Phrase[]): Mark[] {
+function bestMarks(text: string, { wanted: phrases, rules }: Query): Mark[] {
   let [chosen, highest, compared]: [Mark[], number, number] = [[], 0, 0];
   for (let from = 0; from < text.length && compared < WINDOWS_COMPARED; from += WINDOW_CHARS) {
     const to = from + WINDOW_CHARS + OVERLAP_CHARS;
-    const folded = fold(text.slice(from, to));
-    const possible = phrases.filter((phrase) => phrase.every((word) => folded.includes(word)));
+    const folded = fold(text.slice(from, to), rules);
+    const possible = phrases.filter((phrase) => phrase.every((word) => folded.includes(word.trim())));
     // Once there is a match, a window with fewer of the phrases cannot improve on it.
     if (possible.length === 0 || 100 * possible.length <= highest) continue;
-    const marks = marksIn(text, from, to, possible);
+    const marks = marksIn(text, from, to, possible, rules);
     if (marks.length > 0) compared++;
     for (const [index, first] of marks.entries()) {
       const near = marks.slice(index, index + 20).filter(({ start }) => start < first.start + CHARS - LEAD_CHARS);
@@ -61,9 +69,9 @@ function bestMarks(text: string, phrases: readonly Phrase[]): Mark[] {
   return chosen;
 }
 
-/** The stretch of a text that best shows the phrases, or its start if it has none of them. */
-export function snippetOf(text: string, phrases: readonly Phrase[]): Snippet {
-  const found = bestMarks(text, phrases);
+/** The stretch of a text that best shows the wanted phrases, or its start if it has none of them. */
+export function snippetOf(text: string, query: Query): Snippet {
+  const found = bestMarks(text, query);
   const first = found[0]?.start ?? 0;
   const last = Math.max(first, ...found.map(({ end }) => end));
   const lead = text.slice(Math.max(0, first - LEAD_CHARS), first);
