@@ -1,3 +1,5 @@
+import type { Metadata } from '../metadata.ts';
+
 /** The parts that surround what a page is about. */
 export type Frame = 'menu' | 'header' | 'footer' | 'sidebar' | 'banner' | 'related' | 'surroundings' | 'unseen';
 
@@ -21,7 +23,10 @@ export interface Block {
 }
 
 export interface Outline {
+  readonly url?: string;
   readonly title: string;
+  /** Undefined where there is no page to have any, as for a redirect. */
+  readonly metadata?: Metadata;
   readonly isHome?: boolean;
   /** Set if it is HTML. Other bodies are mostly data, in which a small number is there to be read. */
   readonly isPage?: boolean;

@@ -3,7 +3,7 @@ import { diffLines } from '../diff/lines.ts';
 import { type Block, isFrame, type Outline } from './blocks.ts';
 import { shapeOf } from './figures.ts';
 
-export type EditedPart = 'text' | 'title' | 'links' | 'images';
+export type EditedPart = 'text' | 'title' | 'links' | 'images' | 'metadata';
 
 /** Blocks that went, and those that came in their place. All lie in the content, or in one part of the frame. */
 export interface BlockEdit {

@@ -19,6 +19,7 @@ export function outlineHtml(source: Source, rules: Rules): Outline {
   });
   return {
     title: page.title ?? '',
+    metadata: page.metadata,
     isHome,
     isPage: true,
     lines: page.lines.map(({ text, element, linkChars }, index) => ({

@@ -15,7 +15,13 @@ async function read(source: Source, rules: Rules): Promise<Outline> {
     return (await import('./html-outline.ts')).outlineHtml(source, rules);
   const { title = '', lines, watched } = await analyse(source, rules);
   const [links = [], images = []] = [watched?.links, watched?.images];
-  return { title, lines: lines.map(unplaced), links: links.map(unplaced), images: images.map(unplaced) };
+  return {
+    title,
+    metadata: watched?.metadata,
+    lines: lines.map(unplaced),
+    links: links.map(unplaced),
+    images: images.map(unplaced),
+  };
 }
 
 /** All bytes that fail to decode look alike. */
@@ -28,5 +34,12 @@ export async function outlineOf(source: Source, rules: Rules): Promise<Outline> 
   const lines = outline.lines.map((line) =>
     /^[\p{Cf}\s]+$/u.test(line.text) ? { ...line, region: 'unseen' as const } : line,
   );
-  return { ...outline, lines, title: textRemover(rules)(outline.title), isPartial };
+  return {
+    ...outline,
+    url: source.url,
+    metadata: outline.metadata ?? {},
+    lines,
+    title: textRemover(rules)(outline.title),
+    isPartial,
+  };
 }

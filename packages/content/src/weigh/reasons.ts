@@ -16,6 +16,10 @@ export const inFrame = (frame: Frame): string => `only ${FRAMES[frame]}`;
 
 export const MINOR = {
   title: 'only the title',
+  description: 'only the description',
+  canonical: 'only the canonical',
+  hreflang: 'only the hreflang links',
+  noindex: 'only where it says noindex',
   clock: 'a clock',
   today: "today's date",
   age: 'only how long ago something was',
@@ -36,9 +40,14 @@ export const MAJOR = {
   partial: 'not all of the page can be read',
   revised: 'its date of revision changed',
   article: 'the main text changed',
+  noindex: 'it can no longer be indexed',
+  indexable: 'it can now be indexed',
+  canonicalLeaves: 'its canonical names another site',
+  canonicalReturns: 'its canonical no longer names another site',
+  canonicalOther: 'its canonical names another page',
 } as const;
 
-export const PARTS: Record<EditedPart, string> = {
+export const PARTS: Record<Exclude<EditedPart, 'metadata'>, string> = {
   text: 'the text changed',
   title: 'the title changed',
   links: 'a link changed',

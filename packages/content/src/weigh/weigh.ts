@@ -16,6 +16,7 @@ import {
   isToday,
   type Readings,
 } from './figures.ts';
+import { metadataEdits } from './metadata-edits.ts';
 import { inFrame, joinReasons, MAJOR, MINOR, PARTS } from './reasons.ts';
 import { isRepeated, mayBeRepeated, type SitePage, withoutCopies } from './repeats.ts';
 import { areSameImages, stayOnSites } from './targets.ts';
@@ -147,7 +148,7 @@ class Scales {
 }
 
 function* passagesIn({ part, removed, added }: BlockEdit): Generator<Passage> {
-  if (part === 'text' || part === 'title') return yield* passagesOf(textsOf(removed), textsOf(added));
+  if (part !== 'links' && part !== 'images') return yield* passagesOf(textsOf(removed), textsOf(added));
   for (const { text } of removed) yield [{ kind: 'removed', text }];
   for (const { text } of added) yield [{ kind: 'added', text }];
 }
@@ -156,7 +157,7 @@ function* passagesIn({ part, removed, added }: BlockEdit): Generator<Passage> {
 export async function weigh(before: Outline, after: Outline, background: Background): Promise<Weighing | undefined> {
   const edits = editsBetween(before, after, ({ removed, added }) => !isSameText(textsOf(removed), textsOf(added)));
   const scales = new Scales(before, after, background);
-  const weighed: (readonly [BlockEdit, Weighed])[] = [];
+  const weighed: (readonly [BlockEdit, Weighed])[] = [...metadataEdits(before, after)];
   for (const edit of edits) weighed.push([edit, await scales.weigh(edit)]);
   weighed.sort(([, a], [, b]) => Number(a.weight === 'minor') - Number(b.weight === 'minor'));
   const first = weighed[0]?.[1];

@@ -1,10 +1,11 @@
 import { createHash } from 'node:crypto';
-import { outlineOnAnyThread, type Rules } from '@webtable/content';
+import { outlineOnAnyThread, type Rules, withNoindexHeader } from '@webtable/content';
 import { type Passage, splitWords } from '@webtable/content/diff';
 import { isSuccess } from '@webtable/content/http';
 import { type Outline, type WeighedPassage, type Weighing, weigh } from '@webtable/content/weigh';
 import { limits } from '../../limits.ts';
 import { unlessLost } from '../../record/bodies.ts';
+import { noindexHeaderOf } from '../../record/noindex-header.ts';
 import { requireSource } from '../../record/sources.ts';
 import type { Store } from '../../record/store.ts';
 import { Timeline } from '../../record/timeline.ts';
@@ -59,7 +60,8 @@ function summarise({ weight, reason, passages, marks }: Weighing): Difference {
 
 async function outlineAt({ tables }: Store, key: string, version: Version, rules: Rules): Promise<Outline> {
   if (!isSuccess(version.status)) return NOTHING;
-  return outlineOnAnyThread(await requireSource(tables, key, version), rules);
+  const outline = await outlineOnAnyThread(await requireSource(tables, key, version), rules);
+  return { ...outline, metadata: withNoindexHeader(outline.metadata, await noindexHeaderOf(tables, key, version)) };
 }
 
 /** Compares a page's version at a time with the one before it, and weighs that, under the rules that its site has now. */
