@@ -33,6 +33,8 @@ export const limits = Object.freeze({
   /** How much of a value is shown in a drawing or a list of rows, and in a list of cells. */
   previewChars: 120,
   cellChars: 2000,
+  /** How much of a body is read for that, and for the charset that it declares. */
+  decodedBytes: 64 * 1024,
   /** A page is read on the main thread only if it has at most this many versions, and none is larger than this. */
   checkedVersions: 1000,
   smallBodyBytes: 256 * 1024,

@@ -1,4 +1,4 @@
-import { rowKey } from '@webtable/engine/web';
+import { pageKey } from '@webtable/engine/web';
 import type { History, Version, VersionPair } from '@webtable/history';
 import { limits } from '../limits.ts';
 
@@ -15,7 +15,7 @@ const FEW_CHANGES = 20;
 
 /** This reads the changes of the page's whole host. */
 async function majorTimes(history: History, url: string): Promise<Set<number>> {
-  const under = [{ from: rowKey(url), to: rowKey(url) }];
+  const under = [{ from: pageKey(url), to: pageKey(url) }];
   const changes = history.changes({ under, weight: 'major', limit: limits.listedChanges });
   return new Set(await changes.map(({ time }) => time).toArray());
 }

@@ -1,5 +1,5 @@
 // In a page's text, a table's row is one line with a bar between its cells.
-import { rowKey } from '@webtable/engine/web';
+import { pageKey } from '@webtable/engine/web';
 import type { History, Version } from '@webtable/history';
 import type { DiffRow } from './rows.ts';
 
@@ -18,8 +18,8 @@ export const cellsOf = (line: string): string[] => line.split(/(?<=^| )\|(?= )/)
 async function tableLines(history: History, { url, version }: Side): Promise<(line: string) => boolean> {
   if (version?.kind !== 'html') return () => version?.kind === 'document';
   const { outlineOf } = await import('@webtable/content/weigh');
-  const source = { url, type: version.type, body: await history.pages.body(url, version) };
-  const { lines } = await outlineOf(source, await history.sites.rulesFor(rowKey(url)));
+  const source = await history.pages.source(url, version);
+  const { lines } = await outlineOf(source, await history.sites.rulesFor(pageKey(url)));
   const rows = new Set(lines.flatMap(({ text, inTable }) => (inTable ? text : [])));
   return (line) => rows.has(line);
 }

@@ -1,5 +1,5 @@
 // An image that was replaced at its URL is a change of the pages that show it, though they have no new version.
-import { rowKey } from '@webtable/engine/web';
+import { pageKey } from '@webtable/engine/web';
 import type { Difference, History } from '@webtable/history';
 import { Card, Empty, Link, shortUrl, Time } from '../components/index.ts';
 import { pageHref, replayHref } from '../components/links.ts';
@@ -7,7 +7,7 @@ import { pageHref, replayHref } from '../components/links.ts';
 /** The page's change in the millisecond that ends at this time, if it is one of those. */
 export async function imagesReplaced(history: History, url: string, time: number | undefined) {
   if (time === undefined) return undefined;
-  const under = [{ from: rowKey(url), to: rowKey(url) }];
+  const under = [{ from: pageKey(url), to: pageKey(url) }];
   const [change] = await history
     .changes({ under, until: time, since: time - 999, weight: 'minor', limit: 1 })
     .toArray();

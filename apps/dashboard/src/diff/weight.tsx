@@ -1,6 +1,6 @@
 // How much the change between two versions matters, and why.
 import type { Passage } from '@webtable/content/diff';
-import { rowKey } from '@webtable/engine/web';
+import { pageKey } from '@webtable/engine/web';
 import type { History, VersionPair, Weighed, WeighedEdit } from '@webtable/history';
 import { capitalised, formatCount, plural, UnweighedNotice, WeightBadge } from '../components/index.ts';
 import { Passages } from './passages.tsx';
@@ -24,7 +24,7 @@ export async function weighingOf(
   const limit = VERSIONS_READ + 1;
   const versions = await history.pages.versions(url, { since: from.time + 1, at: to.time, limit }).toArray();
   if (versions.length === limit) return undefined;
-  const under = [{ from: rowKey(url), to: rowKey(url) }];
+  const under = [{ from: pageKey(url), to: pageKey(url) }];
   const found = versions.map(({ time, change }) =>
     change ? history.changes({ under, since: time, until: time, kinds: [change], limit: 1 }).toArray() : [],
   );

@@ -1,17 +1,31 @@
 import type { Comparator, FamilyInfo, TableInfo } from '@webtable/engine';
-import { withoutSecrets } from '@webtable/history';
+import { PAGES_TABLE } from '@webtable/history';
 import { familyOf, isDate, keyInUrl, readKeyInUrl } from '@webtable/service/views';
-import { AsOfField, Card, DataTable, Empty, formatBytes, Heading, Link, Pager, Time } from '../components/index.ts';
+import {
+  AsOfField,
+  Card,
+  DataTable,
+  Empty,
+  formatBytes,
+  Heading,
+  Input,
+  Link,
+  Pager,
+  Time,
+} from '../components/index.ts';
 import { href } from '../components/links.ts';
 import { limits } from '../limits.ts';
-import { blaming, integer, paging, required, text } from '../shell/params.ts';
+import { blaming, integer, oneOf, paging, required, text } from '../shell/params.ts';
 import { screen } from '../shell/screen.tsx';
 import { RowFigure } from './figure.tsx';
-import { type AnyKey, openTable, previewRow } from './rows.ts';
-import { type Shown, show } from './values.ts';
+import { suggestPrefix } from './prefix.ts';
+import { type AnyKey, openTable, previewRow, showCell } from './rows.ts';
+import type { Shown } from './values.ts';
 
 const ROWS = 20;
 const named = required(text);
+/** With `one`, only the column that `from` names. */
+const whichColumns = oneOf('all', 'one');
 
 const familyNamed = (info: TableInfo, name: string): FamilyInfo => blaming('family', () => familyOf(info, name));
 
@@ -48,8 +62,10 @@ export const tableRows = screen({
   section: 'Table',
   reads: 'any page',
   params: { table: named, prefix: text, family: text, cursor: text, limit: integer(1, limits.maxListItems, ROWS) },
+  fields: { prefix: 'Key prefix' },
   async load({ db, params: { table: name, prefix, family, ...paging }, at }) {
-    const { info, table } = await openTable(db, name);
+    const opened = await openTable(db, name);
+    const { info, table } = opened;
     const families = (family ? [familyNamed(info, family)] : info.families).map((each) => each.name);
     const start = prefix === undefined ? undefined : readKey('prefix', prefix, info.rowKey);
     const { items: keys, cursor } = await table.keys({ prefix: start, families, at, ...paging }).page();
@@ -57,26 +73,26 @@ export const tableRows = screen({
     for (const key of keys) {
       const cells: CellPreview[] = [];
       for (const each of families)
-        for await (const { qualifier, timestamp, value } of table.columns(key, each, { at, limit: family ? 3 : 1 }))
+        for await (const cell of table.columns(key, each, { at, limit: family ? 3 : 1 }))
           cells.push({
             family: each,
-            qualifier: keyInUrl(qualifier),
-            timestamp,
-            ...show(withoutSecrets(name, each, value), limits.previewChars),
+            qualifier: keyInUrl(cell.qualifier),
+            timestamp: cell.timestamp,
+            ...(await showCell(opened, key, each, cell, limits.previewChars)),
           });
       items.push({ key: keyInUrl(key), cells });
     }
-    return { rowKey: info.rowKey, families: info.families.map((each) => each.name), items, cursor };
+    const suggestion = prefix && items.length === 0 ? await suggestPrefix(opened, prefix, at) : undefined;
+    return { rowKey: info.rowKey, families: info.families.map((each) => each.name), items, cursor, suggestion };
   },
   title: (_, { table }) => `Rows of ${table}`,
-  render: ({ rowKey, families, items, cursor }, { table, prefix, family }) => (
+  render: ({ rowKey, families, items, cursor, suggestion }, { table, family }) => (
     <div class="stack">
       <Heading title={table} above={<Link to="/table">Tables</Link>} below="Each row with its first cells.">
         <form class="toolbar" action="/table/rows">
           <input type="hidden" name="table" value={table} />
-          <input
+          <Input
             name="prefix"
-            value={prefix}
             class="grow"
             aria-label="The start of a row key"
             placeholder={rowKey === 'bytes' ? 'Key prefix, in hex' : 'Key prefix'}
@@ -94,7 +110,20 @@ export const tableRows = screen({
       <Card flush>
         {items.length === 0 && (
           <Empty title="No rows">
-            <p>Try a shorter prefix or a later time. In the webtable, keys start with a reversed host: org.example/.</p>
+            {suggestion ? (
+              <p>
+                Some start with{' '}
+                <Link to={href('/table/rows', { table, prefix: suggestion, family })}>{suggestion}</Link>
+              </p>
+            ) : (
+              <p>Try a shorter prefix or a later time.</p>
+            )}
+            {table === PAGES_TABLE && (
+              <p>
+                A key starts with its host in reverse, as in <code>org.example</code>. Then comes the path for https,
+                and <code>:http</code> before the path for http.
+              </p>
+            )}
           </Empty>
         )}
         {items.map(({ key, cells }) => (
@@ -145,28 +174,40 @@ export const tableCells = screen({
   path: '/table/cells',
   section: 'Table',
   reads: 'any page',
-  params: { table: named, key: text, family: named, from: text, ...paging },
-  async load({ db, params: { table: name, key = '', family, from, ...paging }, at }) {
-    const { info, table } = await openTable(db, name);
+  params: { table: named, key: text, family: named, from: text, columns: whichColumns, ...paging },
+  async load({ db, params: { table: name, key = '', family, from, columns, ...paging }, at }) {
+    const opened = await openTable(db, name);
+    const { info, table } = opened;
+    const row = readKey('key', key, info.rowKey);
     const comparator = familyNamed(info, family).qualifier;
-    const start = from === undefined ? undefined : (readKey('from', from, comparator) as string);
-    return table
-      .columns(readKey('key', key, info.rowKey), family, { at, versions: 'all', from: start, ...paging })
-      .map(({ qualifier, timestamp, value }) => ({
-        qualifier: keyInUrl(qualifier),
-        timestamp,
-        ...show(withoutSecrets(name, family, value), limits.cellChars),
+    // A URL leaves out an empty qualifier.
+    const first = columns === 'one' ? (from ?? '') : from;
+    const start = first === undefined ? undefined : (readKey('from', first, comparator) as string);
+    const range = { from: start, to: columns === 'one' ? start : undefined };
+    const { items, cursor } = await table
+      .columns(row, family, { at, versions: 'all', ...range, ...paging })
+      .map(async (cell) => ({
+        qualifier: keyInUrl(cell.qualifier),
+        timestamp: cell.timestamp,
+        ...(await showCell(opened, row, family, cell, limits.cellChars)),
       }))
       .page();
+    return { items: await Promise.all(items), cursor };
   },
   title: (_, { family, key = '' }) => `${family} in row ${key}`,
-  render: ({ items, cursor }, { table, key = '', family }) => (
+  render: ({ items, cursor }, { table, key = '', family, from = '', columns }) => (
     <div class="stack">
       <Heading
-        title={`${family}:`}
+        title={`${family}:${columns === 'one' ? from : ''}`}
         above={<Breadcrumbs table={table} row={key} />}
-        below="Every version of each column."
-      />
+        below={`Every version of ${columns === 'one' ? 'this' : 'each'} column.`}
+      >
+        {columns === 'one' && from && (
+          <Link to={href('/table/cells', { table, key, family })} class="button">
+            All columns of {family}
+          </Link>
+        )}
+      </Heading>
       <Card flush>
         <DataTable
           stacked

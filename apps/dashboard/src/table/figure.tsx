@@ -25,10 +25,11 @@ interface ColumnProps {
 
 function Column({ row: { table, key, families }, family, column, dates }: ColumnProps) {
   const { qualifier, cells, moreVersions } = column;
-  const cellsOf = (from?: string): string => href('/table/cells', { table, key, family: family.name, from });
+  const all = href('/table/cells', { table, key, family: family.name });
+  const own = href('/table/cells', { table, key, family: family.name, from: qualifier, columns: 'one' });
   return (
     <li style={`--hue:var(--${HUES[families.indexOf(family) % HUES.length]})`}>
-      <Link to={cellsOf(qualifier)} class="column-name" title={`${family.name}:${qualifier}`}>
+      <Link to={own} class="column-name" title={`${family.name}:${qualifier}`}>
         <span>
           <b>{family.name}:</b>
           {qualifier}
@@ -42,8 +43,8 @@ function Column({ row: { table, key, families }, family, column, dates }: Column
           </div>
         ))}
         <div class="more">
-          {moreVersions && <Link to={cellsOf(qualifier)}>older versions</Link>}
-          {family.moreColumns && column === family.columns.at(-1) && <Link to={cellsOf()}>more columns</Link>}
+          {moreVersions && <Link to={own}>older versions</Link>}
+          {family.moreColumns && column === family.columns.at(-1) && <Link to={all}>more columns</Link>}
         </div>
       </div>
     </li>

@@ -1,7 +1,8 @@
+import { decodeText, hasSource } from '@webtable/content';
 import { notFound, quote } from '@webtable/content/input';
 import type { Database, FamilyInfo, Schema, Table, TableInfo } from '@webtable/engine';
 import type { Anchor } from '@webtable/engine/web';
-import { PAGES_TABLE, withoutSecrets } from '@webtable/history';
+import { PAGES_TABLE, type Version, withoutSecrets } from '@webtable/history';
 import { keyInUrl } from '@webtable/service/views';
 import { limits } from '../limits.ts';
 import { type Shown, show } from './values.ts';
@@ -17,6 +18,25 @@ export async function openTable(db: Database, name: string): Promise<OpenTable> 
   const info = (await db.tables()).find((each) => each.name === name);
   if (!info) throw notFound(`This database has no table ${quote(name)}.`);
   return { info, table: await db.table(name) };
+}
+
+/** The start of a cell's value, without secrets. A page's body is read in the charset that it was served in or declares. */
+export async function showCell(
+  { info, table }: OpenTable,
+  key: AnyKey,
+  family: string,
+  { timestamp, value }: { timestamp: number; value: unknown },
+  chars: number,
+): Promise<Shown> {
+  if (info.name === PAGES_TABLE && family === 'contents' && value instanceof Uint8Array) {
+    const [cell] = await table.versions(key, 'version', '', { at: timestamp, limit: 1 }).toArray();
+    const version = cell?.value as Pick<Version, 'kind' | 'type'> | undefined;
+    if (version && hasSource(version.kind, version.type)) {
+      const start = Buffer.from(value.subarray(0, limits.decodedBytes));
+      return { ...show(decodeText(start, version.type), chars), bytes: value.length };
+    }
+  }
+  return show(withoutSecrets(info.name, family, value), chars);
 }
 
 export interface ColumnPreview {
@@ -49,7 +69,8 @@ function inOrder({ name, families }: TableInfo): FamilyInfo[] {
 const anchorLabel = (anchor: Anchor | null): string =>
   anchor ? `"${show(anchor.texts.join(' | '), limits.previewChars).value}"` : 'link removed';
 
-export async function previewRow({ info, table }: OpenTable, key: AnyKey, at: number | undefined): Promise<RowPreview> {
+export async function previewRow(opened: OpenTable, key: AnyKey, at: number | undefined): Promise<RowPreview> {
+  const { info, table } = opened;
   const families: FamilyPreview[] = [];
   for (const { name } of inOrder(info)) {
     const { items, cursor } = await table
@@ -59,17 +80,15 @@ export async function previewRow({ info, table }: OpenTable, key: AnyKey, at: nu
     const isAnchor = info.name === PAGES_TABLE && name === 'anchor';
     const columns: ColumnPreview[] = [];
     for (const qualifier of items) {
-      const versions = await table
-        .versions(key, name, qualifier, { at, limit: limits.figureVersions })
-        .map(({ timestamp, value }) => ({
-          timestamp,
-          ...show(withoutSecrets(info.name, name, value), limits.previewChars),
-          label: isAnchor ? anchorLabel(value as Anchor | null) : undefined,
-        }))
-        .page();
+      const versions = await table.versions(key, name, qualifier, { at, limit: limits.figureVersions }).page();
+      const cells = versions.items.map(async (cell) => ({
+        timestamp: cell.timestamp,
+        ...(await showCell(opened, key, name, cell, limits.previewChars)),
+        label: isAnchor ? anchorLabel(cell.value as Anchor | null) : undefined,
+      }));
       columns.push({
         qualifier: keyInUrl(qualifier),
-        cells: versions.items,
+        cells: await Promise.all(cells),
         moreVersions: versions.cursor !== undefined,
       });
     }

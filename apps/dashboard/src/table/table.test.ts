@@ -1,8 +1,9 @@
 import { open } from '@webtable/engine';
+import { load } from 'cheerio/slim';
 import { expect, onTestFinished, test } from 'vitest';
 import { createApp } from '../app.ts';
 import { Source } from '../shell/source.ts';
-import { newDirectory } from '../testing/dashboards.ts';
+import { day, HOME, newDashboard, newDirectory, response } from '../testing/dashboards.ts';
 
 /** A database that has no webtable. */
 async function anyDatabase() {
@@ -40,5 +41,35 @@ test('keys of bytes and qualifiers that are tuples are browsed by their spelling
   expect(JSON.parse(await get('/api/table/rows?table=raw&prefix=00')).items).toMatchObject([{ key: '00ff' }]);
   const cells = JSON.parse(await get('/api/table/cells?table=raw&key=00ff&family=f&from=["ab",1]'));
   expect(cells.items).toMatchObject([{ qualifier: '["ab",1]', value: '0x0001', bytes: 2 }]);
-  expect(await get('/table/rows?table=raw&prefix=xyz')).toContain('"prefix"');
+  expect(await get('/table/rows?table=raw&prefix=xyz')).toContain('Key prefix:');
+});
+
+test('a column of the drawing leads to its own versions alone', async () => {
+  const { history, html } = await newDashboard();
+  for (const name of ['a', 'b', 'c']) await history.record(response(name, day(1), `<a href="/">From ${name}</a>`));
+  const link = load(await html('/table/row?table=webtable&key=test.site:http/'))('.column-name').eq(1);
+  const $ = load(await html(link.attr('href') as string));
+  expect([$('tbody tr').length, $('tbody').text()]).toEqual([1, expect.stringContaining('From b')]);
+});
+
+test.each(['test.site/', 'test.site/te', 'site.test', `${HOME}terms`])(
+  'the prefix %s leads to an http site',
+  async (prefix) => {
+    const { history, html } = await newDashboard();
+    await history.record(response('terms', day(1), 'Terms'));
+    const offer = load(await html(`/table/rows?table=webtable&prefix=${prefix}`))('.empty a').attr('href');
+    expect(load(await html(offer as string))('.raw-row > a').text()).toBe('test.site:http/terms');
+  },
+);
+
+test.each([
+  ['text/html; charset=euc-kr', Buffer.from('c7d1b1db', 'hex'), '한글'],
+  ['text/html', Buffer.from('<meta charset=shift_jis>\x93\xfa\x96\x7b', 'latin1'), '日本'],
+  ['text/plain', Buffer.from('\ufeffGrüße', 'utf16le'), 'Grüße'],
+  ['image/png', Buffer.from('89504e47', 'hex'), '0x89504e47'],
+])('a body of the type %s is shown in its own charset', async (type, body, shown) => {
+  const { history, html } = await newDashboard();
+  await history.record(response('/', day(1), body, 200, { 'content-type': type }));
+  for (const screen of ['rows?', 'row?key=test.site:http/&', 'cells?key=test.site:http/&family=contents&'])
+    expect(await html(`/table/${screen}table=webtable`)).toContain(shown);
 });
