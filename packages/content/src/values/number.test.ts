@@ -32,6 +32,11 @@ test.each([
   ['£2.40 per 100 g', 2.4],
   ['1.2k stars', 1200],
   ['£1.1m', 1_100_000],
+  ['$5 T-shirt', 5],
+  ['€ 12 t', 12],
+  ['£20 b/w', 20],
+  ['$4 B&B', 4],
+  ['£50k/year', 50_000],
   ['3.5万円', 35_000],
   ['1e-7', 1e-7],
 ])('%s is %d in any language', (text, number) => expect(parseNumber(text)).toBe(number));
@@ -66,6 +71,9 @@ test.each([
   '5,00-',
   'A-4',
   '5m',
+  '£12 M',
+  '$5T-shirt',
+  '£20b/w',
   '12345678901234567890',
 ])('%s is no number, or could be several', (text) => {
   expect(parseNumber(text)).toBeUndefined();

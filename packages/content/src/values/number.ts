@@ -1,9 +1,9 @@
 import { COMMON_SCALES, type Conventions, conventionsOf } from './conventions.ts';
+import { CURRENCY } from './currency.ts';
 
 /** Longer text is prose, and a number in it is not its value. */
 const MAX_CHARS = 200;
 
-const CURRENCY = `(?:\\p{Sc}|[円元원]|(?<!\\p{L})(?:${Intl.supportedValuesOf('currency').join('|')}|[Kk]r|zł|Kč|Ft|lei|Rs|Rp|Fr|руб|грн)(?!\\p{L})\\.?)`;
 const CURRENCY_BEFORE = new RegExp(`\\p{Lu}{0,2}${CURRENCY} ?$`, 'u');
 const CURRENCY_AFTER = new RegExp(`^(?:[.,]-+)? ?(?:[\\p{L}.]+ )?${CURRENCY}`, 'u');
 
@@ -62,10 +62,16 @@ function powerOf(after: string, isMoney: boolean, conventions: Conventions | und
   if (/^[千천]./.test(word)) return 3 + (scaleOf(word.slice(1)) as number);
   const power = scaleOf(word.toLowerCase());
   if (power === undefined) return 0;
+  if (/^[a-z]$/i.test(word)) {
+    // "T-shirt", "b/w" and "B&B" are words of their own, but "£50k/year" has a scale.
+    const isWordEnd = !/^(?:[-&'+]|\/\p{L}(?!\p{L})|\.\p{L})/u.test(after.slice(`${space}${word}`.length));
+    if (!space) return isWordEnd && (isMoney || /^[kKM]$/.test(word)) ? power : undefined;
+    // Apart from the digits it is a unit, as in "€ 12 t". But "£12 M" and "1,2 M €" may well be millions.
+    return isWordEnd && (/^[kKM]$/.test(word) || (isMoney && /^[mB]$/.test(word))) ? undefined : 0;
+  }
   const next = /^ ?[\p{L}.]+ (\p{L}{2,})/u.exec(after)?.[1];
   if (next && (scaleOf(next.toLowerCase()) || /^mill/i.test(next))) return undefined;
-  if (isMoney || !/^[a-z]$/i.test(word) || /^[kKM]$/.test(word)) return power;
-  return space ? 0 : undefined;
+  return power;
 }
 
 /** Undefined for a dash that may be a hyphen, as in "A-4". */
