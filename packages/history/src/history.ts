@@ -15,7 +15,7 @@ import {
   type UpdateOptions,
   Updater,
 } from './derived/updater.ts';
-import { type FieldValue, listValues, type ValueOptions } from './fields/values.ts';
+import type { FieldValue, ValueOptions } from './fields/values.ts';
 import {
   type Change,
   type ChangeOptions,
@@ -26,6 +26,7 @@ import {
 import { Clock } from './queries/clock.ts';
 import { type DamagedPage, damagedPages } from './queries/damage.ts';
 import { type DiffOptions, diffText, type TextDiff } from './queries/diff.ts';
+import { valuesAcrossSwitches } from './queries/drawn-values.ts';
 import { type Feed, type FeedOptions, type FeedPages, readFeed, readFeedPages } from './queries/feed/feed.ts';
 import { type HostInfo, listHosts } from './queries/hosts.ts';
 import { LinkChecks } from './queries/link-checks.ts';
@@ -206,7 +207,7 @@ export class History {
 
   /** Each value that a field has taken, newest first. */
   values(options?: ValueOptions): Promise<FieldValue[]> {
-    return listValues(this.#store.tables, options);
+    return valuesAcrossSwitches(this.#store, options);
   }
 
   /** A version's indexability, canonical, description and hreflang. Undefined for a redirect or an error. */

@@ -90,6 +90,25 @@ test('drawn words are found after drawing stops, where the rules ignore what dif
   expect(await found(history, 'ferry')).toEqual([HOME]);
 });
 
+test('a field keeps its value while its page is not drawn, unless the served page changes it', async () => {
+  const history = await newHistory();
+  await history.sites.save([{ ...SITE, rules: { fields: { price: 'b', stock: 'i' } } }]);
+  const page = (price, stock) => `<b>${price}</b><i>${stock}</i>`;
+  const steps = [
+    draws(page(12, 'many'), page('…', 'many')),
+    served(page('…', 'few')),
+    draws(page(12, 'few'), page('…', 'few')),
+    served(page('…', 'none')),
+    draws(page(20, 'none'), page('…', 'none')),
+  ];
+  for (const [n, step] of steps.entries()) await history.record(step(day(n)));
+  const texts = async (field) => (await history.values({ field })).map(({ text }) => text);
+  expect([await texts('price'), await texts('stock')]).toEqual([
+    ['20', '12'],
+    ['none', 'few', 'many'],
+  ]);
+});
+
 test('a screenshot is kept for the first drawing that has one, and for each change', async () => {
   const bare = (time) => drawn(shell(time), 'a');
   const history = await historyOf([bare, draws('a'), draws('a '), draws('b'), (time) => drawn(shell(time), 'c')]);
