@@ -3,7 +3,8 @@ import { type DamagedPage, formatTime, History } from '@webtable/history';
 import { readDatabase } from '@webtable/service';
 import { counted, print } from '../terminal/output.ts';
 
-export interface PageDamage extends Omit<DamagedPage, 'lostBodies'> {
+export interface PageDamage extends Omit<DamagedPage, 'lostBodies' | 'lostScreenshots'> {
+  readonly lostScreenshots?: readonly string[];
   readonly lostBodies: readonly string[];
 }
 
@@ -13,7 +14,11 @@ export async function findDamagedPages(location: string): Promise<PageDamage[]> 
   try {
     await readDatabase(location, async (db) => {
       for await (const page of (await History.open(db)).damaged())
-        found.push({ ...page, lostBodies: page.lostBodies.map(formatTime) });
+        found.push({
+          ...page,
+          lostBodies: page.lostBodies.map(formatTime),
+          lostScreenshots: page.lostScreenshots?.map(formatTime),
+        });
     });
   } catch (error) {
     if (!(error instanceof WebtableError && error.code === 'NOT_FOUND')) throw error;
@@ -22,11 +27,15 @@ export async function findDamagedPages(location: string): Promise<PageDamage[]> 
 }
 
 export async function printDamagedPages(pages: readonly PageDamage[]): Promise<void> {
-  for (const { url, lostBodies, needsReindex } of pages) {
+  for (const { url, lostBodies, lostScreenshots = [], needsReindex } of pages) {
     const [first, last] = [lostBodies[0], lostBodies.at(-1)];
     if (first === last && first) await print(`${url} has lost the body of its version from ${first}.`);
     else if (first)
       await print(`${url} has lost the bodies of ${counted(lostBodies.length, 'version')}, from ${first} to ${last}.`);
+    if (lostScreenshots.length > 0)
+      await print(
+        `${url} has lost ${counted(lostScreenshots.length, 'screenshot')}, the last from ${lostScreenshots.at(-1)}.`,
+      );
     if (needsReindex) await print(`${url} has versions or a summary that disagree with its visits.`);
   }
 }
@@ -39,5 +48,8 @@ export function remedies(pages: readonly PageDamage[]): string[] {
       ? ['"webtable reindex" makes versions and summaries again.']
       : []),
     ...(pages.some(({ lostBodies }) => lostBodies.length > 0) ? [bodies] : []),
+    ...(pages.some(({ lostScreenshots }) => lostScreenshots)
+      ? ['An import of an archive that has a lost screenshot stores it again.']
+      : []),
   ];
 }

@@ -1,3 +1,4 @@
+import { routeOf } from '@webtable/engine/web';
 import { type PlacedTarget, readPlacedPage } from '../html/placed-page.ts';
 import type { Source } from '../reading.ts';
 import { isJsonPath, type Rules } from '../rules.ts';
@@ -10,7 +11,7 @@ export function outlineHtml(source: Source, rules: Rules): Outline {
   const page = readPlacedPage(source, rules);
   // Whoever names the only parts that count has said what matters.
   const isChosen = rules.only?.some((selector) => !isJsonPath(selector));
-  const isHome = new URL(source.url).pathname === '/';
+  const isHome = new URL(source.url).pathname === '/' && !routeOf(source.url);
   const regions = isChosen ? undefined : new Regions(new Survey(page, isHome));
   const target = ({ url, element }: PlacedTarget): Block => ({
     text: url,

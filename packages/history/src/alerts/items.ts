@@ -2,7 +2,7 @@
 import type { Weighed } from '@webtable/content';
 import { diffLines, hunksOf, passagesOf, unifiedLines } from '@webtable/content/diff';
 import { formatTime } from '@webtable/content/input';
-import { rowKey, urlOf } from '@webtable/engine/web';
+import { pageKey, urlOf } from '@webtable/engine/web';
 import { changedPart } from '../derived/feed/changed-part.ts';
 import { readDifference } from '../derived/feed/difference.ts';
 import { limits as historyLimits } from '../limits.ts';
@@ -33,7 +33,7 @@ export async function unifiedDiff(
 ): Promise<Pick<Item, 'part' | 'diff' | 'diffCut' | 'lost'>> {
   const [to, from] = await pages.versions(url, { at: time, limit: 2 }).toArray();
   if (to?.time !== time || !from) return {};
-  const changed = await changedPart((version) => pages.read(url, version), [from, to]);
+  const changed = await changedPart((version) => pages.read(url, version), await pages.comparable(url, from, to));
   if (!changed) return { lost: true };
   const { part, before, after } = changed;
   const edits = diffLines(before, after);
@@ -93,7 +93,7 @@ function wordsOf({ part, passages, more, edits, lost }: Difference, { weight }: 
 
 /** For a page that has moved or come back: how what it now leads to differs from the text that it last had. */
 async function wordsAcross(store: Store, url: string, to: Version): Promise<Partial<Item>> {
-  const from = await lastContent(store, rowKey(url), to.time);
+  const from = await lastContent(store, pageKey(url), to.time);
   if (!from) return {};
   const { before, after } = await comparedLines(new Pages(store), url, { from, to });
   const all = [...passagesOf(before, after)];
@@ -108,7 +108,7 @@ async function wordsAcross(store: Store, url: string, to: Version): Promise<Part
 
 async function wordsFor(store: Store, { item, difference }: Weighing): Promise<Partial<Item>> {
   const { url, time, kind } = item;
-  const key = rowKey(url);
+  const key = pageKey(url);
   const cell = await store.tables.pages.version(key, 'version', '', { since: time, at: time });
   const change = cell?.value.change;
   if (cell && change === kind && (kind === 'moved' || kind === 'back')) return wordsAcross(store, url, withTime(cell));

@@ -35,6 +35,15 @@ function mayBeBroken(old: Version, now: Reading, rules: Rules): boolean {
   return now.lines.length === 0 || Boolean(now.unmatched?.some((selector) => !known?.includes(selector)));
 }
 
+/** The page before and after a capture. The earlier is left out if it is lost, or if nothing needs it. */
+async function readingsOf(store: Store, novelty: Novelty, alerts: readonly Alert[]): Promise<(Reading | undefined)[]> {
+  const { key, recorded, rules, sides } = novelty;
+  if (sides) return (await sides()).map(({ analysis }) => analysis);
+  const [old, now] = [await lastContent(store, key, recorded.time), readingOf(novelty)];
+  const needsBefore = old && (alerts.some(isNarrowed) || (now && mayBeBroken(old, now, rules)));
+  return [needsBefore ? await unlessLost(analyseVersion(store, key, old)) : undefined, now];
+}
+
 async function notesByAlert(
   store: Store,
   novelty: Novelty,
@@ -49,10 +58,8 @@ async function notesByAlert(
   const isBaseline = change?.kind === 'new' && sites.every(({ settings }) => settings?.crawledAt === undefined);
   if (isBaseline || !recorded.text) return alerts.map(({ id }) => [id, outages]);
 
-  const [old, now] = [await lastContent(store, key, recorded.time), readingOf(novelty)];
-  const needsBefore = old && (alerts.some(isNarrowed) || (now && mayBeBroken(old, now, rules)));
   // If the earlier body is lost, a condition that holds now counts as newly met.
-  const before = (needsBefore && (await unlessLost(analyseVersion(store, key, old)))) || undefined;
+  const [before, now] = await readingsOf(store, novelty, alerts);
   const broken = before && now && breakage(before, now, rules);
   const versionNote = (alert: Alert): Note | undefined => {
     const met = now && conditionsMet(alert, before ?? NOTHING_READ, now);

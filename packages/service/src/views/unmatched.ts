@@ -2,7 +2,7 @@
 import { analyserName, essence, isJsonPath, type Rules, type Source, summariseOnAnyThread } from '@webtable/content';
 import { isSuccess } from '@webtable/content/http';
 import { parseAddress, quote } from '@webtable/content/input';
-import { normaliseUrl, rowKey } from '@webtable/engine/web';
+import { normaliseUrl, pageKey } from '@webtable/engine/web';
 import { type Area, type History, isAsset, isLostBody, type Version } from '@webtable/history';
 import { selectorsOf } from '@webtable/history/sites';
 
@@ -49,7 +49,7 @@ class Trial {
   }
 
   async add(history: History, url: string, version: Version): Promise<void> {
-    const rules = await history.sites.rulesFor(rowKey(url));
+    const rules = await history.sites.rulesFor(pageKey(url));
     const known = version.analyser === analyserName(rules) && isTyped(version) ? selectorsOf(rules) : [];
     const wanted = [...this.selectors.keys()].filter((selector) => fits(selector, version));
     const unknown = wanted.filter((selector) => !known.includes(selector));
@@ -57,7 +57,7 @@ class Trial {
       if (known.includes(selector)) note(this.selectors, selector, !version.unmatched?.includes(selector));
     if (unknown.length + this.patterns.size === 0) return;
     if (this.#bodies++ >= MAX_BODIES) this.isPartial = true;
-    else await this.#read({ url, type: version.type, body: await history.pages.body(url, version) }, unknown);
+    else await this.#read(await history.pages.source(url, version), unknown);
   }
 
   async #read(source: Source, selectors: readonly string[]): Promise<void> {

@@ -1,11 +1,11 @@
 import { notFound, parseAddress } from '@webtable/content/input';
-import { rowKey } from '@webtable/engine/web';
+import { pageKey, routeOf } from '@webtable/engine/web';
 import type { Area, History } from '@webtable/history';
 import { rangesUnder } from '@webtable/history/sites';
 
 export const VALUE_COLUMNS = ['url', 'time', 'field', 'text', 'number'] as const;
 
-export const areaOfPage = (url: string): Area => ({ from: rowKey(url), to: rowKey(url) });
+export const areaOfPage = (url: string): Area => ({ from: pageKey(url), to: pageKey(url) });
 
 /**
  * The pages whose values a person means. A domain, or a URL that ends in a slash, is all that lies under it. Any other URL
@@ -13,7 +13,7 @@ export const areaOfPage = (url: string): Area => ({ from: rowKey(url), to: rowKe
  */
 export async function pagesMeant({ pages }: History, typed: string): Promise<readonly Area[]> {
   const { url } = parseAddress(typed);
-  const isFolder = url.pathname.endsWith('/') && !url.search;
+  const isFolder = url.pathname.endsWith('/') && !url.search && !routeOf(url);
   const page = isFolder ? undefined : await pages.resolve(typed).catch(() => undefined);
   const areas = page && (await pages.summary(page)) ? [areaOfPage(page)] : rangesUnder(typed);
   if ((await pages.visited(areas, { limit: 1 }).toArray()).length > 0) return areas;

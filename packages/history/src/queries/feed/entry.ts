@@ -1,6 +1,6 @@
 // A stored entry, as a reader sees it through a window.
 import type { Weighed } from '@webtable/content';
-import { rowKey } from '@webtable/engine/web';
+import { pageKey } from '@webtable/engine/web';
 import { readDifference } from '../../derived/feed/difference.ts';
 import { changesOf } from '../../derived/feed/entries.ts';
 import { limits } from '../../limits.ts';
@@ -100,7 +100,7 @@ export async function describeEntry(
   const [first, ...rest] = await describeMembers(store.tables, members);
   if (!first) return undefined;
   const { kind, firstCrawl = false, varies } = entry;
-  const [key, time] = [rowKey(first.url), first.time];
+  const [key, time] = [pageKey(first.url), first.time];
   const isFirst = key === entry.sample[0]?.[1];
   const difference = kind === 'changed' ? partFor(await readDifference(store, key, time), entry, isFirst) : undefined;
   return {
