@@ -4,6 +4,7 @@ import { ARC_START, readArcRecords } from './arc.ts';
 import { ArchiveFile, type ArchiveStream } from './bytes/archive-file.ts';
 import { ByteReader } from './bytes/byte-reader.ts';
 import { Damage, damageIn } from './bytes/damage.ts';
+import type { Screenshot } from './captures/capture.ts';
 import type { Finding, Reading, SkipReason } from './captures/readings.ts';
 import { warcLimits } from './limits.ts';
 import { archivesInZip, ZIP_START } from './wacz.ts';
@@ -28,6 +29,8 @@ export interface ReadOptions {
   /** A body that is larger, as archived or once decoded, is skipped. */
   readonly maxBodyBytes?: number;
   readonly signal?: AbortSignal;
+  /** Is given each screenshot that is not part of a capture, such as those of Browsertrix. */
+  readonly onScreenshot?: (screenshot: Screenshot) => void | Promise<void>;
 }
 
 const OTHER_FORMATS: readonly (readonly [start: RegExp, name: string])[] = [
@@ -103,7 +106,7 @@ class OtherRecords {
 async function* readFile(
   name: string,
   file: ArchiveFile,
-  { maxBodyBytes = warcLimits.bodyBytes, signal }: ReadOptions,
+  { maxBodyBytes = warcLimits.bodyBytes, signal, onScreenshot }: ReadOptions,
 ): AsyncGenerator<ArchiveEvent> {
   const others = new OtherRecords();
   let [anyRecord, anyCapture] = [false, false];
@@ -111,8 +114,10 @@ async function* readFile(
     for await (const finding of readFormat(file, maxBodyBytes)) {
       signal?.throwIfAborted();
       anyRecord = true;
-      anyCapture ||= !('other' in finding);
+      anyCapture ||= 'screenshot' in finding ? onScreenshot !== undefined : !('other' in finding);
       if ('other' in finding) others.add(finding.other);
+      else if ('screenshot' in finding)
+        await (onScreenshot ? onScreenshot(finding.screenshot) : others.add('resource'));
       else if ('reading' in finding) yield { file: name, reading: finding.reading };
       else {
         const { skip, place } = finding;

@@ -8,6 +8,7 @@ import { promisify } from 'node:util';
 import { gzip, gzipSync } from 'node:zlib';
 import { WebtableError } from '@webtable/engine';
 import { warcLimits } from './limits.ts';
+import type { WaczContents } from './wacz-lists.ts';
 
 const CAUSES: Readonly<Record<string, string>> = {
   ENOENT: 'its folder does not exist',
@@ -53,4 +54,14 @@ export async function writeArchive(
     const message = `Could not write ${target}: ${CAUSES[cause.code ?? ''] ?? cause.message}.`;
     throw new WebtableError('IO_FAILED', message, { cause });
   });
+}
+
+/** As `writeArchive`, but packs the records as a WACZ, with an index, a list of pages and digests. */
+export async function writeWacz(
+  target: string | Writable,
+  contents: WaczContents,
+  signal?: AbortSignal,
+): Promise<void> {
+  const { waczChunks } = await import('./wacz-writer.ts');
+  return writeArchive(target, waczChunks(contents), signal);
 }

@@ -17,13 +17,14 @@ interface ImportFlags extends CommonOptions {
 }
 
 async function report(summary: ImportSummary, json: boolean | undefined): Promise<void> {
-  const { captures, repeated, restored, failed, skipped, damaged, problems, notes } = summary;
+  const { captures, repeated, restored, screenshots, failed, skipped, damaged, problems, notes } = summary;
   for (const { message } of [...problems, ...notes]) tell(message);
   if (damaged > problems.length) tell(`There is damage in ${counted(damaged - problems.length, 'more place')}.`);
   if (json) return print(JSON.stringify(summary));
   const known = repeated > 0 ? `, ${repeated.toLocaleString('en')} of them stored already` : '';
   await print(`Imported ${counted(captures, 'capture')}${known}.`);
   if (restored) await print(`Restored the lost body of ${counted(restored, 'version')}.`);
+  if (screenshots) await print(`Added ${counted(screenshots, 'screenshot')} to the pages that they show.`);
   if (failed > 0) await print(`That includes ${counted(failed, 'failed visit')}, such as a 500, with no body to read.`);
   for (const [reason, count] of Object.entries(skipped))
     await print(`Skipped ${counted(count, 'record')} ${SKIP_REASONS[reason as SkipReason]}.`);
@@ -54,7 +55,7 @@ async function run(files: string[], { db, json, maxSize, index }: ImportFlags): 
     const summary = await runCommand(db, 'import', input, { signal, onEvent }).finally(() => status.end());
     await report(summary, json);
     // A revisit that waits for its original is kept.
-    const storedNothing = summary.captures === 0 && !summary.skipped.unresolved;
+    const storedNothing = summary.captures === 0 && !summary.screenshots && !summary.skipped.unresolved;
     if (storedNothing && Object.keys(summary.skipped).length > 0)
       tell('Nothing was stored: every capture was skipped.');
     if (summary.damaged > 0 || storedNothing) process.exitCode = 1;

@@ -28,6 +28,7 @@ async function copyOf(...files: string[]): Promise<History> {
 }
 
 async function everything(history: History) {
+  await history.updateDerived();
   const pages = [];
   for await (const { url } of history.pages.visited()) {
     const versions = await history.pages.versions(url).toArray();

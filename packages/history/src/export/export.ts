@@ -1,23 +1,14 @@
 import type { Writable } from 'node:stream';
-import {
-  failureRecord,
-  gzipRecord,
-  type RecordRef,
-  responseRecord,
-  revisitRecord,
-  warcinfoRecord,
-  warcLimits,
-  writeArchive,
-} from '@webtable/warc';
+import { gzipRecord, warcinfoRecord, writeArchive, writeWacz } from '@webtable/warc';
 import { isRemote, readAhead } from '../cluster.ts';
 import type { PageFailure } from '../derived/failures.ts';
 import type { History } from '../history.ts';
 import { limits } from '../limits.ts';
-import type { Pages } from '../queries/pages.ts';
-import { servedHeaders } from '../queries/served-headers.ts';
-import { isLostBody } from '../record/bodies.ts';
-import { sameState, type Version } from '../schema/model.ts';
-import type { Under } from '../schema/site.ts';
+import { areasOf, inAreas, type Under } from '../schema/site.ts';
+import { Assets } from './assets.ts';
+import { type ExportedRecord, type PageRange, PageRecords } from './page-records.ts';
+import { Scratch } from './scratch.ts';
+import { WaczLists } from './wacz-lists.ts';
 
 export interface ExportOptions {
   readonly under?: Under;
@@ -26,6 +17,10 @@ export interface ExportOptions {
   readonly until?: number;
   /** Compress each record by itself, as a `.warc.gz` does. */
   readonly gzip?: boolean;
+  /** Pack the WARC as a WACZ. That implies `gzip` and `withAssets`. */
+  readonly wacz?: boolean;
+  /** Add the styles, images, scripts and frames of the pages, even from outside `under` and the times. */
+  readonly withAssets?: boolean;
   /** The program's name and version, for the file's first record. */
   readonly software?: string;
   /** Called for each version whose body is lost, and whose visits are then left out. Without it, the export fails. */
@@ -38,69 +33,33 @@ export interface ExportSummary {
   readonly responses: number;
   readonly revisits: number;
   readonly failures: number;
+  /** The size of the WARC. */
   readonly bytes: number;
+  /** How many drawn pages and screenshots go with the visits, if any. */
+  readonly drawnPages?: number;
+  readonly screenshots?: number;
+  /** With assets, how many URLs that the pages use are not stored, if any. */
+  readonly missingAssets?: number;
 }
 
-interface ExportedRecord {
-  readonly kind: 'warcinfo' | 'response' | 'revisit' | 'failure';
-  readonly bytes: Buffer;
-}
-
-/**
- * A page's visits, oldest first. A revisit refers only to a response before it in the same file. It yields `undefined`
- * before it reads a large body, which tells reading ahead to stop there.
- */
-async function* pageRecords(
-  pages: Pages,
-  url: string,
-  { since, until, onFailure }: ExportOptions,
-): AsyncGenerator<ExportedRecord | undefined, undefined> {
-  const written = new Map<string, RecordRef>();
-  let inForce: Version | undefined;
-  let lost: Version | undefined;
-  for await (const visit of pages.visits(url, { since, at: until, reverse: true })) {
-    if (!visit.state) {
-      yield { kind: 'failure', bytes: failureRecord({ ...visit, url }) };
-      continue;
-    }
-    if (visit.dropped) continue;
-    const continues = sameState(visit.state, inForce);
-    const version = continues ? inForce : await pages.version(url, visit.time);
-    // A writer may have removed the version since the visit was listed.
-    if (!version || !sameState(visit.state, version)) continue;
-    inForce = version;
-    if (version === lost) continue;
-    const { status, sha1 } = version;
-    const head = { url, time: visit.time, status, sha1, headers: await servedHeaders(pages, url, visit, version) };
-    const original = written.get(version.digest);
-    const notModified = continues && visit.status === 304;
-    if (original && (version.size > 0 || notModified)) {
-      yield { kind: 'revisit', bytes: revisitRecord(head, original, notModified ? (visit.headers ?? []) : undefined) };
-      continue;
-    }
-    if (version.size > limits.aheadBytes) yield undefined;
-    const body = await pages.body(url, version).catch((error: unknown) => {
-      if (!isLostBody(error) || !onFailure) throw error;
-      onFailure({ url, message: error.message });
-    });
-    if (!body) {
-      lost = version;
-      continue;
-    }
-    if (written.size >= warcLimits.bodiesPerPage) written.clear();
-    const { bytes, ref } = responseRecord(head, body);
-    written.set(version.digest, ref);
-    yield { kind: 'response', bytes };
+/** The pages to write in row order, and then their assets from elsewhere. */
+async function* rangesOf({ pages }: History, options: ExportOptions, assets?: Assets): AsyncGenerator<PageRange> {
+  const { under, since, until } = options;
+  for await (const { url, key, lastVisit } of pages.visited(under)) {
+    const asset = await assets?.rangeOf(key);
+    if (asset || lastVisit >= (since ?? lastVisit)) yield asset ?? { url, since, until };
   }
+  const areas = areasOf(under);
+  for await (const [key, range] of assets?.all() ?? []) if (!inAreas(areas, key)) yield range;
 }
 
-/** The records of a WARC 1.1 file that stands by itself, one for each visit, in row order and then by time. */
-async function* warcRecords({ db, pages }: History, options: ExportOptions = {}): AsyncGenerator<ExportedRecord> {
+/** The records of a WARC 1.1 file that stands by itself, page by page and then by time. */
+async function* warcRecords(history: History, options: ExportOptions, assets?: Assets): AsyncGenerator<ExportedRecord> {
+  const { db, pages } = history;
   yield { kind: 'warcinfo', bytes: warcinfoRecord(options.software ?? 'Webtable') };
-  const begin = async ({ url, lastVisit }: { url: string; lastVisit: number }) => {
-    const rest = pageRecords(pages, url, options);
+  const begin = async (range: PageRange) => {
+    const rest = new PageRecords(pages, range, options.onFailure).all();
     const first: ExportedRecord[] = [];
-    if (lastVisit < (options.since ?? lastVisit)) return { first, rest: [] };
     for (let bytes = 0; isRemote(db) && bytes < limits.aheadBytes; ) {
       const { value } = await rest.next();
       if (!value) break;
@@ -109,15 +68,15 @@ async function* warcRecords({ db, pages }: History, options: ExportOptions = {})
     }
     return { first, rest };
   };
-  for await (const [, { first, rest }] of readAhead(db, pages.visited(options.under), begin)) {
+  for await (const [, { first, rest }] of readAhead(db, rangesOf(history, options, assets), begin)) {
     yield* first;
     for await (const record of rest) if (record) yield record;
   }
 }
 
 /**
- * Writes visits as WARC 1.1, to a stream or a file. A file whose name ends in `.gz` is compressed, and one that exists
- * is replaced only by a complete export.
+ * Writes visits as WARC 1.1, to a stream or a file. A file whose name ends in `.gz` is compressed, one that ends in
+ * `.wacz` is a WACZ, and one that exists is replaced only by a complete export.
  *
  * @example
  * await exportWarc(history, 'june.warc.gz', { under: 'example.org', since: parseTime('2024-06', 'start') });
@@ -127,17 +86,49 @@ export async function exportWarc(
   target: string | Writable,
   options: ExportOptions & { readonly signal?: AbortSignal } = {},
 ): Promise<ExportSummary> {
-  const counts = { warcinfo: 0, response: 0, revisit: 0, failure: 0, bytes: 0 };
-  const { signal, gzip = typeof target === 'string' && /\.gz$/i.test(target) } = options;
-  async function* chunks(): AsyncGenerator<Buffer> {
-    for await (const record of warcRecords(history, options)) {
-      const bytes = gzip ? await gzipRecord(record.bytes) : record.bytes;
+  const name = typeof target === 'string' ? target : '';
+  const { under, since, until, signal, software = 'Webtable' } = options;
+  const { wacz = /\.wacz$/i.test(name), gzip = /\.gz$/i.test(name) } = options;
+  const counts = {
+    warcinfo: 0,
+    response: 0,
+    revisit: 0,
+    failure: 0,
+    dom: 0,
+    text: 0,
+    fullPage: 0,
+    pageinfo: 0,
+    bytes: 0,
+  };
+  async function* chunks(assets?: Assets, lists?: WaczLists): AsyncGenerator<Buffer> {
+    for await (const record of warcRecords(history, options, assets)) {
+      const bytes = gzip || wacz ? await gzipRecord(record.bytes) : record.bytes;
+      await lists?.add(record, counts.bytes, bytes.length);
       counts[record.kind]++;
       counts.bytes += bytes.length;
       yield bytes;
     }
   }
-  await writeArchive(target, chunks(), signal);
+
+  const scratch = new Scratch();
+  let assets: Assets | undefined;
+  try {
+    if (wacz || options.withAssets)
+      assets = await Assets.of(history, history.pages.visited(under), { since, until }, scratch, signal);
+    if (wacz) {
+      const lists = await WaczLists.open(scratch);
+      const title = typeof under === 'string' ? under : 'Webtable export';
+      const contents = { records: chunks(assets, lists), index: lists.index, pages: lists.pages, title, software };
+      await writeWacz(target, contents, signal);
+    } else await writeArchive(target, chunks(assets), signal);
+  } finally {
+    await scratch.remove();
+  }
   const { response: responses, revisit: revisits, failure: failures, bytes } = counts;
-  return { captures: responses + revisits + failures, responses, revisits, failures, bytes };
+  return {
+    ...{ captures: responses + revisits + failures, responses, revisits, failures, bytes },
+    ...(counts.dom > 0 && { drawnPages: counts.dom }),
+    ...(counts.fullPage > 0 && { screenshots: counts.fullPage }),
+    ...(assets?.missing ? { missingAssets: assets.missing } : {}),
+  };
 }

@@ -13,6 +13,7 @@ import type { History } from '../history.ts';
 import { limits } from '../limits.ts';
 import { InFlight } from './in-flight.ts';
 import { Revisits } from './revisits.ts';
+import { WaitingScreenshots } from './screenshots.ts';
 
 export interface ImportOptions extends Pick<UpdateOptions, 'onFailure' | 'onWarning'> {
   /** A body that is larger, as archived or once decoded, is skipped. */
@@ -38,6 +39,8 @@ export interface ImportSummary {
   readonly repeated: number;
   /** How many lost bodies they stored again, if any. */
   readonly restored?: number;
+  /** How many screenshots that came apart from their pages were added to them, if any. */
+  readonly screenshots?: number;
   /** How many of `captures` are failed visits, such as a 500, which have no body to read. */
   readonly failed: number;
   readonly skipped: Partial<Record<SkipReason, number>>;
@@ -49,11 +52,17 @@ export interface ImportSummary {
   readonly notes: readonly ImportProblem[];
 }
 
+function sizeOf(capture: Capture): number {
+  if (!('body' in capture)) return 0;
+  return capture.body.length + (capture.drawn?.html.length ?? 0) + (capture.drawn?.screenshot?.length ?? 0);
+}
+
 class Import {
   readonly summary = {
     captures: 0,
     repeated: 0,
     restored: undefined as number | undefined,
+    screenshots: undefined as number | undefined,
     failed: 0,
     skipped: {} as ImportSummary['skipped'],
     damaged: 0,
@@ -61,6 +70,7 @@ class Import {
     notes: [] as ImportProblem[],
   };
   readonly inFlight: InFlight;
+  readonly screenshots = new WaitingScreenshots();
   readonly #history: History;
   readonly #revisits: Revisits;
   readonly #options: ImportOptions;
@@ -76,7 +86,12 @@ class Import {
 
   async read(source: ArchiveSource): Promise<void> {
     const { summary } = this;
-    for await (const event of readArchive(source, { maxBodyBytes: this.#maxBodyBytes, signal: this.#options.signal })) {
+    const events = readArchive(source, {
+      maxBodyBytes: this.#maxBodyBytes,
+      signal: this.#options.signal,
+      onScreenshot: (screenshot) => this.screenshots.keep(screenshot),
+    });
+    for await (const event of events) {
       const { file } = event;
       if ('reading' in event) await this.#import(file, event.reading);
       else if ('skipped' in event) this.#skip(event.skipped);
@@ -92,17 +107,20 @@ class Import {
       async (response) => void (await this.#record(response, undefined)),
     );
     if (left > 0) this.summary.skipped.unresolved = left;
+    const { added, unmatched } = await this.screenshots.store(this.#history, this.#options.signal);
+    if (added > 0) this.summary.screenshots = added;
+    if (unmatched > 0) this.summary.skipped['no-page'] = unmatched;
   }
 
   async #import(file: string, reading: Reading): Promise<void> {
+    // Its original may be on its way still, and a drawing is too large to keep waiting without need.
+    if ('drawn' in reading) await this.inFlight.end();
     const stored = this.#store(file, reading).catch((error: unknown) => {
       if (!(error instanceof WebtableError && error.code === 'TOO_LARGE')) throw error;
       this.#skip('too-large');
     });
     // The size of a revisit's body is not known until it has been read, so fewer of them overlap.
-    const bytes =
-      'capture' in reading ? ('body' in reading.capture ? reading.capture.body.length : 0) : 4 * limits.aheadBytes;
-    await this.inFlight.add(bytes, stored);
+    await this.inFlight.add('capture' in reading ? sizeOf(reading.capture) : 4 * limits.aheadBytes, stored);
   }
 
   async #store(file: string, reading: Reading): Promise<void> {
@@ -147,11 +165,11 @@ export async function importArchives(
 ): Promise<ImportSummary> {
   const work = new Import(history, await Revisits.open(history), options);
   try {
-    for (const source of sources) await work.read(source);
+    for (const source of sources) await work.read(source).finally(() => work.inFlight.end());
+    await work.finish();
   } finally {
-    await work.inFlight.end();
+    await work.screenshots.discard();
   }
-  await work.finish();
   const { index, signal, onFailure, onWarning } = options;
   // Limits on age wait for a crawl, whose servers can bear the clock out.
   await history.updateDerived({ index, now: -Infinity, signal, onFailure, onWarning });

@@ -1,7 +1,7 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { header } from '@webtable/content/http';
 import { json, type KeyValue } from '@webtable/engine';
-import { rowKey } from '@webtable/engine/web';
+import { pageKey } from '@webtable/engine/web';
 import { type Response, type Revisit, warcLimits } from '@webtable/warc';
 import type { History } from '../history.ts';
 import { unlessLost } from '../record/bodies.ts';
@@ -14,9 +14,26 @@ interface Place {
   readonly time: number;
 }
 
-interface Waiting extends Revisit {
+interface Waiting extends Omit<Revisit, 'drawn'> {
   /** The import that last met it. */
-  readonly run: string;
+  readonly run?: string;
+  /** In base 64. */
+  readonly drawn?: { readonly html: string; readonly screenshot?: string; readonly loads?: readonly string[] };
+}
+
+function toWaiting({ drawn, ...revisit }: Revisit): Waiting {
+  const encode = (bytes: Uint8Array): string => Buffer.from(bytes).toString('base64');
+  if (!drawn) return revisit;
+  return {
+    ...revisit,
+    drawn: { ...drawn, html: encode(drawn.html), screenshot: drawn.screenshot && encode(drawn.screenshot) },
+  };
+}
+
+function fromWaiting({ drawn, ...revisit }: Waiting): Revisit {
+  if (!drawn) return revisit;
+  const screenshot = drawn.screenshot === undefined ? undefined : Buffer.from(drawn.screenshot, 'base64');
+  return { ...revisit, drawn: { ...drawn, html: Buffer.from(drawn.html, 'base64'), screenshot } };
 }
 
 type Original = Pick<Response, 'body'> & Partial<Pick<Response, 'status' | 'headers'>>;
@@ -52,11 +69,13 @@ export class Revisits {
   /** The whole capture if its original is stored. Otherwise it waits for `resolveWaiting`. */
   async resolveOrKeep(revisit: Revisit): Promise<Response | undefined> {
     // These confirm whichever version was in force, so they wait until all earlier captures have been imported.
-    const response = revisit.status === 304 || !namesOriginal(revisit) ? undefined : await this.#resolve(revisit);
+    const waits = (revisit.status === 304 && !revisit.drawn) || !namesOriginal(revisit);
+    const response = waits ? undefined : await this.#resolve(revisit);
     if (response) return response;
     const order = (BigInt(revisit.time) + 2n ** 53n).toString(16).padStart(14, '0');
-    const which = createHash('sha1').update(JSON.stringify(revisit)).digest('base64url');
-    await this.#waiting.set(`${rowKey(revisit.url)} ${order} ${which}`, { ...revisit, run: this.#run });
+    const waiting = toWaiting(revisit);
+    const which = createHash('sha1').update(JSON.stringify(waiting)).digest('base64url');
+    await this.#waiting.set(`${pageKey(revisit.url)} ${order} ${which}`, { ...waiting, run: this.#run });
     return undefined;
   }
 
@@ -65,7 +84,7 @@ export class Revisits {
     for (let pass = 1; ; pass++) {
       let [resolved, left] = [0, 0];
       for await (const [key, revisit] of this.#waiting.entries()) {
-        const response = await this.#resolve(revisit);
+        const response = await this.#resolve(fromWaiting(revisit));
         if (response) {
           await record(response);
           await this.#waiting.delete(key);
@@ -77,8 +96,14 @@ export class Revisits {
   }
 
   async #resolve(revisit: Revisit): Promise<Response | undefined> {
+    const { drawn, drawError, loaded, route } = revisit;
+    const response = await this.#responseOf(revisit);
+    return response && { ...response, drawn, drawError, loaded, route };
+  }
+
+  async #responseOf(revisit: Revisit): Promise<Response | undefined> {
     const { url, time, status, headers } = revisit;
-    const { pages } = this.#history;
+    const pages = this.#history.pages.exact;
     const named = namesOriginal(revisit);
     const original = named ? await this.#find(revisit) : undefined;
     if (named && !original) return undefined;

@@ -41,6 +41,16 @@ export interface Failure {
 
 export type Capture = Response | Failure;
 
+/** A picture of a page that an archive keeps apart from the page's capture. */
+export interface Screenshot {
+  readonly url: string;
+  /** When it was taken, which is at the capture or soon after. */
+  readonly time: number;
+  readonly png: Uint8Array;
+  /** Otherwise it shows only what fitted in the window. */
+  readonly wholePage: boolean;
+}
+
 /** It matches anywhere in a name, since archives keep headers under names such as `x-archive-orig-set-cookie`. */
 const SECRET = /cookie|authorization|authentication-info|(?:^|-)(?:api-?key|token|secret|session-?id)(?:-|$)/;
 const USER_INFO = /(?<=(?:^|<|https?:)\/\/)[^/?#\s>]*@/gi;

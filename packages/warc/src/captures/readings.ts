@@ -2,7 +2,7 @@
 import { contentLimits, resolveUrl } from '@webtable/content';
 import { type Headers, holdsWholeFile } from '@webtable/content/http';
 import { parseTime } from '@webtable/content/input';
-import type { Capture } from './capture.ts';
+import type { Capture, Response, Screenshot } from './capture.ts';
 import type { Digest } from './stated-digests.ts';
 
 /** Why a capture was left out, in words that follow a count. */
@@ -21,6 +21,7 @@ export const SKIP_REASONS = Object.freeze({
   'bad-encoding': 'in a content encoding that could not be undone',
   unreadable: 'without a readable date or HTTP response',
   'bad-digest': 'damaged, as their digests show',
+  'no-page': 'with a screenshot of a page that is not stored; import them together',
   unresolved: 'waiting for the captures that they repeat; import those to complete them',
 });
 
@@ -37,7 +38,7 @@ export class Skip extends Error {
 }
 
 /** A capture whose body is that of another. */
-export interface Revisit {
+export interface Revisit extends Pick<Response, 'drawn' | 'drawError' | 'loaded' | 'route'> {
   readonly url: string;
   readonly time: number;
   /** Both are absent if the record leaves them to the original too. */
@@ -52,16 +53,24 @@ export type Reading = { readonly capture: Capture; readonly digest?: Digest; rea
 
 /** What became of one record. `other` is the type of one that is no capture, such as `request`. */
 export type Finding =
-  { readonly reading: Reading } | { readonly skip: Skip; readonly place: string } | { readonly other: string };
+  | { readonly reading: Reading }
+  | { readonly screenshot: Screenshot }
+  | { readonly skip: Skip; readonly place: string }
+  | { readonly other: string };
 
 /** Turns a `Skip` that `read` throws into a finding. */
 export async function findingOf(place: string, read: () => Reading | Promise<Reading>): Promise<Finding> {
   try {
     return { reading: await read() };
   } catch (error) {
-    if (error instanceof Skip) return { skip: error, place };
-    throw error;
+    return skipAt(place, error);
   }
+}
+
+/** The finding for a `Skip` that was caught. Throws any other error again. */
+export function skipAt(place: string, error: unknown): Finding {
+  if (error instanceof Skip) return { skip: error, place };
+  throw error;
 }
 
 const HTTP = /^https?:\/\//i;

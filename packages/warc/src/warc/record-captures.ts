@@ -6,6 +6,7 @@ import { codingsIn, decodeBody, type HttpMessage, joinChunks, parseResponse } fr
 import { httpUrl, type Reading, readTime, requireUrl, Skip, statusToStore } from '../captures/readings.ts';
 import { isDigestOf, readDigest } from '../captures/stated-digests.ts';
 import { warcLimits } from '../limits.ts';
+import { drawingIn } from './drawings.ts';
 import { isFailedVisit, notModifiedIn, parseFailedVisit } from './extensions.ts';
 import type { WarcRecord } from './record-reader.ts';
 
@@ -113,6 +114,7 @@ export function bytesWanted(fields: Headers, length: number, maxBodyBytes: numbe
   if (type === 'request') return 'OPTIONS '.length;
   if (type === 'warcinfo') return warcLimits.smallBytes;
   if (type === 'revisit') return warcLimits.headerBytes + 1;
+  if (drawingIn(fields)) return length <= maxBodyBytes ? length : 0;
   const most = warcLimits.headerBytes + (type === 'metadata' ? warcLimits.headerBytes : maxBodyBytes);
   return isCapture(fields) && length <= most ? length : 0;
 }

@@ -1,6 +1,7 @@
 // What the records of a WARC or ARC file say, where that depends on the records around them.
 import { header } from '@webtable/content/http';
-import { type Finding, findingOf, Skip, type SkipReason } from '../captures/readings.ts';
+import { type Finding, findingOf, Skip, type SkipReason, skipAt } from '../captures/readings.ts';
+import { Drawings, drawingIn } from './drawings.ts';
 import { announcesEncodedHeaders } from './extensions.ts';
 import { isCapture, readCapture, typeOf, unbracketed } from './record-captures.ts';
 import type { WarcRecord } from './record-reader.ts';
@@ -16,13 +17,25 @@ function arePaired(a: WarcRecord, b: WarcRecord): boolean {
 
 const skipped = ({ place }: WarcRecord, reason: SkipReason): Finding => ({ skip: new Skip(reason), place });
 
+/** The finding for a record that is no capture. */
+function otherFinding(record: WarcRecord, drawings: Drawings): Finding {
+  const drawing = drawingIn(record.fields);
+  try {
+    const screenshot = drawing && drawings.read(record, drawing);
+    return screenshot ? { screenshot } : { other: typeOf(record.fields) };
+  } catch (error) {
+    return skipAt(record.place, error);
+  }
+}
+
 /** A capture is held until the next record, since its request may come before it or after it. */
 export async function* recordFindings(
   records: AsyncIterable<WarcRecord>,
   maxBodyBytes: number,
 ): AsyncGenerator<Finding> {
+  const drawings = new Drawings();
   const read = (record: WarcRecord): Promise<Finding> =>
-    findingOf(record.place, () => readCapture(record, maxBodyBytes));
+    findingOf(record.place, async () => drawings.mark(await readCapture(record, maxBodyBytes), record.fields));
   let held: WarcRecord | undefined;
   let unusual: WarcRecord | undefined;
   let encodedHeaders = false;
@@ -36,7 +49,7 @@ export async function* recordFindings(
       if (previous) yield request && arePaired(previous, request) ? skipped(previous, 'not-get') : await read(previous);
       if (type === 'warcinfo') encodedHeaders = announcesEncodedHeaders(record.block);
       if (record.hugeHeader) yield skipped(record, 'huge-header');
-      else if (!isCapture(record.fields)) yield { other: type };
+      else if (!isCapture(record.fields)) yield otherFinding(record, drawings);
       else if (unusual && arePaired(record, unusual)) yield skipped(record, 'not-get');
       else held = { ...record, encodedHeaders };
       unusual = request ?? unusual;

@@ -5,6 +5,15 @@ import { formatTime } from '@webtable/content/input';
 import { lastingHeaders, type Response } from '../captures/capture.ts';
 import { formatFields } from '../captures/fields.ts';
 import { sha1Of } from '../captures/stated-digests.ts';
+import type { IndexedRecord } from '../wacz-lists.ts';
+import {
+  DRAWING_TYPES,
+  type DrawingKind,
+  type DrawingMarks,
+  drawingFields,
+  OF_A_VISIT,
+  targetFields,
+} from './drawings.ts';
 import {
   DESCRIPTION,
   FAILED_VISIT_FIELDS,
@@ -29,7 +38,7 @@ export interface RecordRef extends Place {
 }
 
 /** A response without its body, which `sha1` names in base 32. */
-export interface ResponseHead extends Place, Pick<Response, 'status' | 'headers'> {
+export interface ResponseHead extends Place, DrawingMarks, Pick<Response, 'status' | 'headers'> {
   readonly sha1: string;
 }
 
@@ -57,13 +66,18 @@ function formatRecord(fields: Readonly<Record<string, string | undefined>>, ...b
   return Buffer.concat([formatFields(all, 'WARC/1.1'), ...block, Buffer.from('\r\n\r\n')]);
 }
 
-function visitFields(type: string, { url, time }: Place, id: string = newRecordId()): Record<string, string> {
+function visitFields(
+  type: string,
+  visit: Place & DrawingMarks,
+  id: string = newRecordId(),
+): Record<string, string | undefined> {
   return {
     'WARC-Type': type,
     'WARC-Record-ID': id,
-    'WARC-Date': formatWarcDate(time),
-    'WARC-Target-URI': url,
+    'WARC-Date': formatWarcDate(visit.time),
+    ...targetFields(visit.url),
     'Content-Type': HTTP_RESPONSE,
+    ...drawingFields(visit),
   };
 }
 
@@ -79,7 +93,7 @@ export function revisitRecord(head: ResponseHead, original: RecordRef, notModifi
     ...visitFields('revisit', head),
     'WARC-Profile': SAME_PAYLOAD,
     'WARC-Refers-To': original.id,
-    'WARC-Refers-To-Target-URI': original.url,
+    'WARC-Refers-To-Target-URI': original.url.split('#', 1)[0],
     'WARC-Refers-To-Date': formatWarcDate(original.time),
     ...(notModified && notModifiedFields(lastingHeaders(notModified))),
     'WARC-Payload-Digest': `sha1:${head.sha1}`,
@@ -89,6 +103,33 @@ export function revisitRecord(head: ResponseHead, original: RecordRef, notModifi
 
 export function failureRecord(visit: Place & FailedVisit): Buffer {
   return formatRecord({ ...visitFields('metadata', visit), ...FAILED_VISIT_FIELDS }, formatFailedVisit(visit));
+}
+
+/** What a browser made of a page at a visit. Unless `ofVisit` is false, the record of that visit must follow and name `id`. */
+export function drawingRecord(
+  kind: DrawingKind,
+  { url, time }: Place,
+  content: Buffer,
+  { ofVisit = true }: { readonly ofVisit?: boolean } = {},
+): { kind: DrawingKind; bytes: Buffer; id: string; indexed: IndexedRecord } {
+  const [id, digest] = [newRecordId(), sha1Of(content)];
+  const indexed = {
+    url: `urn:${kind}:${url}`,
+    time,
+    type: DRAWING_TYPES[kind],
+    status: 200,
+    sha1: digest.slice('sha1:'.length),
+  };
+  const fields = {
+    'WARC-Type': 'resource',
+    'WARC-Record-ID': id,
+    'WARC-Date': formatWarcDate(time),
+    'WARC-Target-URI': indexed.url,
+    'Content-Type': indexed.type,
+    'WARC-Payload-Digest': digest,
+    ...(ofVisit && OF_A_VISIT),
+  };
+  return { kind, bytes: formatRecord(fields, content), id, indexed };
 }
 
 /** The first record of a file. */
