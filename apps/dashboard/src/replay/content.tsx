@@ -5,16 +5,24 @@ import { isSuccess } from '@webtable/content/http';
 import { formatStamp, notFound } from '@webtable/content/input';
 import { type Locate, replayedText, rewritePage, rewriteStylesheet } from '@webtable/content/rewrite';
 import type { History } from '@webtable/history';
-import { endsCrawl, exactStamp, followRedirects, onwardFrom, type StoredCapture } from '@webtable/history/replay';
+import {
+  endsCrawl,
+  exactStamp,
+  firstCaptureTime,
+  followRedirects,
+  onwardFrom,
+  type StoredCapture,
+} from '@webtable/history/replay';
 import { formatBytes } from '../components/index.ts';
 import type { RequestContext } from '../shell/env.ts';
-import { linksFrom, type ReplayAddress, webPath } from './address.ts';
+import { linksFrom, partStamps, type ReplayAddress, webPath } from './address.ts';
 import { mementoHeaders, mementoPath } from './memento-links.ts';
 import { placeholderPage } from './placeholder.tsx';
 import { RAW_HEADERS, REWRITTEN_HEADERS, safeType } from './policy.ts';
 
 const HTML = 'text/html; charset=utf-8';
-const MODES = { frame: 'if_', stylesheet: 'cs_', asset: 'im_' } as const;
+const FRAMED: readonly string[] = ['if_', 'fw_', 'af_', 'sf_'];
+const MODES = { frame: 'fw_', stylesheet: 'cs_', asset: 'im_' } as const;
 
 function answer(body: string | Buffer, status: number, headers: Record<string, string>): Response {
   const bytes = (typeof body === 'string' ? Buffer.from(body) : body) as Buffer<ArrayBuffer>;
@@ -74,7 +82,7 @@ export async function rewritten(
   address: ReplayAddress,
   capture?: StoredCapture,
 ): Promise<Response> {
-  const { mode, stamp, wanted } = address;
+  const { mode, stamps, wanted } = address;
   if (!capture) return missing(address.url, `There is no capture of ${address.url}.`);
   const { url, version } = capture;
   const headers = { ...REWRITTEN_HEADERS, ...mementoHeaders(c, capture) };
@@ -82,22 +90,28 @@ export async function rewritten(
     const end = await followRedirects(history, capture, wanted);
     if (end) {
       const moved = endsCrawl(end, onwardFrom(capture, wanted)) && wanted.inForce;
-      return answer('', 302, { ...headers, Location: webPath(moved ? exactStamp(end.time) : stamp, mode, end.url) });
+      return answer('', 302, { ...headers, Location: webPath(moved ? exactStamp(end.time) : stamps, mode, end.url) });
     }
     return missing(url, `This redirected to ${version.location}, which leads to no captured page.`);
   }
 
   const { kind, type } = version;
   const status = isSuccess(version.status) ? 200 : version.status;
-  const served = { url, type, body: await history.pages.body(url, version) };
+  const { pages } = history;
+  const source =
+    mode === 'sf_' ? { url, type, body: await pages.body(url, version) } : await pages.source(url, version);
   const link = linksFrom(capture, address);
   const as = (sentType: string, body: string | Buffer): Response =>
     answer(body, status, { ...headers, 'Content-Type': sentType });
-  if (kind === 'html' && version.size > 0)
-    return as(HTML, rewritePage(served, locator(link, exactStamp(capture.time))));
-  if (mode === 'if_' || mode === 'fw_' || mode === 'af_') return as(HTML, await framed(history, capture, served.body));
+  // What a drawn page loaded is stored as an asset, even the page in a frame.
+  const isPage = kind === 'html' || (version.loaded && essence(type) === 'text/html');
+  if (isPage && source.body.length > 0) {
+    const next = await firstCaptureTime(pages, url, { since: capture.time + 1, oldestFirst: true });
+    return as(HTML, rewritePage(source, locator(link, partStamps(capture, address, next))));
+  }
+  if (FRAMED.includes(mode)) return as(HTML, await framed(history, capture, source.body));
   // A stylesheet is asked for at its page's time, which holds for its own parts too.
   if (kind === 'stylesheet' || (kind === 'text' && mode === 'cs_'))
-    return as('text/css; charset=utf-8', rewriteStylesheet(served, locator(link, stamp)));
-  return answer(served.body, status, { ...headers, ...RAW_HEADERS, 'Content-Type': safeType(type) });
+    return as('text/css; charset=utf-8', rewriteStylesheet(source, locator(link, stamps)));
+  return answer(source.body, status, { ...headers, ...RAW_HEADERS, 'Content-Type': safeType(type) });
 }

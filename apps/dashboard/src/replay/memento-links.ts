@@ -1,5 +1,5 @@
 import type { Pages } from '@webtable/history';
-import { firstCaptureTime, type StoredCapture, stampBefore } from '@webtable/history/replay';
+import { escapeRoute, firstCaptureTime, type StoredCapture, stampBefore } from '@webtable/history/replay';
 import type { RequestContext } from '../shell/env.ts';
 import { originOf } from '../shell/origin.ts';
 import { type Mode, webPath } from './address.ts';
@@ -12,8 +12,8 @@ export function link(url: string, rel: string, more: Readonly<Record<string, str
 }
 
 export const TIMEMAP_TYPE = 'application/link-format';
-export const timeGateOf = (origin: string, url: string): string => `${origin}/timegate/${url}`;
-export const timeMapOf = (origin: string, url: string): string => `${origin}/timemap/link/${url}`;
+export const timeGateOf = (origin: string, url: string): string => `${origin}/timegate/${escapeRoute(url)}`;
+export const timeMapOf = (origin: string, url: string): string => `${origin}/timemap/link/${escapeRoute(url)}`;
 
 /** The lasting address of one capture. */
 export async function mementoPath(pages: Pages, { url, time }: StoredCapture, mode: Mode): Promise<string> {

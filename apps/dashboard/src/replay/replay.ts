@@ -5,24 +5,24 @@ import { Hono } from 'hono';
 import { HTTPException } from 'hono/http-exception';
 import { pageHref } from '../components/links.ts';
 import type { Env } from '../shell/env.ts';
-import { address, readParams, required, time } from '../shell/params.ts';
+import { address, BadParameter, readParams, required, time } from '../shell/params.ts';
 import type { Source } from '../shell/source.ts';
-import { archivedUrl, type ReplayAddress, readReplayAddress, tailOf, webPath } from './address.ts';
+import { archivedUrl, NOW, type ReplayAddress, readReplayAddress, tailOf, webPath } from './address.ts';
 import { exactBytes, rewritten } from './content.tsx';
 import { mementoPath } from './memento-links.ts';
-import { replayScreen } from './screen.tsx';
+import { refusedScreen, replayScreen } from './screen.tsx';
 import { SCRIPT_PATH, script } from './script.ts';
 
-/** The replay of a page as it stood at a time, or of its latest capture. */
-async function asOf(source: Source, typed: string, at?: number): Promise<string> {
+/** The replay of a page as it stood at a time, as it is now, or at the time of its latest capture. */
+async function asOf(source: Source, typed: string, at?: number | 'now'): Promise<string> {
   const history = await source.requireHistory();
-  const end = at ?? Date.now() * 1000;
+  const end = typeof at === 'number' ? at : Date.now() * 1000;
   const capture = await findReplay(history, typed, { start: end, end, inForce: true });
   const { url } = parseAddress(typed);
-  const target = capture ? capture.url + url.hash : url.href;
-  return at === undefined
-    ? webPath(exactStamp(capture?.time ?? end), '', target)
-    : webPath(exactStamp(at), 'at_', target);
+  const target = capture?.url ?? (url.href.split('#', 1)[0] as string);
+  const anchor = target.includes('#') ? '' : url.hash;
+  if (at === undefined) return webPath(exactStamp(capture?.time ?? end), '', target) + anchor;
+  return webPath(at === 'now' ? NOW : exactStamp(at), 'at_', target) + anchor;
 }
 
 /** At the Wayback Machine, the stamps 0 and 1 lead to a page's first capture. */
@@ -36,8 +36,14 @@ async function firstCapturePath(history: History, { stamp, mode, url }: ReplayAd
 export const replay = new Hono<Env>()
   .get(SCRIPT_PATH, (c) => c.body(script, 200, { 'Content-Type': 'text/javascript; charset=utf-8' }))
   .get('/web', async (c) => {
-    const { url, at } = readParams({ url: required(address), at: time('end') }, c.req.query());
-    return c.redirect(await asOf(c.var.source, url, at));
+    try {
+      const { url, at } = readParams({ url: required(address), at: time('end') }, c.req.query());
+      return c.redirect(await asOf(c.var.source, url, at ?? 'now'));
+    } catch (error) {
+      if (error instanceof BadParameter && c.req.header('accept')?.includes('text/html'))
+        return refusedScreen(c, error);
+      throw error;
+    }
   })
   .get('/web/*', async (c) => {
     // The dashboard's pages may run scripts from this origin, and none may be an archived one.
@@ -55,7 +61,10 @@ export const replay = new Hono<Env>()
     const capture = await (asked.mode === 'id_' ? findCapture : findReplay)(history, asked.url, asked.wanted);
     const answered = capture && (await c.var.offload(c, { page: capture.url }));
     if (answered) return answered;
-    const respond =
-      asked.mode === '' || asked.mode === 'at_' ? replayScreen : asked.mode === 'id_' ? exactBytes : rewritten;
+    const respond = ['', 'at_', 'sv_'].includes(asked.mode)
+      ? replayScreen
+      : asked.mode === 'id_'
+        ? exactBytes
+        : rewritten;
     return respond(c, history, asked, capture);
   });

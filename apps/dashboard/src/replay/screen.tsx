@@ -8,12 +8,14 @@ import {
   neighboursOf,
   type StoredCapture,
   timelineOf,
+  unescapeRoutes,
 } from '@webtable/history/replay';
 import type { Child } from 'hono/jsx';
-import { Card, DataTable, Empty, formatDate, StatusBadge, shortUrl, Time } from '../components/index.ts';
+import { Card, DataTable, Empty, formatDate, StatusBadge, shortUrl, Time, Url } from '../components/index.ts';
 import { href } from '../components/links.ts';
 import type { RequestContext } from '../shell/env.ts';
 import { renderBare } from '../shell/layout.tsx';
+import type { BadParameter } from '../shell/params.ts';
 import { linksFrom, type ReplayAddress, webPath } from './address.ts';
 import { Bar, CaptureBar } from './bar.tsx';
 import { mementoHeaders } from './memento-links.ts';
@@ -37,6 +39,7 @@ async function gapNote({ pages }: History, { wanted }: ReplayAddress, { url, tim
         This page had not been captured by then. This is its first capture, of <CaptureLink url={url} time={time} />.
       </>
     );
+  if (wanted.inForce && unlessInFuture(wanted.start) === undefined) return undefined;
   if (Math.max(wanted.start - time, time - wanted.end) < DAY) return undefined;
   const when =
     wanted.end - wanted.start < DAY
@@ -76,15 +79,51 @@ async function pageNote({ links }: History, address: ReplayAddress, capture: Sto
     target && (
       <>
         {location ? `The page redirected (${status}) to ` : 'The page sent its readers on to '}
-        <a href={linksFrom(capture, address)(target)}>{target}</a>.
+        <a href={linksFrom(capture, address)(target)}>
+          <Url url={target} full />
+        </a>
+        .
       </>
     )
   );
 }
 
+/** Says which form of a drawn page is shown, and offers the other. */
+function FormNote({ address, capture }: { address: ReplayAddress; capture: StoredCapture }) {
+  const stamp = address.wanted.inForce ? address.stamp : exactStamp(capture.time);
+  return address.mode === 'sv_' ? (
+    <p class="notice info">
+      This is the page as it was served, before its scripts ran.{' '}
+      <a href={webPath(stamp, 'at_', capture.url)}>Show it as drawn</a>
+    </p>
+  ) : (
+    <p class="notice info">
+      This is the page as a browser drew it. No script runs now.{' '}
+      <a href={webPath(stamp, 'sv_', capture.url)}>Show it as served</a>
+    </p>
+  );
+}
+
+/** The bar with what was typed in it, and why that could not be read. */
+export function refusedScreen(c: RequestContext, { parameter, reason }: BadParameter): Promise<Response> {
+  const label = parameter === 'at' ? 'As of' : 'Archived URL';
+  c.status(400);
+  return renderBare(
+    c,
+    'Replay',
+    <div class="replay-screen">
+      <h1 class="unseen">Replay</h1>
+      <Bar url={c.req.query('url') ?? ''} at={c.req.query('at')} refused={parameter} />
+      <p class="notice bad" id="refusal" role="alert">
+        <b>{label}:</b> {reason}
+      </p>
+    </div>,
+  );
+}
+
 async function missingScreen(c: RequestContext, history: History, address: ReplayAddress): Promise<Response> {
-  const url = parseAddress(address.url).url.href;
-  const [visit] = await history.pages.visits(url, { limit: 1 }).toArray();
+  const url = parseAddress(unescapeRoutes(address.url)[0] ?? address.url).url.href;
+  const [visit] = await history.pages.exact.visits(url, { limit: 1 }).toArray();
   const nearest = await neighboursOf(history, url, { ...address.wanted, inForce: true });
   const stored = ({ url: each, version }: StoredCapture): Child => (
     <a class="page-link" href={webPath(address.stamp, 'at_', each)}>
@@ -101,10 +140,19 @@ async function missingScreen(c: RequestContext, history: History, address: Repla
       <div class="replay-missing stack">
         <Empty title="Not in the archive" main>
           <p>
-            There is no capture of <code>{url}</code>.{visit?.message && ` The last visit failed. ${visit.message}`}
+            There is no capture of{' '}
+            <code>
+              <Url url={url} full />
+            </code>
+            .{visit?.message && ` The last visit failed. ${visit.message}`}
           </p>
           <p>
-            A replay never asks the live web. <a href={href('/crawls', { seeds: url })}>Crawl the page</a> to store it.
+            A replay never asks the live web.{' '}
+            {!c.var.readOnly && (
+              <>
+                <a href={href('/crawls', { seeds: url })}>Crawl the page</a> to store it.
+              </>
+            )}
           </p>
         </Empty>
         {nearest.length > 0 && (
@@ -140,6 +188,8 @@ export async function replayScreen(
   const timeline = await timelineOf(history.pages, capture);
   const notes = [await gapNote(history, address, capture), await pageNote(history, address, capture)].filter(Boolean);
   const title = `${version.title ?? shortUrl(url)}, ${formatDate(time)}`;
+  const frameMode = address.mode === 'sv_' ? 'sf_' : wanted.inForce ? 'af_' : 'if_';
+  const routesAt = version.drawn && webPath(stamp, address.mode, url.split('#', 1)[0] as string);
   for (const [name, value] of Object.entries(mementoHeaders(c, capture))) c.header(name, value);
   return renderBare(
     c,
@@ -150,7 +200,8 @@ export async function replayScreen(
       {notes.map((note) => (
         <p class="notice warn">{note}</p>
       ))}
-      <iframe src={webPath(stamp, wanted.inForce ? 'af_' : 'if_', url)} title="The archived page" />
+      {version.drawn && <FormNote address={address} capture={capture} />}
+      <iframe src={webPath(stamp, frameMode, url)} title="The archived page" data-routes={routesAt} />
       <script type="module" src={SCRIPT_PATH} />
     </div>,
   );

@@ -9,6 +9,7 @@ main:has(> .replay-screen) { padding: 0; }
 .replay-bar { display: flex; align-items: center; gap: 6px 18px; min-height: 58px; padding: 6px 16px; border-bottom: 2px solid var(--amber); }
 .replay-bar form { display: flex; flex: 3 1 0; gap: 6px; min-width: 0; }
 .replay-bar :is(input, button) { min-width: 0; border-color: var(--rule); background: #ffffff12; color: #fff; }
+.replay-bar [aria-invalid] { border-color: #f89d94; outline-color: #f89d94; }
 .replay-bar ::placeholder { color: var(--dim); }
 .replay-bar [name=url] { flex: 1; text-overflow: ellipsis; }
 .replay-bar label { position: relative; flex: none; color: var(--amber); }

@@ -7,6 +7,8 @@ import { rewriteTag } from './rewrite-tag.ts';
 
 const ESCAPES: Readonly<Record<string, string>> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;' };
 const NAME = /^[^\s"'<>/=]+$/;
+/** An `srcdoc` that lies deeper is dropped, since each level escapes the one within it again. */
+const SRCDOC_DEPTH = 2;
 const VOID = /^(?:area|base|br|col|embed|frame|hr|img|input|link|meta|param|source|track|wbr)$/;
 
 export const escapeHtml = (text: string): string => text.replace(/[&<>"]/g, (char) => ESCAPES[char] as string);
@@ -27,14 +29,16 @@ function findBase(html: string): string | undefined {
 export interface RewriteOptions {
   /** In XHTML any element may close itself. */
   readonly xhtml?: boolean;
-  /** Set for the page in an `srcdoc`. Any `srcdoc` within that is dropped. */
-  readonly nested?: boolean;
+  /** How many `srcdoc` attributes the page lies within. */
+  readonly depth?: number;
 }
 
 /** A page without its scripts, with every link and resource pointed at the archive. */
-export function rewriteHtml(html: string, addresses: Addresses, { xhtml, nested }: RewriteOptions = {}): string {
-  const base = nested ? undefined : findBase(html);
-  if (base !== undefined) addresses.rebase(base);
+export function rewriteHtml(html: string, addresses: Addresses, options: RewriteOptions = {}): string {
+  return addresses.withBase(findBase(html), () => rewriteTokens(html, addresses, options));
+}
+
+function rewriteTokens(html: string, addresses: Addresses, { xhtml, depth = 0 }: RewriteOptions): string {
   let output = '';
   /** The open `<script>` or `<style>`, and its text. */
   let [code, source] = ['', ''];
@@ -52,8 +56,8 @@ export function rewriteHtml(html: string, addresses: Addresses, { xhtml, nested 
       if (!selfClosing && (name === 'script' || name === 'style')) code = name;
       const attributes = NAME.test(name) && rewriteTag(tag, addresses);
       if (!attributes) return;
-      const inner = nested ? undefined : tag.attributes.get('srcdoc');
-      if (inner !== undefined) attributes.set('srcdoc', rewriteHtml(inner, addresses, { nested: true }));
+      const inner = depth < SRCDOC_DEPTH ? tag.attributes.get('srcdoc') : undefined;
+      if (inner !== undefined) attributes.set('srcdoc', rewriteHtml(inner, addresses, { depth: depth + 1 }));
       output += `<${shownAs(name)}`;
       for (const [attribute, value] of attributes)
         if (NAME.test(attribute)) output += ` ${attribute}="${escapeHtml(value)}"`;

@@ -1,6 +1,7 @@
 import { charsetOf, decodeText, encodeQuery } from '../http/charsets.ts';
 import { essence } from '../http/content-kind.ts';
 import { limits } from '../limits.ts';
+import { type RouteReader, routeReader } from '../links/routes.ts';
 import { Addresses, type Locate, type Purpose } from './addresses.ts';
 import { rewriteCss } from './rewrite-css.ts';
 import { rewriteHtml } from './rewrite-html.ts';
@@ -10,20 +11,30 @@ interface Served {
   /** The `Content-Type` as served. */
   readonly type: string;
   readonly body: Buffer;
+  /** In a page that a browser drew, links may lead to routes. */
+  readonly role?: 'drawn' | 'loaded';
 }
 
 /** Spells each query as analysis does, so that it finds what the crawler stored. */
 class EncodedAddresses extends Addresses {
   readonly #charset: string;
 
-  constructor({ url, type, body }: Served, locate: Locate) {
-    super(url, locate);
+  constructor({ url, type, body }: Served, locate: Locate, routes?: RouteReader) {
+    super(url, locate, routes);
     this.#charset = charsetOf(body, type);
   }
 
   override of(reference: string, purpose: Purpose): string | undefined {
     return super.of(encodeQuery(reference, this.#charset), purpose);
   }
+}
+
+/** A drawn page is written by a browser, so its attributes are all spelled one way. */
+function routesOf(url: string, drawn: string): RouteReader {
+  const links = Array.from(drawn.matchAll(/ href="([^"]*)"/g), ([, href = '']) => ({
+    href: href.replaceAll('&amp;', '&'),
+  }));
+  return routeReader(url, drawn, links);
 }
 
 /** As much of a body as a replay shows. */
@@ -39,7 +50,9 @@ export function replayedText({ type, body }: Served): string {
  */
 export function rewritePage(page: Served, locate: Locate): string {
   const xhtml = essence(page.type) === 'application/xhtml+xml';
-  const html = rewriteHtml(replayedText(page), new EncodedAddresses(page, locate), { xhtml });
+  const text = replayedText(page);
+  const routes = page.role === 'drawn' ? routesOf(page.url, text) : undefined;
+  const html = rewriteHtml(text, new EncodedAddresses(page, locate, routes), { xhtml });
   // XHTML is never shown in quirks mode.
   return xhtml ? `<!doctype html>${html}` : html;
 }

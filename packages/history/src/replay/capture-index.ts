@@ -85,7 +85,8 @@ async function* pagesFor(pages: Pages, query: IndexQuery): AsyncGenerator<string
     const rows = origins.map((origin) => pages.visited([{ from: origin + low, to: origin + high }], { reverse }));
     const urls: string[] = [];
     for await (const page of mergeSorted(rows, (a, b) => pathOf(a.url) < pathOf(b.url) !== reverse)) {
-      if ((page.lastSeen ?? -Infinity) < since) continue;
+      // A route is a view of another URL's response, and is no capture to an index.
+      if ((page.lastSeen ?? -Infinity) < since || page.url.includes('#')) continue;
       if (urls[0] && pathOf(urls[0]) !== pathOf(page.url)) yield urls.splice(0);
       urls.push(page.url);
     }

@@ -1,5 +1,6 @@
 // Here a capture is a visit that did not fail, together with the version that it saw.
 
+import { isGone } from '@webtable/content/http';
 import type { Pages } from '../queries/pages.ts';
 import type { Version } from '../schema/model.ts';
 import { replayLimits } from './limits.ts';
@@ -17,6 +18,8 @@ export interface Wanted extends TimeRange {
   readonly inForce?: boolean;
   /** With `inForce`, when the page that leads here was captured. A later capture from the same crawl is accepted. */
   readonly from?: number;
+  /** Asks for a part of a page that was captured at this range. It must be from no later than this, if any capture is. */
+  readonly partUntil?: number;
 }
 
 export interface CaptureRange {
@@ -82,8 +85,22 @@ export function endsCrawl({ time }: StoredCapture, { end, from }: Wanted): boole
   return from !== undefined && time > end && time - from <= replayLimits.sameCrawlMicros;
 }
 
+/** A crawl fetches a page's parts after the page, so one from just after it belongs to it, unless it was gone by then. */
+async function partCapture(
+  pages: Pages,
+  url: string,
+  range: TimeRange,
+  until: number,
+): Promise<StoredCapture | undefined> {
+  const closest = await closestCapture(pages, url, range);
+  if (!closest || closest.time <= range.end || (closest.time <= until && !isGone(closest.version.status)))
+    return closest;
+  return closestCapture(pages, url, { start: -Infinity, end: range.end });
+}
+
 export async function wantedCapture(pages: Pages, url: string, wanted: Wanted): Promise<StoredCapture | undefined> {
-  const { inForce, end, from } = wanted;
+  const { inForce, end, from, partUntil } = wanted;
+  if (partUntil !== undefined) return partCapture(pages, url, wanted, partUntil);
   if (!inForce) return closestCapture(pages, url, wanted);
   const sibling = from === undefined ? undefined : await closestCapture(pages, url, { start: from, end: from });
   if (sibling && endsCrawl(sibling, wanted)) return sibling;
