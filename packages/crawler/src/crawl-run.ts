@@ -8,6 +8,7 @@ import { Heartbeat } from './cluster/heartbeat.ts';
 import { Leases } from './cluster/leases.ts';
 import { SharedBudget } from './cluster/shared-budget.ts';
 import { openWorkerRegistry } from './cluster/worker-registry.ts';
+import type { Browser } from './fetch/browser/index.ts';
 import { Connections, type NetworkOptions } from './fetch/http/connections.ts';
 import { HttpFetcher } from './fetch/http/http-fetcher.ts';
 import { Admission } from './frontier/admission.ts';
@@ -26,6 +27,7 @@ import { Host } from './politeness/host.ts';
 import type { Politeness } from './politeness/pace.ts';
 import { Requester } from './politeness/requester.ts';
 import { Slots } from './politeness/slots.ts';
+import { EmptyPages } from './render/empty-pages.ts';
 import { RobotsCache } from './robots/cache.ts';
 import type { RunningCrawl, RunningCrawls } from './running.ts';
 import type { Plan } from './sites/plan.ts';
@@ -42,6 +44,8 @@ export interface Assignment extends Plan {
   readonly tally: Tally;
   readonly network: NetworkOptions | undefined;
   readonly alerts: AlertSettings | undefined;
+  /** Given if any of the sites is rendered. */
+  readonly browser: Browser | undefined;
   /** Undefined if the crawl can have no other worker. */
   readonly leaseMs: number | undefined;
   /** How many answers may wait to be recorded, beyond the crawl's concurrency. */
@@ -74,7 +78,7 @@ export class CrawlRun {
 
   async #runAlone(): Promise<void> {
     const context = await this.#context();
-    const dispatcher = this.#dispatcher(context);
+    const dispatcher = await this.#dispatcher(context);
     const { frontier, signal } = context;
     const { offerSeeds, offerKnownPages, finish } = this.#tasks(context);
     await frontier.adoptAll();
@@ -96,7 +100,7 @@ export class CrawlRun {
     const leases = new Leases(registry, heartbeat.id);
     const handover = new Handover(tables, job, { heartbeat, leases, localLeases: running.localLeases, controller });
     const context = await this.#context(handover);
-    const dispatcher = this.#dispatcher(context, handover);
+    const dispatcher = await this.#dispatcher(context, handover);
     const coordinator = new ClusterCoordinator(context, dispatcher, heartbeat, leases, handover);
     const { frontier } = context;
     frontier.onWork = (queue) => dispatcher.wake(queue);
@@ -118,7 +122,10 @@ export class CrawlRun {
     return {
       offerSeeds: () =>
         frontier.offer(
-          sites.map(({ seed }) => admission.admit({ url: normaliseUrl(seed), site: seed, role: 'seed', depth: 0 })),
+          sites.flatMap(({ seed, settings: { routes = [] } }) => [
+            admission.admit({ url: normaliseUrl(seed), site: seed, role: 'seed', depth: 0 }),
+            ...routes.map((route) => admission.admit({ url: seed + route, site: seed, role: 'listed', depth: 0 })),
+          ]),
         ),
       async offerKnownPages() {
         for (const site of sites) await offerKnownPages(context, site);
@@ -154,20 +161,33 @@ export class CrawlRun {
       budget: shared ? new SharedBudget(tables, job, state, signal) : new OwnBudget(state),
       robots: new RobotsCache(requester, () => history.clock.now() / 1000),
       traps: new Traps(tables.verdicts),
+      emptyPages: new EmptyPages(history, tables.rendering),
     };
   }
 
-  #dispatcher(context: Context, handover?: Handover): Dispatcher {
-    const { sites, running, credentials, spareSlots } = this.#assignment;
+  async #dispatcher(context: Context, handover?: Handover): Promise<Dispatcher> {
+    const { sites, running, credentials, spareSlots, browser, tables } = this.#assignment;
     const slots = new Slots(
       sites.reduce((least, { settings }) => Math.min(least, settings.concurrency ?? defaults.concurrency), Infinity),
       spareSlots,
     );
     const seedHosts = this.#politenessAtSeedHosts(context.admission);
+    const newHost = (url: string, settings: Settings): Host => {
+      const { host } = new URL(url);
+      return new Host(
+        host,
+        seedHosts.get(host) ?? this.#politeness(url, settings),
+        running.paces,
+        slots,
+        context.signal,
+      );
+    };
+    if (browser) {
+      const { Renderer } = await import('./render/renderer.ts');
+      context.rendering = new Renderer(context, browser, tables.rendering, { credentials, newHost });
+    }
     const hostFor = (item: Queued): Host => {
-      const politeness =
-        seedHosts.get(item.host) ?? this.#politeness(item.url, context.admission.siteOf(item).settings);
-      const host = new Host(item.host, politeness, running.paces, slots, context.signal);
+      const host = newHost(item.url, context.admission.siteOf(item).settings);
       handover?.follow(host);
       return host;
     };

@@ -8,6 +8,7 @@ import type { NetworkOptions } from './fetch/http/connections.ts';
 import { Job } from './frontier/job.ts';
 import { type CrawlTables, openCrawlTables } from './frontier/tables.ts';
 import { defaults, limits } from './limits.ts';
+import { BrowserLoan } from './render/browsers.ts';
 import { type RunningCrawl, RunningCrawls } from './running.ts';
 import { saveRun } from './runs.ts';
 import { editSites } from './sites/edit.ts';
@@ -20,6 +21,8 @@ export interface CrawlOptions extends Request {
   readonly signal?: AbortSignal;
   readonly onEvent?: (event: CrawlEvent) => void;
   readonly network?: NetworkOptions;
+  /** The path or name of the Chromium or Chrome that draws pages. By default, the one that `findBrowser` finds. */
+  readonly browser?: string;
   /** For the messages that are sent as it ends, to the targets in `history.alerts`. */
   readonly alerts?: AlertSettings;
   /**
@@ -40,7 +43,7 @@ const isOutage = (error: unknown): error is WebtableError =>
 /**
  * Crawls into a history. If the same seeds' last crawl was cut off or is under way in another process, it goes on with
  * that one, and otherwise it revisits every known page in scope. A failed URL or seed is in the summary; it throws only
- * for bad options or a failed write.
+ * for bad options, a failed write, or a site that is rendered where no browser starts.
  *
  * Any number of calls may run at once on one `History`. They take turns at each host, at the pace of the strictest that
  * is there. A call for the same seeds as one under way sends a warning, and waits for it.
@@ -50,42 +53,60 @@ const isOutage = (error: unknown): error is WebtableError =>
  * const { fetched, changed } = await crawl(history, { seeds: ['https://example.org/'], settings: { maxDepth: 2 } });
  */
 export async function crawl(history: History, options: CrawlOptions = {}): Promise<Summary> {
-  const running = RunningCrawls.of(history);
   const tally = new Tally(options.onEvent);
-  const jump = await history.clock.check();
-  const { planned, call } = await begin(history, options, tally);
-  let summary = tally.summary({ seeds: planned.sites.length + planned.refused.length, resumed: false, stopped: true });
-  if (call) {
-    try {
-      summary = await crawlSites(history, options, { ...planned, call, tally }, jump?.message);
-    } finally {
-      running.remove(call);
-    }
-  }
+  const loan = new BrowserLoan(options.browser);
+  const summary = await beginAndCrawl(history, options, tally, loan).finally(() => loan.release());
   tally.emit({ type: 'end', summary });
   return summary;
 }
 
-/** Waits until no crawl of the same seeds is under way here, and stores the sites. There is no call if it is stopped first. */
+async function beginAndCrawl(
+  history: History,
+  options: CrawlOptions,
+  tally: Tally,
+  loan: BrowserLoan,
+): Promise<Summary> {
+  const jump = await history.clock.check();
+  const { planned, call } = await begin(history, options, tally, loan);
+  if (!call)
+    return tally.summary({ seeds: planned.sites.length + planned.refused.length, resumed: false, stopped: true });
+  try {
+    return await crawlSites(history, options, { ...planned, call, tally, browser: loan.browser }, jump?.message);
+  } finally {
+    RunningCrawls.of(history).remove(call);
+  }
+}
+
+/**
+ * Starts a browser if the sites need one, waits until no crawl of the same seeds is under way here, and only then stores
+ * them. There is no call if it is stopped first.
+ */
 async function begin(
   history: History,
   options: CrawlOptions,
   tally: Tally,
+  loan: BrowserLoan,
 ): Promise<{ planned: Plan; call?: RunningCrawl }> {
   const running = RunningCrawls.of(history);
   const isWorker = options.leaseMs !== undefined;
-  for (let warned = false; ; warned = true) {
+  for (let warned = false; ; ) {
     // The sites may have changed during a wait, so each try plans afresh.
     const { planned, call, other } = await editSites(history, async () => {
       const planned = await plan(history, options);
+      if (!loan.serves(planned.sites)) return { planned };
       const seeds = planned.sites.map(({ seed }) => seed).sort();
       const other = running.blocking(seeds, isWorker);
       if (other) return { planned, other };
       if (planned.unsaved.length > 0) await history.sites.save(planned.unsaved);
       return { planned, call: running.add({ name: nameOf(planned.sites), seeds, isWorker }, history.clock.now()) };
     });
-    if (!other) return { planned, call };
+    if (call) return { planned, call };
+    if (!other) {
+      await loan.prepareFor(planned.sites);
+      continue;
+    }
     if (!warned) tally.warn('A crawl of the same seeds is under way, so this one waits for it to end.');
+    warned = true;
     await running.ended(other, options.signal);
     if (options.signal?.aborted) return { planned };
   }
@@ -95,7 +116,7 @@ async function begin(
 async function crawlSites(
   history: History,
   options: CrawlOptions,
-  begun: Plan & Pick<Assignment, 'call' | 'tally'>,
+  begun: Plan & Pick<Assignment, 'call' | 'tally' | 'browser'>,
   clockWarning: string | undefined,
 ): Promise<Summary> {
   const { db } = history;
@@ -125,6 +146,7 @@ async function crawlSites(
   // The job has dropped that site's URLs, so a later crawl of the same seeds cannot go on with it.
   if (call.forgotten.size > 0) await job.end();
 
+  tally.sumUp();
   const summary = tally.summary({ seeds: run.seeds.length, resumed: job.resumed, stopped: !ended });
   await saveRun(db, { ...run, endedAt: history.clock.now(), summary, errors: tally.errors, warnings: tally.warnings });
   return summary;

@@ -31,6 +31,7 @@ export const FAULT_CODES = [
   'private-address',
   'robots',
   'dead-host',
+  'drawing',
 ] as const;
 
 /** Why a visit failed. */

@@ -28,7 +28,9 @@ export async function forget(
     await Promise.all(crawls.map(({ restart }) => restart?.()));
     // The site goes last, so that a purge that is cut off can be run again.
     const purged = purge ? await history.purge(site, { onFailure, signal }) : 0;
-    if (purge) for (const area of site.areas) await tables.verdicts.deleteRows(area);
+    if (purge)
+      for (const area of site.areas)
+        await Promise.all([tables.verdicts.deleteRows(area), tables.rendering.deleteRows(area)]);
     await dropJobsWith(tables, running, seed);
     await editSites(history, () => history.sites.remove(seed));
     return { seed, purged };

@@ -113,4 +113,6 @@ export const limits = Object.freeze({
   runsKept: 500,
   /** How many seeds, failed visits and oversized URLs a run's record names. */
   namedPerRun: 200,
+  /** How many of the pages that were not drawn in full get a warning each. */
+  drawWarnings: 20,
 });

@@ -2,6 +2,7 @@ import { servedTime } from '@webtable/content/http';
 import type { Recorded } from '@webtable/history';
 import type { Counts, CrawlEvent, FaultCode, Problem, SkipReason, Summary } from './events.ts';
 import { limits } from './limits.ts';
+import { emptyPagesWarning } from './render/empty-pages.ts';
 
 /** Counts what a crawl does, and reports it as events. */
 export class Tally {
@@ -10,6 +11,7 @@ export class Tally {
   readonly errors: Problem[] = [];
   readonly warnings: string[] = [];
   queued = 0;
+  drawn = 0;
   /** The latest time that any server has given. */
   servedAt: number | undefined;
   readonly #outcomes = { new: 0, changed: 0, unchanged: 0, gone: 0, failed: 0 };
@@ -19,6 +21,10 @@ export class Tally {
   readonly #deadHosts: string[] = [];
   /** By seed, whether any of a site's URLs has been visited. A site is absent until one is visited or postponed. */
   readonly #reached = new Map<string, boolean>();
+  readonly #drawProblems: Problem[] = [];
+  readonly #emptyPages: string[] = [];
+  #drawProblemCount = 0;
+  #emptyPageCount = 0;
   #bytes = 0;
   #postponed = 0;
 
@@ -59,6 +65,24 @@ export class Tally {
     const count = (this.#skipped.get(reason) ?? 0) - 1;
     if (count > 0) this.#skipped.set(reason, count);
     else this.#skipped.delete(reason);
+  }
+
+  /** A page's visit is stored, though its drawing failed or is in doubt. */
+  drawProblem(url: string, message: string, what: 'could not be drawn' | 'may be incomplete'): void {
+    if (this.#drawProblems.length < limits.namedPerRun) this.#drawProblems.push({ url, message });
+    if (++this.#drawProblemCount <= limits.drawWarnings)
+      this.emit({ type: 'warning', message: `${url} ${what}. ${message}` });
+  }
+
+  looksEmpty(url: string): void {
+    if (++this.#emptyPageCount <= limits.namedPerRun) this.#emptyPages.push(url);
+  }
+
+  /** Gives the warnings that sum up many pages. */
+  sumUp(): void {
+    if (this.#drawProblemCount > limits.drawWarnings)
+      this.warn(`In all, ${this.#drawProblemCount.toLocaleString('en')} pages were not drawn in full.`);
+    if (this.#emptyPageCount > 0) this.warn(emptyPagesWarning(this.#emptyPages, this.#emptyPageCount));
   }
 
   seedFailed(seed: string, message: string): void {
@@ -108,6 +132,9 @@ export class Tally {
       ...this.counts(),
       skipped: Object.fromEntries(this.#skipped),
       ...(this.#postponed > 0 && { postponed: this.#postponed }),
+      ...(this.drawn > 0 && { drawn: this.drawn }),
+      ...(this.#drawProblemCount > 0 && { drawProblems: this.#drawProblems }),
+      ...(this.#emptyPageCount > 0 && { needScripts: this.#emptyPages }),
       failedSeeds: [...this.#seedErrors.keys()],
       seedErrors: Array.from(this.#seedErrors, ([url, message]) => ({ url, message })),
       tooLarge: this.#tooLarge,

@@ -1,5 +1,5 @@
 // Invariant: a counter equals the number of URLs that are marked as charged to it, since both change in one batch.
-import { rowKey } from '@webtable/engine/web';
+import { pageKey } from '@webtable/engine/web';
 import type { Job } from '../frontier/job.ts';
 import { counterOf, type Limit, type PageBudget, type PageClaim } from '../frontier/page-budget.ts';
 import type { CrawlTables } from '../frontier/tables.ts';
@@ -27,7 +27,7 @@ export class SharedBudget implements PageBudget {
   }
 
   async claim(limit: Limit, url: string): Promise<PageClaim> {
-    const [name, row, max] = [counterOf(limit), this.#job.prefix + rowKey(url), limit.maxPages ?? Infinity];
+    const [name, row, max] = [counterOf(limit), this.#job.prefix + pageKey(url), limit.maxPages ?? Infinity];
     let held = await this.#isCharged(row, name);
     return {
       inherited: held,

@@ -1,6 +1,6 @@
 import { urlCleaner } from '@webtable/content';
 import { anyGlob } from '@webtable/content/input';
-import { rowKey } from '@webtable/engine/web';
+import { normaliseUrl, pageKey, routeOf } from '@webtable/engine/web';
 import type { Area } from '@webtable/history';
 import { AreaIndex } from '@webtable/history/sites';
 import type { SkipReason } from '../events.ts';
@@ -64,22 +64,36 @@ export class Admission {
   isPage(item: Item): boolean {
     return (
       (item.role !== 'asset' && item.role !== 'document') ||
-      this.#owner(rowKey(item.url), this.siteOf(item)) !== undefined
+      this.#owner(pageKey(item.url), this.siteOf(item)) !== undefined
     );
   }
 
   /** A page passes to the narrowest site that holds it. A link out of scope may still be a document. */
   admit(item: Item): Offer {
-    const key = rowKey(item.url);
+    const key = pageKey(item.url);
     const from = this.siteOf(item);
     const owner = this.#owner(key, from);
+    const site = item.role === 'page' && owner !== 'locked' ? (owner ?? from) : from;
+    // A route is a page only where it can be drawn.
+    if (
+      routeOf(item.url) &&
+      !(
+        site.settings.render &&
+        item.role !== 'asset' &&
+        (owner || item.role !== 'page') &&
+        !isDocument(normaliseUrl(item.url))
+      )
+    )
+      return this.admit({ ...item, url: normaliseUrl(item.url) });
     if (item.role === 'seed')
       return { item, key, refused: (item.hops ?? 0) > limits.redirects ? 'redirect-loop' : undefined };
     if (owner === 'locked') return { item, key, refused: 'needs-credentials' };
-    const site = item.role === 'page' ? (owner ?? from) : from;
     const refused = this.#refusal(item, site, owner !== undefined);
     const asDocument =
-      (refused === 'out-of-scope' || refused === 'max-depth') && from.settings.assets !== false && isDocument(item.url);
+      (refused === 'out-of-scope' || refused === 'max-depth') &&
+      from.settings.assets !== false &&
+      isDocument(item.url) &&
+      !routeOf(item.url);
     if (asDocument) return { item: { ...item, role: 'document' }, key, refused: undefined };
     return { item: site === from ? item : { ...item, site: site.seed }, key, refused };
   }

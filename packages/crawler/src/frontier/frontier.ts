@@ -2,7 +2,7 @@
 // A URL is queued once in a crawl, except to follow its links again from a lesser depth. It leaves the queue only in or
 // after the batch that adds what it led to, so a crawl that is killed loses nothing.
 import type { Page } from '@webtable/engine';
-import { rowKey } from '@webtable/engine/web';
+import { pageKey } from '@webtable/engine/web';
 import { BoundedCache } from '../bounded-cache.ts';
 import type { SkipReason } from '../events.ts';
 import { limits } from '../limits.ts';
@@ -115,7 +115,7 @@ export class Frontier {
 
   /** Whether the crawl has queued this URL. */
   async has(url: string): Promise<boolean> {
-    return (this.#seen.get(url) ?? (await this.#stored(rowKey(url)))) !== undefined;
+    return (this.#seen.get(url) ?? (await this.#stored(pageKey(url)))) !== undefined;
   }
 
   /** Queues those that are new and not refused, and counts the refused ones once each. */
@@ -128,7 +128,7 @@ export class Frontier {
     const { frontier } = this.#tables;
     let { depth } = item;
     if (this.#options.tracksDepth) {
-      const key = rowKey(item.url);
+      const key = pageKey(item.url);
       const cacheKey = this.#cacheKey(item);
       await this.#recall(key, cacheKey);
       depth = this.#seen.get(cacheKey)?.depth ?? depth;

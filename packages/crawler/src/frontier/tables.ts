@@ -1,5 +1,6 @@
 import { type Database, json, type Schema, type Table } from '@webtable/engine';
 import type { HostHealth } from '../politeness/host.ts';
+import { RENDERING, type RenderingTable } from '../render/table.ts';
 import { VERDICTS, type VerdictTable } from '../traps/traps.ts';
 import type { Item, Seen } from './item.ts';
 
@@ -26,6 +27,7 @@ export interface CrawlTables {
   readonly db: Database;
   readonly frontier: Table<typeof FRONTIER>;
   readonly verdicts: VerdictTable;
+  readonly rendering: RenderingTable;
 }
 
 export async function openCrawlTables(db: Database): Promise<CrawlTables> {
@@ -33,5 +35,6 @@ export async function openCrawlTables(db: Database): Promise<CrawlTables> {
     db,
     frontier: await db.table('webtable.frontier', FRONTIER),
     verdicts: await db.table('webtable.barren', VERDICTS),
+    rendering: await db.table('webtable.rendering', RENDERING),
   };
 }

@@ -2,6 +2,7 @@
 import { isToCome, type PageSummary, type Pages } from '@webtable/history';
 import type { SkipReason } from '../events.ts';
 import { Fault } from '../fetch/faults.ts';
+import type { Item } from '../frontier/item.ts';
 import type { PageClaim } from '../frontier/page-budget.ts';
 import { limits } from '../limits.ts';
 import type { Schedule } from '../sites/settings.ts';
@@ -29,9 +30,16 @@ export async function check(context: Context, target: Target, claim: PageClaim |
   if (reason) return { action: 'skip', reason };
   if (claim?.isSpent()) return { action: 'skip', reason: isSitemap ? undefined : 'max-pages' };
 
+  // A page that was drawn in this crawl has loaded it.
+  if (context.rendering && item.role === 'asset' && (summary?.lastSeen ?? -Infinity) >= context.job.began)
+    return { action: 'use-stored' };
+
   const { fault, sitemaps } = await checkRobots(context, target);
   if (fault) return { action: 'refuse', fault, sitemaps };
-  if (item.role !== 'seed' && !(await isDue(history.pages, item.url, summary, site.settings, history.clock.now())))
+  if (
+    item.role !== 'seed' &&
+    !(await isDue(history.pages.exact, item.url, summary, site.settings, history.clock.now()))
+  )
     return { action: 'use-stored', reason: 'not-due' };
   if (claim && !isSitemap && !(await claim.take())) return { action: 'skip', reason: 'max-pages', sitemaps };
   return { action: 'fetch', sitemaps };
@@ -40,16 +48,21 @@ export async function check(context: Context, target: Target, claim: PageClaim |
 function reasonToSkip({ admission, traps }: Context, { item, summary }: Target): SkipReason | undefined {
   const { url, role, site, hops, suspect } = item;
   // The settings may have been narrowed since a crawl that was cut off queued it.
-  const { refused } = admission.admit({ url, role, site, hops, depth: 0 });
+  const { refused, item: admitted } = admission.admit({ url, role, site, hops, depth: 0 });
+  if (admitted.url !== url) return 'out-of-scope';
   if (refused || summary) return refused;
   if (suspect && traps.isSpent(url)) return suspect;
   return item.barren !== undefined && traps.probes.isEndless(url) ? 'endless-numbers' : undefined;
 }
 
 /** A seed's robots.txt is read for its sitemaps even when its rules are ignored. */
-async function checkRobots(
+export async function checkRobots(
   context: Context,
-  { item: { url, role }, host, site: { settings } }: Target,
+  {
+    item: { url, role },
+    host,
+    site: { settings },
+  }: Pick<Target, 'host' | 'site'> & { item: Pick<Item, 'url' | 'role'> },
 ): Promise<{ fault?: Fault; sitemaps?: readonly string[] }> {
   if (host.dead) return { fault: new Fault('dead-host', host.dead) };
   if (settings.ignoreRobots && role !== 'seed') return {};
@@ -61,7 +74,7 @@ async function checkRobots(
   const sitemaps = wantsSitemaps ? robots.sitemaps : undefined;
   if (settings.ignoreRobots) return { sitemaps };
   host.keepCrawlDelay(Math.min(robots.crawlDelayMs ?? 0, limits.crawlDelayMs));
-  if (role === 'sitemap' || robots.allows(url.slice(origin.length))) return { sitemaps };
+  if (role === 'sitemap' || robots.allows(url.slice(origin.length).split('#', 1)[0] as string)) return { sitemaps };
   return { fault: new Fault('robots', 'Its robots.txt forbids it.'), sitemaps };
 }
 
@@ -79,7 +92,9 @@ async function isDue(
   if (adaptiveMs === undefined || summary?.lastSeen === undefined || summary.failures > 0) return true;
   if (isToCome(summary.lastSeen, now)) return true;
   let changedAt = summary.lastSeen;
-  for await (const { time, change } of pages.versions(url, { limit: VERSIONS_READ })) {
+  for await (const { time, change, loaded } of pages.versions(url, { limit: VERSIONS_READ })) {
+    // What is known only as a drawn page's resource has yet to be read as a page.
+    if (loaded) return true;
     changedAt = time;
     if (change) break;
   }

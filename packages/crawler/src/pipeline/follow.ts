@@ -2,6 +2,7 @@
 
 import { refreshTarget, resolveUrl } from '@webtable/content';
 import { isSuccess } from '@webtable/content/http';
+import { routeOf } from '@webtable/engine/web';
 import { agentNames } from '../fetch/fetcher.ts';
 import type { Item, Offer } from '../frontier/item.ts';
 import { headerSaysNofollow } from '../robots/header.ts';
@@ -32,13 +33,15 @@ const isRobotsFile = (url: string): boolean => url.endsWith('/robots.txt') && ne
 function* linksOf(
   { admission, frontier, traps }: Context,
   item: Item,
-  { version, outlinks, headers, refresh, verdict }: KnownPage,
+  { version, outlinks, headers, refresh, verdict, goesTo }: KnownPage,
 ): Generator<Offer> {
   const { settings, clean } = admission.siteOf(item);
   const { site, depth, hops = 0, suspect } = item;
   const via = item.role === 'seed' ? [...(item.via ?? []), item.url] : undefined;
   const onward = { site, depth, hops: hops + 1, barren: item.barren, suspect };
-  if (version?.location) yield admission.admit({ ...onward, url: version.location, role: item.role, via });
+  // A browser takes the route along, unless the redirect has one.
+  const location = version?.location ? version.location + (routeOf(version.location) ? '' : routeOf(item.url)) : goesTo;
+  if (location) yield admission.admit({ ...onward, url: location, role: item.role, via });
   const refreshed = version && isSuccess(version.status) && admission.isPage(item) && refreshTarget(refresh, item.url);
   if (refreshed && clean(refreshed) !== item.url)
     yield admission.admit({ ...onward, url: clean(refreshed), role: 'page' });

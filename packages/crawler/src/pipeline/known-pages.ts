@@ -1,3 +1,4 @@
+import { routeOf } from '@webtable/engine/web';
 import { isAsset } from '@webtable/history';
 import { readAhead } from '@webtable/history/cluster';
 import type { CrawledSite } from '../frontier/admission.ts';
@@ -20,7 +21,9 @@ export async function offerKnownPages(
     // A page last visited under another limit on depth may lie beyond this one.
     if (versions === 0 || (maxDepth !== undefined && lastVisit < depthSince) || queued) continue;
     if (scope === 'any' && ((await history.sites.ownerOf(key))?.seed ?? seed) !== seed) continue;
-    const version = await history.pages.version(url);
+    const version = await history.pages.exact.version(url);
+    // Only a browser knows what a route shows, and what a page still loads.
+    if (version?.loaded || (!settings.render && routeOf(url))) continue;
     const asset = version !== undefined && isAsset(version);
     if (asset && assets === false) continue;
     // The way to it is unknown, so if it has no new content it counts as the end of a long line of such pages.

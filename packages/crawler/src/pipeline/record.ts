@@ -11,7 +11,7 @@ import type { Fetched } from '../politeness/requester.ts';
 import { updateSites } from '../sites/edit.ts';
 import { areasOf, newAreas } from '../sites/scope.ts';
 import type { Scope } from '../sites/settings.ts';
-import type { Context, Target } from './context.ts';
+import type { Context, Drawn, Target } from './context.ts';
 import { readSitemap, type Sitemap } from './sitemaps.ts';
 import { type KnownPage, withStoredLinks } from './stored-page.ts';
 
@@ -34,6 +34,7 @@ export async function record(
   target: Target,
   { result, time }: Fetched,
   whole: boolean,
+  drawn?: Drawn,
 ): Promise<Outcome> {
   const { url, role } = target.item;
   if (result instanceof Fault) {
@@ -47,9 +48,12 @@ export async function record(
   // A feed is a page that people watch, unless it was named as a sitemap.
   if (sitemap && (role === 'sitemap' || !sitemap.isFeed)) return sitemapOutcome(context, target, sitemap);
   if (role !== 'sitemap') {
-    const recorded = await store(context, target, result, time);
+    const recorded = await store(context, target, result, time, drawn);
     if (recorded.bodyLost && !whole) return { recorded: true, bodyLost: true };
-    return pageOutcome(context, target, recorded, headers);
+    const isUndrawn = !target.site.settings.render && role !== 'asset' && role !== 'document';
+    if (isUndrawn && (await context.emptyPages.has(recorded, body, role === 'seed'))) context.tally.looksEmpty(url);
+    const outcome = await pageOutcome(context, target, recorded, headers);
+    return drawn ? withDrawing(context, target, recorded, outcome, drawn) : outcome;
   }
   const moved = status >= 300 && status < 400 && redirectTarget(header(headers, 'location'), url, target.site.rules);
   if (moved) return sitemapOutcome(context, target, { isIndex: true, urls: [moved] });
@@ -82,16 +86,32 @@ export async function recordRefusal(context: Context, target: Target, fault: Fau
   return { recorded: isWatched };
 }
 
-function store(
+async function store(
   { history, job, checkLease }: Context,
-  { item: { url }, site }: Target,
+  { item: { url, role }, site, summary }: Target,
   result: Answer | Fault,
   time: number,
+  { drawn, drawError }: Drawn = {},
 ): Promise<Recorded> {
+  // What a drawn page once loaded stays a resource until it is met as a page.
+  const loaded =
+    role === 'asset' && summary && !(result instanceof Fault) && isSuccess(result.status === 304 ? 200 : result.status)
+      ? (await history.pages.exact.version(url))?.loaded
+      : undefined;
   const capture =
     result instanceof Fault
-      ? { url, time, error: result.code, message: result.message }
-      : { url, time, status: result.status, headers: result.headers, body: result.body };
+      ? { url, time, route: true, error: result.code, message: result.message }
+      : {
+          url,
+          time,
+          route: true,
+          status: result.status,
+          headers: result.headers,
+          body: result.body,
+          drawn,
+          drawError,
+          loaded,
+        };
   return history.record(capture, { beforeCommit: checkLease, index: site.settings.index, run: job, crawl: job.name });
 }
 
@@ -113,6 +133,24 @@ async function pageOutcome(context: Context, target: Target, recorded: Recorded,
   };
 }
 
+/** Tells of a drawing that failed, and adds where the drawing leads to what is stored of its page. */
+async function withDrawing(
+  context: Context,
+  target: Target,
+  { visit }: Recorded,
+  outcome: Outcome,
+  { drawError, links, goesTo }: Drawn,
+): Promise<Outcome> {
+  const { url, role } = target.item;
+  const { page } = outcome;
+  // A visit that failed for it has been told of already.
+  if (drawError && visit.state) context.tally.drawProblem(url, drawError, 'could not be drawn');
+  if (goesTo && role === 'seed') await followSeed(context, target, goesTo);
+  if (!page || !(links || goesTo)) return outcome;
+  const outlinks = { ...page.outlinks, links: [...page.outlinks.links, ...(links ?? [])] };
+  return { ...outcome, page: { ...page, outlinks, goesTo } };
+}
+
 /** Tells the user what is wrong with a seed, and takes the place that it redirects to into its site. */
 async function noteSeed(
   context: Context,
@@ -120,17 +158,21 @@ async function noteSeed(
   { version, visit, text, wholeText }: Recorded,
 ): Promise<void> {
   const { tally } = context;
-  const { url, via = [] } = target.item;
-  const { rules, settings } = target.site;
+  const { url } = target.item;
+  const { rules } = target.site;
   if (visit.message) failSeed(context, target, visit.message);
   if (!version) return;
   if (isGone(version.status)) tally.warn(`The seed ${url} answered ${version.status}.`);
   if (wholeText && text?.length === 0 && isSuccess(version.status))
     tally.warn(`The seed ${url} has no text in ${rules.only?.join(', ')}, the only part that is watched.`);
-  if (!version.location) return;
-  if (via.length >= limits.redirects || [url, ...via].includes(version.location))
+  if (version.location) await followSeed(context, target, version.location);
+}
+
+async function followSeed(context: Context, target: Target, location: string): Promise<void> {
+  const { url, via = [] } = target.item;
+  if (via.length >= limits.redirects || [url, ...via].includes(location))
     failSeed(context, target, 'Its redirects never reach a page.');
-  await widen(context, target, version.location, settings.scope);
+  await widen(context, target, location, target.site.settings.scope);
 }
 
 async function sitemapOutcome(context: Context, target: Target, sitemap: Sitemap): Promise<Outcome> {

@@ -14,12 +14,18 @@ export interface KnownPage extends Pick<Recorded, 'version' | 'outlinks'> {
   /** The value of its `Refresh` header. */
   readonly refresh: string | undefined;
   readonly verdict: Verdict;
+  /** Where its script went at this visit, if that was another page. */
+  readonly goesTo?: string;
 }
 
 /** The page as it is stored, for a visit that makes no request. */
 export async function storedPage({ history, traps }: Context, { item, summary }: Target): Promise<KnownPage> {
   const { url } = item;
-  const page = { url, version: await history.pages.version(url), outlinks: await history.links.outlinks(url) };
+  const page = {
+    url,
+    version: await history.pages.exact.version(url),
+    outlinks: await history.links.exact.outlinks(url),
+  };
   const headers = summary?.headers;
   const verdict = await traps.judge({ ...page, outcome: 'unchanged' });
   return withStoredLinks(history, item, { ...page, headers, refresh: header(headers, 'refresh'), verdict });

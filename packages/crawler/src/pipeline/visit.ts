@@ -1,9 +1,10 @@
-// One URL's way from the queue to the history: check, fetch, record, follow.
+// One URL's way from the queue to the history: check, fetch (and draw), record, follow.
 import type { Queued } from '../frontier/item.ts';
 import type { Host } from '../politeness/host.ts';
 import { check, type Decision } from './check.ts';
 import type { Context, Target } from './context.ts';
 import type { CookieGates } from './cookie-gates.ts';
+import { fetchDrawAndRecord } from './draw.ts';
 import { fetchPage } from './fetch.ts';
 import { follow } from './follow.ts';
 import { type Outcome, record, recordRefusal } from './record.ts';
@@ -13,7 +14,7 @@ export async function visit(context: Context, gates: CookieGates, host: Host, it
   const { history, admission, budget, frontier, job } = context;
   const site = admission.siteOf(item);
   if (site.forgotten) return frontier.finish(item, {});
-  const target = { item, host, site, summary: await history.pages.summary(item.url) };
+  const target = { item, host, site, summary: await history.pages.exact.summary(item.url) };
   const isLimited = !item.again && item.role !== 'asset' && site.settings.maxPages !== undefined;
   const claim = isLimited ? await budget.claim(site.settings, item.url) : undefined;
 
@@ -33,8 +34,15 @@ export async function visit(context: Context, gates: CookieGates, host: Host, it
 
 /** The answer holds its slot until it is recorded, which is what bounds the bodies in memory. */
 async function fetchAndRecord(context: Context, gates: CookieGates, target: Target, whole = false): Promise<Outcome> {
-  const fetched = await fetchPage(context, gates, target, whole);
-  const outcome = await record(context, target, fetched, whole).finally(fetched.release);
+  const { rendering, admission } = context;
+  const { item, site } = target;
+  let outcome: Outcome;
+  if (rendering && site.settings.render && item.role !== 'asset' && item.role !== 'sitemap' && admission.isPage(item))
+    outcome = await fetchDrawAndRecord(context, rendering, gates, target, whole);
+  else {
+    const fetched = await fetchPage(context, gates, target, whole);
+    outcome = await record(context, target, fetched, whole).finally(fetched.release);
+  }
   return outcome.bodyLost ? { ...(await fetchAndRecord(context, gates, target, true)), recorded: true } : outcome;
 }
 

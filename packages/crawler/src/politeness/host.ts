@@ -88,6 +88,7 @@ export class Host implements Politeness {
     };
     return {
       answered: () => {
+        if (!open) return;
         finish();
         giveSlot = this.#slots.giveEarly(this);
       },

@@ -64,17 +64,19 @@ export class Requester {
     this.#parts = parts;
   }
 
-  /** The caller must release what it resolves to. */
-  async request(host: Host, request: FetchRequest): Promise<Fetched> {
+  /** The caller must release what it resolves to. A request that is still open after `turnMs` goes on without its turn. */
+  async request(host: Host, request: FetchRequest, turnMs?: number): Promise<Fetched> {
     const { tally, signal } = this.#parts;
     for (let attempt = 1; ; attempt++) {
-      const { answered, ...fetched } = await this.#attempt(host, request);
+      const { answered, ...fetched } = await this.#attempt(host, request, turnMs);
       const { result } = fetched;
       try {
         // The host is sent no more until this result has set its pace and been counted.
-        const waitMs = this.#waitAfter(host, request.url, result, attempt);
+        const waitMs = this.#waitAfter(host, request, result, attempt);
         if (waitMs === undefined) {
-          const seemsDown = HOST_TROUBLE.has(kindOf(result)) && ++host.failures === limits.deadHostFailures;
+          // One broken endpoint that many pages ask for does not make its host dead.
+          const seemsDown =
+            !request.scripted && HOST_TROUBLE.has(kindOf(result)) && ++host.failures === limits.deadHostFailures;
           if (seemsDown) await this.#giveUpIfDown(host, request, fetched);
           else answered();
           return fetched;
@@ -89,10 +91,11 @@ export class Requester {
     }
   }
 
-  async #attempt(host: Host, request: FetchRequest): Promise<Fetched & Pick<Turn, 'answered'>> {
+  async #attempt(host: Host, request: FetchRequest, turnMs?: number): Promise<Fetched & Pick<Turn, 'answered'>> {
     const { fetcher, now, checkLease } = this.#parts;
     const turn = await host.takeTurn();
     if (turn instanceof Fault) return { result: turn, time: now(), answered() {}, release() {} };
+    const timer = turnMs === undefined ? undefined : setTimeout(turn.release, turnMs);
     try {
       checkLease();
       const fetched = await fetcher.fetch(request);
@@ -110,12 +113,15 @@ export class Requester {
     } catch (error) {
       turn.release();
       throw error;
+    } finally {
+      clearTimeout(timer);
     }
   }
 
   /** Sets the host's pace by a result, and returns how long to wait before another attempt, if there is to be one. */
-  #waitAfter(host: Host, url: string, result: Result, attempt: number): number | undefined {
-    const again = attempt < (ATTEMPTS[kindOf(result)] ?? 1) && !host.outOfReach;
+  #waitAfter(host: Host, { url, scripted }: FetchRequest, result: Result, attempt: number): number | undefined {
+    // A POST may have had its effect, though it failed.
+    const again = scripted?.method !== 'POST' && attempt < (ATTEMPTS[kindOf(result)] ?? 1) && !host.outOfReach;
     if (kindOf(result) !== 'local-fault') host.localFaults = 0;
     else if (!again && ++host.localFaults >= limits.deadHostFailures) host.outOfReach = result as Fault;
     if (result instanceof Fault || !isThrottle(result)) {

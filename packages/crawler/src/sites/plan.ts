@@ -1,14 +1,14 @@
 // Turns what a caller asked for into the sites to crawl. It checks all of it, and stores nothing.
 import { createHash } from 'node:crypto';
 import { invalid, notFound, parseAddress } from '@webtable/content/input';
-import { normaliseUrl } from '@webtable/engine/web';
+import { normaliseUrl, pageKey, routeOf } from '@webtable/engine/web';
 import type { History, Rules } from '@webtable/history';
 import { checkRules } from '@webtable/history/sites';
 import { isFor } from '../fetch/cookie-file.ts';
 import { Credentials, type Login, splitHeaders } from '../fetch/credentials.ts';
 import { limits } from '../limits.ts';
 import { type RenderingEdit, withRendering } from './rendering.ts';
-import { areasOf } from './scope.ts';
+import { areasOf, newAreas } from './scope.ts';
 import {
   checkSettings,
   given,
@@ -87,19 +87,32 @@ function namedSites(
   now: number,
 ): StoredSite[] {
   const asked = given(request.settings ?? {});
-  const seeds = [...new Set(request.seeds?.map((typed) => normaliseUrl(parseAddress(typed).url)))];
+  const routesOf = new Map<string, string[]>();
+  for (const typed of request.seeds ?? []) {
+    const { url } = parseAddress(typed);
+    const [seed, route] = [normaliseUrl(url), routeOf(url)];
+    routesOf.set(seed, routesOf.get(seed) ?? []);
+    if (route) routesOf.get(seed)?.push(route);
+  }
+  const seeds = [...routesOf.keys()];
   const group = nameOf(seeds.map((seed) => ({ seed, settings: asked })));
   const { plain } = splitHeaders(request.headers);
   return seeds.map((seed) => {
     const old = stored.get(seed);
     const was: StoredSettings = old?.settings ?? {};
     const settings: StoredSettings = request.keepSettings ? { ...was, ...asked } : asked;
+    const routes = [...new Set([...(was.routes ?? []), ...(routesOf.get(seed) ?? [])])];
+    const areas =
+      old && (was.scope ?? 'prefix') === (settings.scope ?? 'prefix') ? old.areas : areasOf(seed, settings.scope);
+    const routeAreas =
+      settings.scope === 'page'
+        ? routes.map((route) => pageKey(seed + route)).map((key) => ({ from: key, to: key }))
+        : [];
     return {
       addedAt: now,
       ...old,
       seed,
-      areas:
-        old && (was.scope ?? 'prefix') === (settings.scope ?? 'prefix') ? old.areas : areasOf(seed, settings.scope),
+      areas: [...areas, ...newAreas(areas, routeAreas)],
       rules: { ...old?.rules, ...given(request.rules ?? {}) },
       settings: {
         ...settings,
@@ -107,6 +120,7 @@ function namedSites(
         ...withRendering(was, request.rendering),
         headers: Object.keys(plain).length > 0 ? plain : settings.headers,
         needsCredentials: credentials.has(seed) || undefined,
+        routes: routes.length > 0 ? routes : undefined,
         group,
         depthSince: old && was.maxDepth === settings.maxDepth ? was.depthSince && Math.min(was.depthSince, now) : now,
         crawledAt: was.crawledAt,

@@ -55,6 +55,8 @@ export interface StoredSettings extends Settings, Schedule, Rendering {
   readonly headers?: Readonly<Record<string, string>>;
   /** Set if it was crawled with credentials, which are not stored. */
   readonly needsCredentials?: true;
+  /** The routes, such as `#/fees`, with which the seed has been named. Where it is rendered, they are seeds too. */
+  readonly routes?: readonly string[];
   /** Equal for the seeds that were named together. */
   readonly group?: string;
   /** Since when `maxDepth` has had its value. */

@@ -1,7 +1,7 @@
 // A trap is a site making up URLs without end. What gives it away is not their number, but that they lead from one
 // page with nothing new on it to another.
 import type { Schema, Table } from '@webtable/engine';
-import { rowKey } from '@webtable/engine/web';
+import { pageKey } from '@webtable/engine/web';
 import type { Recorded } from '@webtable/history';
 import { BoundedCache } from '../bounded-cache.ts';
 import type { TrapReason } from '../events.ts';
@@ -59,7 +59,7 @@ export class Traps {
     outlinks,
     version,
   }: Omit<Recorded, 'time' | 'visit'>): Promise<Verdict> {
-    const key = rowKey(url);
+    const key = pageKey(url);
     const old = outcome === 'new' ? undefined : await this.#verdicts.value(key, 'verdict', '');
     if (!text && (!version || old === STORED['no-new-content'])) return 'no-new-content';
     if (!text) return old ? 'duplicate' : 'new-content';
@@ -89,7 +89,8 @@ export class Traps {
   /** What trap a link may be part of, given the verdict on its page and the `chain` of pages in a row with no new content that ends there. */
   suspicion(url: string, verdict: Verdict, chain: number): TrapReason | undefined {
     if (chain < 2) return undefined;
-    const { host, pathname, search } = new URL(url);
+    const { host, pathname, search: query, hash } = new URL(url);
+    const search = query + hash;
     if (CALENDAR.test(pathname + search)) return 'endless-chain';
     if (/[&,;|]/.test(search)) return 'parameter-explosion';
     if (verdict === 'duplicate') return 'duplicate-pages';

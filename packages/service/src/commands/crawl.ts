@@ -1,4 +1,5 @@
 import type { Counts, CrawlEvent, CrawlOptions, SkipReason, StoredSettings, Summary } from '@webtable/crawler';
+import { WebtableError } from '@webtable/engine';
 import { unmatchedAfterCrawl } from '../views/unmatched.ts';
 import { type Command, type Context, HAND_BACK } from './command.ts';
 import { alertSettingsIn, withOwnEnvironment } from './environment.ts';
@@ -7,7 +8,7 @@ import { updateBriefly } from './slow-updates.ts';
 export type CrawlInput = Omit<CrawlOptions, 'signal' | 'onEvent' | 'updateDerived'>;
 
 const SUMMED = ['fetched', 'new', 'changed', 'unchanged', 'gone', 'failed', 'bytes'] as const;
-const LISTED = ['failedSeeds', 'seedErrors', 'tooLarge', 'deadHosts'] as const;
+const LISTED = ['failedSeeds', 'seedErrors', 'tooLarge', 'deadHosts', 'drawProblems', 'needScripts'] as const;
 
 function addCounts<T extends Partial<Counts>>(earlier: Partial<Counts>, now: T): T {
   return { ...now, ...Object.fromEntries(SUMMED.map((name) => [name, (earlier[name] ?? 0) + (now[name] ?? 0)])) };
@@ -20,9 +21,16 @@ function addSummaries<T extends Partial<Summary>>(earlier: Partial<Summary>, now
     skipped[reason] = (skipped[reason] ?? 0) + count;
   const lists = LISTED.map((name) => {
     const items = [...(earlier[name] ?? []), ...(now[name] ?? [])];
-    return [name, [...new Map(items.map((item) => [JSON.stringify(item), item])).values()]];
+    return [name, [...new Map(items.map((item) => [JSON.stringify(item), item])).values()]] as const;
   });
-  return { ...addCounts(earlier, now), ...Object.fromEntries(lists), skipped, resumed: earlier.resumed ?? now.resumed };
+  const drawn = (earlier.drawn ?? 0) + (now.drawn ?? 0);
+  return {
+    ...addCounts(earlier, now),
+    ...Object.fromEntries(lists.filter(([name, items]) => name in now || items.length > 0)),
+    ...(drawn > 0 && { drawn }),
+    skipped,
+    resumed: earlier.resumed ?? now.resumed,
+  };
 }
 
 /** Tells of one crawl, however many processes have had a part in it. */
@@ -57,9 +65,25 @@ async function runCrawl(context: Context<Partial<Summary>>, input: CrawlOptions)
   return summary;
 }
 
+/** The browser that this process would use, or why it has none. */
+async function ownBrowser(): Promise<string | Error> {
+  const { findBrowser } = await import('@webtable/crawler');
+  try {
+    return findBrowser();
+  } catch (error) {
+    return error as Error;
+  }
+}
+
+/** If this process knows of no browser, the other may, and it refuses the crawl if it needs one and has none either. */
+async function withOwnBrowser<T extends CrawlInput>(input: T): Promise<T> {
+  const found = input.browser ?? (await ownBrowser());
+  return { ...(await withOwnEnvironment(input)), browser: typeof found === 'string' ? found : undefined };
+}
+
 export const crawl: Command<CrawlInput, Summary, Partial<Summary>> = {
   access: ({ seeds }) => (seeds?.length ? 'create' : 'write'),
-  portable: withOwnEnvironment,
+  portable: withOwnBrowser,
   run: runCrawl,
 };
 
@@ -68,18 +92,27 @@ export const crawl: Command<CrawlInput, Summary, Partial<Summary>> = {
  * well before its result, which waits for the feed and the search index.
  */
 export const crawlDue: Command<CrawlInput & { sites: readonly string[] }, Summary | undefined, Partial<Summary>> = {
-  portable: withOwnEnvironment,
+  portable: withOwnBrowser,
   async run(context, input) {
     const others = context.otherCrawls();
     const [{ nextCrawlAt }, history] = [await import('@webtable/crawler'), await context.history()];
     const sites: string[] = [];
+    let noBrowser: Error | undefined;
     for (const seed of input.sites) {
       const site = await history.sites.get<StoredSettings>(seed);
       if (!site || (nextCrawlAt(site) ?? Infinity) > Date.now() * 1000) continue;
+      const browser = site.settings.render && (input.browser ?? (await ownBrowser()));
+      // The sites that need none are crawled even so.
+      if (browser instanceof Error) {
+        noBrowser = new WebtableError('NOT_FOUND', `${seed} is due, and was not crawled. ${browser.message}`);
+        continue;
+      }
       // A crawl of many sites may have finished with this one long before it ends.
       const sinceMs = Date.now() - (site.settings.everyMs ?? 0);
       if (!others.some((other) => (other.lastAt(seed) ?? -Infinity) > sinceMs)) sites.push(seed);
     }
+    if (sites.length === 0 && noBrowser) throw noBrowser;
+    if (noBrowser) context.emit({ type: 'warning', message: noBrowser.message });
     if ([...others, ...context.otherCrawls()].some((other) => other.isOf(sites))) return undefined;
     if (sites.length === 0) return undefined;
     const left: Promise<void>[] = [];

@@ -59,6 +59,26 @@ export class Browser {
     return options.signal ? unlessAborted(drawing, options.signal) : drawing;
   }
 
+  /** Throws `INVALID_ARGUMENT` if a page could not be waited for by this selector. */
+  async checkSelector(selector: string): Promise<void> {
+    const isValid = await this.#withTabs(1, {}, async (chromium) => {
+      const { sessionId, close } = await chromium.openTab();
+      const expression = `document.querySelector(${JSON.stringify(selector)})`;
+      try {
+        const asked = chromium.devTools.session(sessionId).send('Runtime.evaluate', { expression });
+        return !(await chromium.orKill(asked)).exceptionDetails;
+      } finally {
+        await close();
+        chromium.devTools.end(sessionId);
+      }
+    });
+    if (!isValid)
+      throw new WebtableError(
+        'INVALID_ARGUMENT',
+        `${JSON.stringify(selector)} is not a selector that a browser knows, so no page can be waited for by it.`,
+      );
+  }
+
   /** Resolves once no process or file of the browser is left. Drawings under way reject. */
   async close(): Promise<void> {
     this.#isClosed = true;
@@ -80,7 +100,11 @@ export class Browser {
     return lostBrowser ? (await this.#withTabs(this.#pagesAtOnce, options, attempt))[0] : drawing;
   }
 
-  async #withTabs<T>(count: number, { signal }: DrawOptions, work: (chromium: Chromium) => Promise<T>): Promise<T> {
+  async #withTabs<T>(
+    count: number,
+    { signal }: Pick<DrawOptions, 'signal'>,
+    work: (chromium: Chromium) => Promise<T>,
+  ): Promise<T> {
     await this.#entrance.holding(() => Promise.all(Array.from({ length: count }, () => this.#tabs.take())));
     try {
       signal?.throwIfAborted();

@@ -13,6 +13,8 @@ export type ResourceType =
 export interface PageRequest extends ScriptedRequest {
   /** An http or https URL, without its fragment. */
   readonly url: string;
+  /** With its `#`. */
+  readonly fragment?: string;
   readonly type: ResourceType;
 }
 

@@ -133,6 +133,7 @@ export class PageRequests {
     try {
       const result = await this.#options.answer({
         url,
+        fragment: paused.request.urlFragment,
         type,
         method: method as PageRequest['method'],
         headers,
