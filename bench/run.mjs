@@ -10,16 +10,19 @@ import { formatTable } from './frame/tables.mjs';
 
 /** Each is NAME.mjs, whose default export takes the options and yields tables. */
 const SUITES = ['crawl', 'engine', 'size'];
+/** The same, but they run only when named. */
+const LONG_SUITES = ['render', 'render-memory'];
 /** Each is NAME.mjs too, and prints for itself. They run only when named. */
 const SCRIPTS = ['crawl-scale', 'engine-memory', 'archives', 'dashboard', 'serve', 'search', 'cluster'];
 const CHART = fileURLToPath(new URL('../docs/images/performance.svg', import.meta.url));
 
 const USAGE = `Usage: npm run bench -- [NAME…] [OPTION…]
 
-Without a name it runs ${SUITES.join(', ')}. There are also ${SCRIPTS.join(', ')}.
+Without a name it runs ${SUITES.join(', ')}. There are also ${[...LONG_SUITES, ...SCRIPTS].join(', ')}.
 
   --rounds N     how many times each contender runs (5)
   --rows N       for engine: the rows of the smaller table (200000)
+  --pages N      for render and render-memory: the pages of the site (200 and 2000)
   --history DIR  for size: real versions too, listed in DIR/index.tsv as file, URL and time under a heading
   --json FILE    saves the results, keeping those of other suites that FILE holds
   --chart        draws docs/images/performance.svg; with --json and no name, from FILE alone`;
@@ -31,7 +34,7 @@ function refuse(message) {
 
 function parse() {
   const [text, flag] = [{ type: 'string' }, { type: 'boolean' }];
-  const options = { rounds: text, rows: text, history: text, json: text, chart: flag, help: flag };
+  const options = { rounds: text, rows: text, pages: text, history: text, json: text, chart: flag, help: flag };
   try {
     return parseArgs({ options, allowPositionals: true });
   } catch (error) {
@@ -48,11 +51,12 @@ if (values.help) {
   console.log(USAGE);
   process.exit();
 }
-const unknown = positionals.find((name) => ![...SUITES, ...SCRIPTS].includes(name));
+const unknown = positionals.find((name) => ![...SUITES, ...LONG_SUITES, ...SCRIPTS].includes(name));
 if (unknown) refuse(`There is no benchmark "${unknown}".`);
 const options = {
   rounds: count('rounds', values.rounds ?? '5'),
   rows: count('rows', values.rows ?? '200000'),
+  pages: values.pages && count('pages', values.pages),
   history: values.history,
 };
 

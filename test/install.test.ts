@@ -4,6 +4,7 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test, vi } from 'vitest';
+import { executable, scripted } from '../packages/crawler/src/testing/browser.ts';
 import { HOME, serveWeb } from '../packages/crawler/src/testing/web.ts';
 import { jsonLines, terminal } from './command.ts';
 import { clone, env, install, pack, run, SOURCES } from './fresh-clone.ts';
@@ -40,11 +41,16 @@ test('npm start installs, builds and crawls in a fresh clone, and the second tim
   expect(await start('tidepocket.test')).not.toMatch(/Installing|Building/);
 });
 
-test.each(SOURCES)('the command crawls and serves when installed from %s', async (_, source) => {
+test.each(SOURCES)('the command crawls, draws and serves when installed from %s', async (_, source) => {
   const project = await install(await source());
-  const web = await serveWeb({ '/': '<title>Installed</title>' });
-  const { json, start } = terminal({ command: [path.join(project, 'node_modules/.bin/webtable')] });
+  const web = await serveWeb({ '/': '<title>Installed</title>', '/app': scripted("say('drawn')") });
+  const { json, ok, start } = terminal({ command: [path.join(project, 'node_modules/.bin/webtable')] });
   expect(await json('crawl', HOME, '--connect-to', `::127.0.0.1:${web.port}`)).toMatchObject([{ new: 1 }]);
+  if (executable) {
+    await ok('crawl', `${HOME}app`, '--screenshots', '--connect-to', `::127.0.0.1:${web.port}`);
+    expect((await ok('cat', `${HOME}app`, '--text')).out).toContain('[drawn]');
+    expect((await ok('cat', `${HOME}app`, '--screenshot')).out).toMatch(/^.PNG/);
+  }
   const { url } = await jsonLines(start('serve', '--port', '0', '--json'))();
   expect(await (await fetch(`${url}pages`)).text()).toContain('Installed');
 });

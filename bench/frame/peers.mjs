@@ -20,6 +20,13 @@ const PEERS = {
   'classic-level': fromNpm('classic-level'),
   'better-sqlite3': fromNpm('better-sqlite3'),
   crawlee: fromNpm('@crawlee/cheerio'),
+  'crawlee-playwright': fromNpm('@crawlee/playwright'),
+  react: fromNpm('react-dom'),
+  chromium: {
+    present: () =>
+      Boolean(process.env.WEBTABLE_BROWSER ?? findProgram('chromium-headless-shell') ?? findProgram('chromium')),
+    install: 'apt install chromium-headless-shell',
+  },
   nginx: program('nginx'),
   // GNU's, since BSD's takes other options.
   time: { ...program('time'), present: () => spawnSync('time', ['--version']).status === 0 },

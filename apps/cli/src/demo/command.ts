@@ -17,7 +17,7 @@ async function demo(options: ListenOptions, command: Command): Promise<void> {
     tell(`The demo has a database of its own, and leaves ${showLocation(options.db)} alone.`);
   const serving = await listen({ ...options, db }, { demo: true });
   try {
-    tell('Crawling five made-up sites on this machine, at eight dates…');
+    tell('Crawling some made-up sites on this machine, at eight dates…');
     const closeSites = await (await import('./crawl.ts')).crawlDemo(db, signal);
     if (!signal.aborted) {
       tell(`Until the demo ends, other commands can read it with --db ${db}`);

@@ -1,10 +1,23 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { crawl } from '@webtable/crawler';
-import { open } from '@webtable/engine';
+import { type CrawlOptions, crawl } from '@webtable/crawler';
+import { open, WebtableError } from '@webtable/engine';
 import { History } from '@webtable/history';
-import { DEMO_DATES, DEMO_RULES, DEMO_SEEDS, demoResponse } from './sites/index.ts';
+import { tell } from '../terminal/output.ts';
+import { DEMO_DATES, DEMO_DRAWN, DEMO_RULES, DEMO_SEEDS, demoResponse } from './sites/index.ts';
+
+/** Resolves to whether there was a browser to draw it. */
+async function drawSite(history: History, options: CrawlOptions): Promise<boolean> {
+  try {
+    await crawl(history, { ...options, seeds: [DEMO_DRAWN.seed], rendering: { render: 'needed', screenshots: true } });
+    return true;
+  } catch (error) {
+    if (!(error instanceof WebtableError && (error.code === 'NOT_FOUND' || error.code === 'UNAVAILABLE'))) throw error;
+    tell(`The demo leaves out its site that scripts draw. ${error.message}`);
+    return false;
+  }
+}
 
 /**
  * Serves the demo's sites on loopback, and crawls them as they were at each of its dates, with the database's clock set
@@ -26,7 +39,12 @@ export async function crawlDemo(directory: string, signal: AbortSignal): Promise
   try {
     const history = await History.open(db);
     for (const [host, rules] of Object.entries(DEMO_RULES)) await history.sites.saveHostRules(host, rules);
-    for (era of DEMO_DATES.keys()) await crawl(history, { seeds: DEMO_SEEDS, settings, signal });
+    let hasBrowser = true;
+    for (era of DEMO_DATES.keys()) {
+      await crawl(history, { seeds: DEMO_SEEDS, settings, signal });
+      if (hasBrowser && DEMO_DRAWN.eras.some((drawn) => drawn === era))
+        hasBrowser = await drawSite(history, { settings, signal });
+    }
   } finally {
     await db.close();
   }

@@ -17,7 +17,10 @@ test('pages that look empty are named at each crawl, 304s included, until they h
   for (const conditional of [false, true]) {
     expect((await web.crawl()).needScripts).toEqual([`${HOME}terms`]);
     expect('if-none-match' in web.hits('/terms').at(-1).headers).toBe(conditional);
-    expect(web.events).toContainEqual({ type: 'warning', message: expect.stringMatching(/terms looks empty.*--render/) });
+    expect(web.events).toContainEqual({
+      type: 'warning',
+      message: expect.stringMatching(/terms looks empty.*--render/),
+    });
   }
   terms = `<div id="root">${prose(1)}</div><script src="/app.js"></script>`;
   for (const _ of [1, 2]) expect((await web.crawl()).needScripts).toBeUndefined();

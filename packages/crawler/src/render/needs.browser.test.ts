@@ -15,7 +15,10 @@ test('only the kinds of page that drawing adds to are drawn, and later crawls kn
     ...pagesAt(posts, (n) => full(n, SCRIPT)),
     ...pagesAt(goods, (n) => full(20 + n, `<b id="price"></b>${SCRIPT}`)),
     '/posts/app': scripted("say('app')"),
-    '/site.js': typed('text/javascript', "if (window.price) fetch('/price').then(r => r.text()).then(t => price.append(t))"),
+    '/site.js': typed(
+      'text/javascript',
+      "if (window.price) fetch('/price').then(r => r.text()).then(t => price.append(t))",
+    ),
     '/price': typed('text/plain', '12 crowns'),
   });
   expect((await web.render()).drawn).toBe(2 + 3 + 1);
@@ -29,8 +32,13 @@ test('only the kinds of page that drawing adds to are drawn, and later crawls kn
 
 test('probes take pages in turn, so one that only drawing tells from its kind is found, and stays drawn', async () => {
   const posts = paths('posts', 4);
-  const script = (text) => typed('text/javascript', `if (location.pathname === '/posts/3') document.body.append('${text}')`);
-  const web = await renderedWorld({ '/': links(...posts), ...pagesAt(posts, (n) => full(n, SCRIPT)), '/site.js': script('9 left') });
+  const script = (text) =>
+    typed('text/javascript', `if (location.pathname === '/posts/3') document.body.append('${text}')`);
+  const web = await renderedWorld({
+    '/': links(...posts),
+    ...pagesAt(posts, (n) => full(n, SCRIPT)),
+    '/site.js': script('9 left'),
+  });
   const settings = { perHost: 1, delayMs: 1 };
   await web.render(settings);
   expect(await web.drawn()).toEqual([]);

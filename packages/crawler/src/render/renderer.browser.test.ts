@@ -5,9 +5,11 @@ import { HOME, links, prose, redirect, serveWeb, typed } from '../testing/web.ts
 
 const js = (code) => typed('text/javascript', code);
 const text = (body) => typed('text/plain', body);
-const SHOW = "const show = (url) => fetch(url).then((r) => r.ok ? r.text() : Promise.reject()).then((t) => app.innerHTML = t, () => app.append('Sorry, we could not load this just now'));";
+const SHOW =
+  "const show = (url) => fetch(url).then((r) => r.ok ? r.text() : Promise.reject()).then((t) => app.innerHTML = t, () => app.append('Sorry, we could not load this just now'));";
 const SHELL = '<div id="app"></div><script src="/app.js"></script>';
-const unchanging = (body) => (request) => (request.headers['if-none-match'] ? { status: 304 } : { headers: { etag: '"1"' }, body });
+const unchanging = (body) => (request) =>
+  request.headers['if-none-match'] ? { status: 304 } : { headers: { etag: '"1"' }, body };
 const ROUTER = js(`${SHOW} show('/data/' + location.hash.replace(/^#!?\\//, ''))`);
 
 test('routes are pages, drawn from one request for their shell, also when that answers 304', async () => {
@@ -32,7 +34,8 @@ test('routes are pages, drawn from one request for their shell, also when that a
 });
 
 test('a seed may name a route, and endless routes stop at the limit on pages', async () => {
-  const next = "say('<a href=#/' + (Number(location.hash.slice(2)) + 1) + '>next</a>'); app.innerHTML = app.textContent";
+  const next =
+    "say('<a href=#/' + (Number(location.hash.slice(2)) + 1) + '>next</a>'); app.innerHTML = app.textContent";
   const web = await renderedWorld({ '/': scripted(next) });
   await web.render({ scope: 'page' }, { seeds: [`${HOME}#/7`] });
   expect(await web.drawn()).toEqual(['/', '/#/7']);
@@ -59,7 +62,9 @@ test('a script that goes elsewhere is followed as a redirect is, within the scop
 test("a page's requests keep to the pace, the exclusions, robots.txt, the limit on size and the login's origin", async () => {
   const asked = ['/a', '/b', '/ads/x', '/private/x', '/large', 'http://other.test/a', 'http://other.test/b'];
   const web = await renderedWorld({
-    '/': scripted(`for (const url of ${JSON.stringify(asked)}) fetch(url).then((r) => r.text()).then(say, () => {}); say('${prose(1).repeat(3)}')`),
+    '/': scripted(
+      `for (const url of ${JSON.stringify(asked)}) fetch(url).then((r) => r.text()).then(say, () => {}); say('${prose(1).repeat(3)}')`,
+    ),
     '/robots.txt': text('User-agent: *\nDisallow: /private/'),
     '/large': text('x'.repeat(5000)),
     '*': ({ url }) => typed('text/plain', `got ${url}`, { 'access-control-allow-origin': '*' }),
@@ -77,13 +82,20 @@ test("a page's requests keep to the pace, the exclusions, robots.txt, the limit 
 
 test('pages that wait for the browser hold no slot that the drawn ones need', async () => {
   const pages = ['/1', '/2', '/3', '/4', '/5', '/6'];
-  const web = await renderedWorld({ '/': links(...pages), '/data': text('drawn'), '*': scripted(`${SHOW} show('/data')`) });
+  const web = await renderedWorld({
+    '/': links(...pages),
+    '/data': text('drawn'),
+    '*': scripted(`${SHOW} show('/data')`),
+  });
   expect(await web.render({ concurrency: 1 })).toMatchObject({ drawn: 6, failed: 0 });
 });
 
 test('a redirect takes a page to no private address that the crawl may not reach', async () => {
   const inner = await serveWeb({ '*': text('private') });
-  const web = await renderedWorld({ '/': scripted("say('drawn'); fetch('/hop')"), '/hop': redirect(`http://127.0.0.1:${inner.port}/`) });
+  const web = await renderedWorld({
+    '/': scripted("say('drawn'); fetch('/hop')"),
+    '/hop': redirect(`http://127.0.0.1:${inner.port}/`),
+  });
   await web.render({ connectTo: [`site.test:80:127.0.0.1:${web.port}`] });
   expect([await web.text(), web.hits('/hop').length, inner.requests]).toEqual(['[drawn]', 1, []]);
 });
@@ -118,11 +130,16 @@ test('a tracker that always fails hides no edit, and data that stays gone is bel
 
 test('late content is waited for, and a page on which it never comes is told of and still followed', async () => {
   const late = "setTimeout(() => app.innerHTML = '<b class=price>12 crowns</b>', 1500)";
-  const web = await renderedWorld({ '/': scripted("app.innerHTML = '<a href=/late>Late</a>'"), '/late': scripted(late) }, { waitFor: '.price' });
+  const web = await renderedWorld(
+    { '/': scripted("app.innerHTML = '<a href=/late>Late</a>'"), '/late': scripted(late) },
+    { waitFor: '.price' },
+  );
   const { drawProblems } = await web.render({ timeoutMs: 10_000 });
   expect(drawProblems).toEqual([{ url: HOME, message: 'Nothing on the page matched ".price" in time.' }]);
   expect([await web.drawn(), await web.text('/late')]).toEqual([['/late'], '12 crowns']);
-  await expect(web.render({}, { rendering: { waitFor: 'p:first' } })).rejects.toThrow('not a selector that a browser knows');
+  await expect(web.render({}, { rendering: { waitFor: 'p:first' } })).rejects.toThrow(
+    'not a selector that a browser knows',
+  );
   expect((await web.history.sites.get(HOME)).settings.waitFor).toBe('.price');
 });
 

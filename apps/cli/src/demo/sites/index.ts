@@ -3,7 +3,20 @@ import { blog } from './blog.ts';
 import { council } from './council.ts';
 import { ferry } from './ferry.ts';
 import { gazette } from './gazette.ts';
-import { APP, BLOG, COUNCIL, type DemoResponse, FERRY, file, GAZETTE, type Page, render, type Site } from './site.ts';
+import { moorings } from './moorings.ts';
+import {
+  APP,
+  BLOG,
+  COUNCIL,
+  type DemoResponse,
+  FERRY,
+  file,
+  GAZETTE,
+  MOORINGS,
+  type Page,
+  render,
+  type Site,
+} from './site.ts';
 import { tidepocket } from './tidepocket.ts';
 
 export type { DemoResponse };
@@ -31,6 +44,9 @@ const SITES: ReadonlyMap<string, (era: number) => Site> = new Map([
 /** Each site's home page. */
 export const DEMO_SEEDS: readonly string[] = [...SITES.keys()].map((origin) => `${origin}/`);
 
+/** The site that needs a browser. Drawing is slow, so it is crawled only in the eras when it changes. */
+export const DEMO_DRAWN = { seed: `${MOORINGS}/`, eras: [0, 4, 7] } as const;
+
 /** The prices that the demo charts, by host. */
 export const DEMO_RULES: Readonly<Record<string, Rules>> = {
   [new URL(FERRY).host]: { fields: { 'adult single': '#single', 'adult return': '#return' } },
@@ -43,6 +59,7 @@ const NOT_FOUND: Page = [
 
 /** What the sites answer at `DEMO_DATES[era]`. Deterministic; unknown URLs get a 404 page. Port and query are ignored. */
 export function demoResponse(url: URL, era: number): DemoResponse {
+  if (`http://${url.hostname}` === MOORINGS) return moorings(era)[url.pathname] ?? file('text/plain', 'Not found', 404);
   const site = SITES.get(`http://${url.hostname}`)?.(era);
   if (!site) return file('text/html', '<!doctype html><title>Site not found</title><h1>Site not found</h1>', 404);
   const found = site.paths[url.pathname];

@@ -21,6 +21,7 @@ export const BLOG = 'http://blog.gullwick-gazette.test';
 export const COUNCIL = 'http://gullwick-council.test';
 export const FERRY = 'http://skerry-ferry.test';
 export const APP = 'http://tidepocket.test';
+export const MOORINGS = 'http://gullwick-moorings.test';
 
 /** The wording in force in `era`, from wordings keyed by the era in which each first appears. Empty before the first. */
 export function asOf(era: number, wordings: Readonly<Record<number, string>>): string {
