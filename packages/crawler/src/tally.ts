@@ -2,7 +2,7 @@ import { servedTime } from '@webtable/content/http';
 import type { Recorded } from '@webtable/history';
 import type { Counts, CrawlEvent, FaultCode, Problem, SkipReason, Summary } from './events.ts';
 import { limits } from './limits.ts';
-import { emptyPagesWarning } from './render/empty-pages.ts';
+import { emptyPagesWarning } from './scripted/empty-pages.ts';
 
 /** Counts what a crawl does, and reports it as events. */
 export class Tally {

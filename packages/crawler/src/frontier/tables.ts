@@ -1,6 +1,6 @@
 import { type Database, json, type Schema, type Table } from '@webtable/engine';
 import type { HostHealth } from '../politeness/host.ts';
-import { RENDERING, type RenderingTable } from '../render/table.ts';
+import { RENDERING, type RenderingTable } from '../scripted/table.ts';
 import { VERDICTS, type VerdictTable } from '../traps/traps.ts';
 import type { Item, Seen } from './item.ts';
 

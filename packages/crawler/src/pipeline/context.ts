@@ -1,5 +1,5 @@
 import type { Link } from '@webtable/content';
-import type { History, PageSummary, Recorded } from '@webtable/history';
+import type { History, PageSummary } from '@webtable/history';
 import type { Fault } from '../fetch/faults.ts';
 import type { Answer } from '../fetch/fetcher.ts';
 import type { Admission, CrawledSite } from '../frontier/admission.ts';
@@ -11,6 +11,7 @@ import type { Permits } from '../permits.ts';
 import type { Host } from '../politeness/host.ts';
 import type { Requester } from '../politeness/requester.ts';
 import type { RobotsCache } from '../robots/cache.ts';
+import type { EmptyPages } from '../scripted/empty-pages.ts';
 import type { Tally } from '../tally.ts';
 import type { Traps } from '../traps/traps.ts';
 
@@ -22,7 +23,7 @@ export interface Context {
   readonly requester: Requester;
   readonly robots: RobotsCache;
   readonly traps: Traps;
-  readonly emptyPages: { has(recorded: Recorded, body: Buffer, isSeed: boolean): Promise<boolean> };
+  readonly emptyPages: EmptyPages;
   /** Set if any of its sites is rendered. */
   rendering?: Rendering;
   readonly tally: Tally;

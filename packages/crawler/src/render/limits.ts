@@ -1,9 +1,6 @@
 export const limits = Object.freeze({
   /** How many pages of rendered sites may be under way. Each may hold its body while it waits for the browser. */
   pagesUnderWay: 256,
-  surveyedBytes: 2 * 1024 * 1024,
-  /** A page with this many characters of text never looks empty. */
-  shellText: 500,
   /** A drawing that adds fewer characters may show no more than a message about its fault. */
   littleText: 200,
 
@@ -29,6 +26,4 @@ export const limits = Object.freeze({
   shellCacheBytes: 16 * 1024 * 1024,
   hostsInMemory: 2000,
   urlsInMemory: 50_000,
-  /** How many pages a warning names. */
-  pagesNamed: 5,
 });

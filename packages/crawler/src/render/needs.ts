@@ -3,11 +3,11 @@
 // Each crawl also probes a few more pages of the other kinds, and takes them in turn.
 import { rowKey } from '@webtable/engine/web';
 import { BoundedCache } from '../bounded-cache.ts';
+import type { Markup } from '../scripted/markup.ts';
+import type { KindNote, RenderingTable } from '../scripted/table.ts';
 import { shapeOf } from '../traps/depth-probes.ts';
 import { digestOf } from './additions.ts';
 import { limits } from './limits.ts';
-import type { Markup } from './markup.ts';
-import type { KindNote, RenderingTable } from './table.ts';
 
 /** What a drawing showed: that its page needs drawing, does not, or gains only what may be a banner. */
 export type Finding = 'needed' | 'nothing' | { readonly banner: string };

@@ -8,16 +8,16 @@ import type { Browser } from '../fetch/browser/index.ts';
 import type { Answer } from '../fetch/fetcher.ts';
 import { Permits } from '../permits.ts';
 import type { Context, Drawn, Rendering, Target } from '../pipeline/context.ts';
+import { unlessLost } from '../scripted/empty-pages.ts';
+import { type Markup, surveyMarkup } from '../scripted/markup.ts';
+import type { PageNote, RenderingTable } from '../scripted/table.ts';
 import { domainOf } from '../sites/scope.ts';
 import { additionOf, digestOf, lengthOf, mayBeBanner } from './additions.ts';
-import { unlessLost } from './empty-pages.ts';
 import { limits } from './limits.ts';
-import { type Markup, surveyMarkup } from './markup.ts';
 import { type Finding, type Kind, Needs } from './needs.ts';
 import { type Network, Resources } from './resources.ts';
 import { Shells } from './shells.ts';
 import { storedResponse } from './stored-response.ts';
-import type { PageNote, RenderingTable } from './table.ts';
 import { trustIn } from './trust.ts';
 
 /** A page that could be drawn. */
@@ -33,7 +33,7 @@ interface Candidate {
 
 const HTML = 'text/html; charset=utf-8';
 /** Many servers call whatever a script prints HTML. */
-const DATA = /^\W{0,3}\s*(?:[[{]|(?:<\?xml[^>]*>\s*)?<(?:rss|feed|urlset|sitemapindex)\b)/;
+const DATA = /^(?:\xef\xbb\xbf)?\s*(?:[[{]|(?:<\?xml[^>]*>\s*)?<(?:rss|feed|urlset|sitemapindex)\b)/;
 
 const isPage = ({ status, headers, body }: PageResponse): boolean =>
   isSuccess(status) &&

@@ -1,7 +1,7 @@
 import { header, isSuccess } from '@webtable/content/http';
 import type { History, Version } from '@webtable/history';
 import type { PageResponse } from '../fetch/browser/drawing.ts';
-import { unlessLost } from './empty-pages.ts';
+import { unlessLost } from '../scripted/empty-pages.ts';
 
 /** The response that a version came in, or undefined if its body is lost. */
 export async function storedResponse(

@@ -19,6 +19,7 @@ test.each([
   '<div id="root"></div>',
   '<div id="root"></div><script type="application/ld+json">{}</script>',
   `<p>Closed today.</p>${APP}`,
+  `<main>本日休業</main>${APP}`,
   `<img src="comic.png">${APP}`,
   `<iframe src="/film"></iframe>${APP}`,
   `<meta http-equiv="Refresh" content="0; url=/new">${APP}`,

@@ -18,7 +18,8 @@ const RUNS = /^(?:|module|(?:text|application)\/(?:x-)?(?:java|ecma)script)$/i;
 /** Where frameworks put an app. */
 const MOUNT = /^(?:main|app-root|[a-z]+-app)\b|#(?:_*(?:root|app|next|nuxt|gatsby)|[a-z]+-(?:root|app)|svelte)$/i;
 const WAITING = /\bloading\b|please wait|(?:enable|requires?|needs?|without) javascript/i;
-const FILLER = /^(?:\W|&\w+;|â)*(?:(?:loading|please wait)\b.{0,30})?$/i;
+/** The page is read as Latin-1, in which an ellipsis or a dash of UTF-8 is three characters. */
+const FILLER = /^(?:[\s.\-_?]|&#?\w+;|\xe2\x80[\x93\x94\xa6])*(?:(?:loading|please wait)\b.{0,30})?$/i;
 const LANDMARK = /^(?:h[1-6]|span)$/;
 
 const attributePattern = (name: string): RegExp =>
@@ -104,7 +105,7 @@ export function surveyMarkup(body: Buffer): Markup {
     else if (name === 'body' && /\sonload\s*=/i.test(attributes)) scripts.push(attributes.slice(0, 400));
     hasContent ||= CONTENT.test(name) || (name === 'meta' && /refresh/i.test(attribute(attributes, 'http-equiv')));
   }
-  const isWaiting = text.length < limits.littleText && WAITING.test(text);
+  const isWaiting = text.length < limits.noticeText && WAITING.test(text);
   const hasEmptyMount = text.length < limits.shellText && placeholders.some((each) => MOUNT.test(each));
   const looksEmpty = scripts.length > 0 && ((!text && !hasContent) || isWaiting || hasEmptyMount);
   return { scripts, placeholders, looksEmpty };
