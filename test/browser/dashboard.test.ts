@@ -1,16 +1,8 @@
-import { serve } from '@webtable/dashboard';
-import { expect, onTestFinished } from 'vitest';
-import { day, HOME, newDashboard, response } from '../../apps/dashboard/src/testing/dashboards.ts';
-import { recordExample, SCREENS } from '../../apps/dashboard/src/testing/example.ts';
-import { faultsOf, newPage, test } from './harness.ts';
-
-async function visit(options = {}, token?: string) {
-  const { directory, history } = await newDashboard();
-  await recordExample(history);
-  const server = await serve({ db: directory, port: 0, host: '127.0.0.1', token });
-  onTestFinished(server.close);
-  return { history, page: await newPage({ baseURL: server.url, ...options }) };
-}
+import { expect } from 'vitest';
+import { day, HOME, response } from '../../apps/dashboard/src/testing/dashboards.ts';
+import { SCREENS } from '../../apps/dashboard/src/testing/example.ts';
+import { faultsOf, test } from './harness.ts';
+import { visit } from './visit.ts';
 
 test('two versions are chosen and compared, without script', async () => {
   const { page } = await visit({ javaScriptEnabled: false });
@@ -81,7 +73,7 @@ test('minor changes are folded, and open without script', async () => {
 });
 
 test('the token is asked for once', async () => {
-  const { page } = await visit({}, 'secret');
+  const { page } = await visit({}, { token: 'secret' });
   await page.goto('/');
   expect(await faultsOf(page)).toEqual([]);
   await page.getByLabel('Token').fill('secret');

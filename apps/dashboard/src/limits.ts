@@ -10,6 +10,8 @@ export const limits = Object.freeze({
   headerBytes: 128 * 1024,
   /** How long a screen waits for a report before it says that it is being prepared. */
   reportWaitMs: 60,
+  /** An open screen is brought up to date when one of this many latest crawls ends, in whichever process. */
+  watchedRuns: 10,
   /** Counts that take a read for each item stop here, and are shown with a plus. */
   countedItems: 1000,
   /** The sites on one page of the overview, and those looked through to find them. */

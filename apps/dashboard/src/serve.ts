@@ -18,6 +18,8 @@ export interface ServeOptions {
   readonly host: string;
   /** Needed to listen beyond loopback. */
   readonly token?: string;
+  /** Lets those who have it look, and change nothing. If it is the only token, nobody changes anything here. */
+  readonly readToken?: string;
   /** False leaves the sites' schedules to another process. */
   readonly schedules?: boolean;
   /** Set for a database of made-up sites that will be thrown away, to which no site may be added. */
@@ -45,20 +47,31 @@ function listenFailure(cause: NodeJS.ErrnoException, host: string, port: number)
 }
 
 /** Resolves once the dashboard listens. Whatever stops it from doing so is a `WebtableError`. */
-export async function serve({ db, port, host, token, schedules = true, demo }: ServeOptions): Promise<Serving> {
+export async function serve({
+  db,
+  port,
+  host,
+  token,
+  readToken,
+  schedules = true,
+  demo,
+}: ServeOptions): Promise<Serving> {
   const address = host.replace(/^\[(.*)\]$/, '$1');
   const name =
     /^[\w.:-]+$/.test(address) && URL.parse(`http://${isIPv6(address) ? `[${address}]` : address}:1`)?.hostname;
   if (!name) throw invalid(`${quote(host)} is not a host name or an address.`);
   if (!Number.isInteger(port) || port < 0 || port > 65_535) throw invalid(`${port} is not a port from 0 to 65535.`);
   if (token === '') throw invalid('The token is empty.');
-  if (token === undefined && !isLoopback(name))
+  if (readToken === '') throw invalid('The read token is empty.');
+  if (readToken !== undefined && readToken === token)
+    throw invalid('The read token is the same as the token, so readers could change things. Give it another value.');
+  if (token === undefined && readToken === undefined && !isLoopback(name))
     throw invalid(`Other machines could reach ${host}, so listening there needs a token; give one with --token.`);
 
   const source = new Source(db, { demo });
   const server = createServer(
     { maxHeaderSize: limits.headerBytes },
-    getRequestListener(createApp({ source, token, db }).fetch, { overrideGlobalObjects: false }),
+    getRequestListener(createApp({ source, token, readToken, db }).fetch, { overrideGlobalObjects: false }),
   );
   try {
     await source.history();

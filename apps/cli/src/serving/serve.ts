@@ -8,6 +8,7 @@ export interface ListenOptions extends CommonOptions {
   readonly port: number;
   readonly host: string;
   readonly token?: string;
+  readonly readToken?: string;
 }
 
 export function addListenOptions(command: Command): Command {
@@ -16,15 +17,18 @@ export function addListenOptions(command: Command): Command {
     .option('--host <address>', 'the address to listen on', '127.0.0.1')
     .addOption(
       new Option('--token <secret>', 'what visitors must give; needed to listen beyond loopback').env('WEBTABLE_TOKEN'),
+    )
+    .addOption(
+      new Option('--read-token <secret>', 'lets those who give it look, and change nothing').env('WEBTABLE_READ_TOKEN'),
     );
 }
 
 export async function listen(
-  { db, port, host, token }: ListenOptions,
+  { db, port, host, token, readToken }: ListenOptions,
   more: Partial<ServeOptions> = {},
 ): Promise<Serving> {
   const { serve } = await import('@webtable/dashboard');
-  return serve({ db, port, host, token, ...more });
+  return serve({ db, port, host, token, readToken, ...more });
 }
 
 export function announce({ url }: Serving, json: boolean | undefined): Promise<void> {

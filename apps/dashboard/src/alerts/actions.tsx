@@ -10,7 +10,7 @@ import type { Typed } from '../crawls/fields.tsx';
 import type { Env, RequestContext } from '../shell/env.ts';
 import { renderPage } from '../shell/layout.tsx';
 import { originOf } from '../shell/origin.ts';
-import { address, oneOf, optional, readParams, refuseOthers, required, text } from '../shell/params.ts';
+import { address, flag, oneOf, optional, readParams, refuseOthers, required, text } from '../shell/params.ts';
 import { jsonResponse } from '../shell/responses.ts';
 import { AlertForm } from './form.tsx';
 
@@ -18,7 +18,7 @@ const ALERT = {
   target: required(text),
   as: optional(oneOf(...TARGET_KINDS)),
   under: address,
-  minor: optional((value) => oneOf('true', 'false')(value) === 'true'),
+  minor: flag,
   appears: text,
   vanishes: text,
   field: text,

@@ -5,10 +5,13 @@ import {
   Empty,
   Heading,
   Icon,
+  Input,
   Link,
   Pager,
   PendingNotice,
+  readableUrl,
   Tabs,
+  UnlessReadOnly,
   UnweighedNotice,
 } from '../components/index.ts';
 import { href } from '../components/links.ts';
@@ -21,8 +24,10 @@ import { chosen, filters } from './filters.ts';
 const ENTRIES = 30;
 const MAX_ENTRIES = 1000;
 
+const LABELS = { under: 'Site or URL', since: 'From', until: 'Until' };
+
 function Filters() {
-  const { under, since, until, kind, weight } = useView().query;
+  const { kind, weight } = useView().query;
   const here = useHere();
   const tab = (parameter: 'kind' | 'weight') => (name: string | undefined) => ({
     label: parameter === 'kind' ? (name ?? 'all') : name ? `only ${name}` : 'minor folded',
@@ -32,17 +37,17 @@ function Filters() {
   return (
     <div class="feed-filters">
       <form class="toolbar" action="/changes">
-        <label class="field grow">
-          Site or URL
-          <input name="under" value={under} placeholder="everything" />
+        <label class="field grow" for="under">
+          {LABELS.under}
+          <Input id="under" name="under" placeholder="everything" />
         </label>
-        <label class="field moment">
-          From
-          <input name="since" value={since} placeholder="2024-06 or 7d" />
+        <label class="field moment" for="since">
+          {LABELS.since}
+          <Input id="since" name="since" placeholder="2024-06 or 7d" />
         </label>
-        <label class="field moment">
-          Until
-          <input name="until" value={until} placeholder="now" />
+        <label class="field moment" for="until">
+          {LABELS.until}
+          <Input id="until" name="until" placeholder="now" />
         </label>
         {kind && <input type="hidden" name="kind" value={kind} />}
         {weight && <input type="hidden" name="weight" value={weight} />}
@@ -70,9 +75,11 @@ function Nothing({ cursor }: Pick<Feed, 'cursor'>) {
           Try a longer time, or <a href="/changes">see all changes up to now</a>.
         </p>
       ) : (
-        <p>
-          <Link to="/crawls">Crawl a site</Link>, and again later to see what changed.
-        </p>
+        <UnlessReadOnly>
+          <p>
+            <Link to="/crawls">Crawl a site</Link>, and again later to see what changed.
+          </p>
+        </UnlessReadOnly>
       )}
     </Empty>
   );
@@ -96,7 +103,11 @@ function Changes({ items, folds, cursor, pending }: Feed) {
       </Heading>
       <Filters />
       <div id="changes" class="stack" data-live>
-        {pending ? <PendingNotice /> : <UnweighedNotice changes={items.flatMap(({ pages }) => pages)} />}
+        {pending ? (
+          <PendingNotice changes={here({ limit: undefined }, '/changes/all')} />
+        ) : (
+          <UnweighedNotice changes={items.flatMap(({ pages }) => pages)} />
+        )}
         <Card flush>
           {items.length > 0 || folds?.length ? <Entries feed={{ items, folds }} /> : <Nothing cursor={cursor} />}
           <Pager cursor={cursor} />
@@ -111,8 +122,9 @@ export const changes = screen({
   section: 'Changes',
   reads: 'feed',
   params: { ...filters, cursor: text, limit: integer(1, MAX_ENTRIES, ENTRIES) },
+  fields: LABELS,
   load: ({ history, params, at, format }) =>
     history.feed({ ...chosen(params, at), cursor: params.cursor, limit: params.limit, fold: format === 'html' }),
-  title: (_, { under }) => (under ? `Changes to ${under}` : 'Changes'),
+  title: (_, { under }) => (under ? `Changes to ${readableUrl(under)}` : 'Changes'),
   render: (feed) => <Changes {...feed} />,
 });

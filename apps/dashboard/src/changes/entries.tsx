@@ -8,8 +8,8 @@ import {
   Link,
   PageLink,
   plural,
-  shortUrl,
   Time,
+  Url,
 } from '../components/index.ts';
 import { diffHref, href, pageHref, replayHref } from '../components/links.ts';
 import { useView } from '../components/view.ts';
@@ -34,7 +34,10 @@ export function Outcome({ change: { location, message, status, kind } }: { chang
   if (location)
     return (
       <span class="outcome">
-        redirects to <Link to={pageHref(location)}>{shortUrl(location)}</Link>
+        redirects to{' '}
+        <Link to={pageHref(location)}>
+          <Url url={location} />
+        </Link>
       </span>
     );
   const said = message ?? (kind === 'gone' && `The server answered ${status}.`);
@@ -49,7 +52,7 @@ function Sample({ entry: { kind, count, pages }, all }: { entry: FeedEntry; all:
       {pages.map((change) => (
         <li>
           <Link to={pageHref(change.url, change.time)} title={change.url}>
-            <bdi>{(kind !== 'moved' && change.title) || change.url.replace(/^\w+:\/\/[^/]*/, '')}</bdi>
+            <bdi>{(kind !== 'moved' && change.title) || <Url url={change.url.replace(/^\w+:\/\/[^/]*/, '')} />}</bdi>
           </Link>{' '}
           {kind === 'moved' && <Outcome change={change} />}
         </li>

@@ -1,6 +1,7 @@
 import type { Child } from 'hono/jsx';
 import type { JSX } from 'hono/jsx/jsx-runtime';
 import { Icon } from './icons.tsx';
+import type { Query } from './links.ts';
 import { useHere, useView } from './view.ts';
 
 export interface Column<T> {
@@ -46,15 +47,27 @@ export function DataTable<T>({ rows, columns, empty, stacked }: DataTableProps<T
   return stacked ? <div class="stacked">{table}</div> : table;
 }
 
-/** The foot of a list: its first and next pages and, with `csv`, the whole of it as a file. */
-export function Pager({ cursor, csv, children }: { cursor: string | undefined; csv?: boolean; children?: Child }) {
+/** The foot of a list: its first and next pages and, with `csv`, the whole of it as a file, which may need parameters of its own. */
+export function Pager({
+  cursor,
+  csv,
+  children,
+}: {
+  cursor: string | undefined;
+  csv?: boolean | Query;
+  children?: Child;
+}) {
   const { path, query } = useView();
   const here = useHere();
   if (!csv && !cursor && !query.cursor && !children) return null;
   return (
     <div class="pager">
       {csv && (
-        <a class="quiet" href={here({ limit: undefined }, `${path === '/' ? '/overview' : path}.csv`)} download="">
+        <a
+          class="quiet"
+          href={here({ limit: undefined, ...(csv !== true && csv) }, `${path === '/' ? '/overview' : path}.csv`)}
+          download=""
+        >
           <Icon name="download" /> CSV
         </a>
       )}

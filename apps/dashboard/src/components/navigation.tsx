@@ -1,10 +1,12 @@
 import type { Child } from 'hono/jsx';
 import { pageHref } from './links.ts';
+import { isOwnerOnly } from './owner-only.ts';
 import { Url } from './url.tsx';
 import { useAsOf, useView } from './view.ts';
 
-/** A link to a path of the dashboard, which keeps the as-of time. */
+/** A link to a path of the dashboard, which keeps the as-of time. It is left out for a visitor who may not follow it. */
 export function Link({ to, children, ...rest }: { to: string; children?: Child; [attribute: string]: unknown }) {
+  if (useView().readOnly && isOwnerOnly(to)) return null;
   return (
     <a href={useAsOf()(to)} {...rest}>
       {children}

@@ -1,11 +1,13 @@
 import type { Change } from '@webtable/history';
+import { Link } from './navigation.tsx';
 import { Notice } from './panels.tsx';
 
-export function PendingNotice() {
+/** `changes` leads to the list of every change, which has each as soon as it is found. */
+export function PendingNotice({ changes }: { changes?: string }) {
   return (
     <Notice tone="warn">
       The latest changes are not here yet. They come when the crawl ends or, if none is running, with{' '}
-      <code>webtable reindex --pending</code>.
+      <code>webtable reindex --pending</code>. {changes && <Link to={changes}>List them page by page</Link>}
     </Notice>
   );
 }

@@ -1,9 +1,10 @@
 // URLs as people read them. They are stored with escapes and Punycode, and links keep that form.
+import { isUtf8 } from 'node:buffer';
 import { domainToUnicode } from 'node:url';
 
 /** What may be shown in place of its escapes. Controls, spaces and the look-alikes of a slash are not among them. */
 const VISIBLE = /(?!\p{Default_Ignorable_Code_Point})[\p{L}\p{M}\p{N}\p{Pd}\p{Extended_Pictographic}’、・「」]/u;
-const ESCAPED_CHARACTER = /%[cd][\da-f]%[89ab][\da-f]|%e[\da-f](?:%[89ab][\da-f]){2}|%f[0-4](?:%[89ab][\da-f]){3}/gi;
+const ESCAPES_BEYOND_ASCII = /(?:%[89a-f][\da-f])+/gi;
 
 const SCRIPTS = 'Arabic Armenian Bengali Cyrillic Devanagari Georgian Greek Hebrew Tamil Thai'.split(' ');
 
@@ -22,16 +23,18 @@ function readableLabel(label: string): string {
   return ALPHABETS.some((alphabet) => alphabet.test(letters)) && !LOOKS_LATIN.test(letters) ? letters : label;
 }
 
-function readableCharacter(escapes: string): string {
-  const character = Buffer.from(escapes.replaceAll('%', ''), 'hex').toString();
-  return VISIBLE.test(character) ? character : escapes;
+/** Bytes in another encoding than UTF-8 stay as they are. */
+function readableText(escapes: string): string {
+  const bytes = Buffer.from(escapes.replaceAll('%', ''), 'hex');
+  if (!isUtf8(bytes)) return escapes;
+  return bytes.toString().replace(/./gsu, (each) => (VISIBLE.test(each) ? each : encodeURIComponent(each)));
 }
 
 /** A URL, a host or a path with its letters beyond ASCII. Whatever could make it pass for another stays escaped. */
 export function readableUrl(url: string): string {
   return url
     .replace(/^(?:https?:\/\/)?[^/?#]*/, (host) => host.replace(/(?<![\w-])xn--[a-z\d-]+/g, readableLabel))
-    .replace(ESCAPED_CHARACTER, readableCharacter);
+    .replace(ESCAPES_BEYOND_ASCII, readableText);
 }
 
 /** A readable URL without its scheme. */

@@ -1,11 +1,12 @@
+import { UnlessReadOnly } from './forms.tsx';
 import { Link } from './navigation.tsx';
 import { Empty } from './panels.tsx';
 
 /** Stands in for any screen until something is stored. */
 export function Welcome({ location }: { location: string }) {
   return (
-    <div id="welcome" data-live>
-      <Empty title="Nothing is stored yet" main>
+    <Empty title="Nothing is stored yet" main>
+      <UnlessReadOnly>
         <p>Crawl a site, and its pages appear here as they arrive. Crawl it again later to see what changed.</p>
         <p>
           <Link to="/crawls" class="button primary">
@@ -16,7 +17,7 @@ export function Welcome({ location }: { location: string }) {
         <p class="muted">
           This dashboard reads <code>{location}</code>.
         </p>
-      </Empty>
-    </div>
+      </UnlessReadOnly>
+    </Empty>
   );
 }

@@ -10,10 +10,13 @@ import {
   Heading,
   Link,
   Pager,
+  PendingNotice,
   plural,
   Stats,
   Time,
+  UnlessReadOnly,
   UnweighedNotice,
+  Url,
 } from '../components/index.ts';
 import { href, siteHref } from '../components/links.ts';
 import { useView } from '../components/view.ts';
@@ -34,7 +37,7 @@ function Totals({ days, space }: { days: readonly Activity[]; space: Space }) {
   return (
     <Stats
       items={[
-        { label: 'URLs', value: formatCount(pages), note: 'pages, files and redirects' },
+        { label: 'Stored URLs', value: formatCount(pages), note: 'pages, files and redirects' },
         { label: 'Versions', value: formatCount(versions), note: `from ${plural(visits, 'visit')}` },
         { label: 'Changes', value: formatCount(changes), note: 'that a reader would notice' },
         {
@@ -57,12 +60,12 @@ function Sites({ sites, allDays }: { sites: readonly SiteCounts[]; allDays: read
           class: 'grow',
           cell: ({ host }) => (
             <Link to={siteHref(host)} class="site-name">
-              {host}
+              <Url url={host} />
             </Link>
           ),
         },
         {
-          label: 'URLs',
+          label: 'Stored',
           class: 'number',
           cell: ({ host, pages }) => <Link to={href('/pages', { under: host })}>{formatCount(pages)}</Link>,
         },
@@ -103,15 +106,21 @@ export const overview = screen({
   render: ({ items, cursor, days, space, recent }, { year }) => (
     <div id="overview" class="stack" data-live>
       <Heading title="Overview" below={<DateRange days={days} />}>
-        <Link to="/crawls" class="button primary">
-          Start a crawl
-        </Link>
+        <UnlessReadOnly>
+          <Link to="/crawls" class="button primary">
+            Start a crawl
+          </Link>
+        </UnlessReadOnly>
       </Heading>
-      {!recent.pending && <UnweighedNotice changes={recent.items.flatMap(({ pages }) => pages)} />}
+      {recent.pending ? (
+        <PendingNotice changes="/changes/all" />
+      ) : (
+        <UnweighedNotice changes={recent.items.flatMap(({ pages }) => pages)} />
+      )}
       {days.length === 0 ? (
         <Card flush>
           <Empty title="Nothing had been recorded by then">
-            <p>Choose a later time above, or start a crawl.</p>
+            <p>Choose a later time above.</p>
           </Empty>
         </Card>
       ) : (

@@ -7,7 +7,7 @@ import { MarkedPassage } from '../diff/passages.tsx';
 function Entry({ entry }: { entry: FeedEntry }) {
   const { kind, firstCrawl, time, count, pages, difference, weight, reason = '' } = entry;
   const [page] = pages;
-  const { hostname } = new URL(page.url);
+  const { host } = new URL(page.url);
   const target = kind === 'changed' ? diffHref(page.url, undefined, page.time) : pageHref(page.url, page.time);
   return (
     <li>
@@ -17,8 +17,8 @@ function Entry({ entry }: { entry: FeedEntry }) {
         ) : (
           <ChangeBadge kind={weight === 'minor' ? weight : kind} />
         )}
-        <Link to={firstCrawl ? siteHref(hostname) : target} class="clip">
-          {firstCrawl ? hostname : (page.title ?? shortUrl(page.url))}
+        <Link to={firstCrawl ? siteHref(host) : target} class="clip">
+          {firstCrawl ? shortUrl(host) : (page.title ?? shortUrl(page.url))}
         </Link>
       </div>
       {difference && difference.passages.length > 0 && (
@@ -36,7 +36,7 @@ function Entry({ entry }: { entry: FeedEntry }) {
           {firstCrawl
             ? plural(count, 'page')
             : count > 1
-              ? `${hostname}, on ${plural(count, 'page')}`
+              ? `${shortUrl(host)}, on ${plural(count, 'page')}`
               : shortUrl(page.url)}
         </span>
         <Time value={time} unit="day" />

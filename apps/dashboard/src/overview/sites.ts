@@ -4,12 +4,13 @@ import { invalid, quote } from '@webtable/content/input';
 import type { Page } from '@webtable/engine';
 import type { History, HostInfo, Reports } from '@webtable/history';
 import { isRemote } from '@webtable/history/cluster';
-import { type Activity, type Counts, sumCounts } from '@webtable/history/reports';
+import { type Activity, type Counts, PERIODS, sumCounts } from '@webtable/history/reports';
 import { limits } from '../limits.ts';
 
 export interface SiteCounts extends Counts {
+  /** With its port, if the name has several. */
   readonly host: string;
-  /** Before an as-of time it is good to the minute. */
+  /** Before an as-of time it is good to the minute, and for one of several ports to the day. */
   readonly lastVisit: number;
   readonly days: readonly Activity[];
 }
@@ -37,13 +38,18 @@ export async function listSites(
   group.sort((a, b) => b.pages - a.pages || b.versions - a.versions);
   const items: SiteCounts[] = [];
   for (const [scanned, { host, key, lastVisit }] of group.slice(Number(start)).entries()) {
-    if (items.length === limit || scanned === limit + limits.scannedSites)
+    if (items.length >= limit || scanned === limit + limits.scannedSites)
       return { items, cursor: `${Number(start) + scanned}-${after}` };
-    const days = await reports.days(key, at);
-    const since = days.at(-1)?.time;
-    if (since === undefined) continue;
-    const minutes = lastVisit > (at ?? Infinity) ? await reports.activity('minute', { key, since, until: at }) : [];
-    items.push({ host, ...sumCounts(days), lastVisit: minutes.at(-1)?.time ?? lastVisit, days });
+    const ports = await reports.ports(host);
+    for (const site of ports.length > 1 ? ports : [host]) {
+      const days = ports.length > 1 ? await reports.siteDays(site, at) : await reports.days(key, at);
+      const since = days.at(-1)?.time;
+      if (since === undefined) continue;
+      const isExact = lastVisit <= (at ?? Infinity) && ports.length === 1;
+      const until = Math.min(at ?? Infinity, since + PERIODS.day - 1);
+      const minutes = isExact ? [] : await reports.activity('minute', { key, since, until });
+      items.push({ host: site, ...sumCounts(days), lastVisit: minutes.at(-1)?.time ?? lastVisit, days });
+    }
   }
   return { items, cursor: next };
 }

@@ -13,8 +13,10 @@ import {
   shortUrl,
   Tabs,
   Time,
+  UnlessReadOnly,
+  Url,
 } from '../components/index.ts';
-import { diffHref, href, pageHref, replayHref, siteHref } from '../components/links.ts';
+import { diffHref, href, pageHref, replayAsOfHref, replayHref, siteHref } from '../components/links.ts';
 import { useHere, useView } from '../components/view.ts';
 import { limits } from '../limits.ts';
 import type { Routes } from '../shell/env.ts';
@@ -25,22 +27,27 @@ import { Strip } from './strip.tsx';
 
 /** The URL, with a link for its site and for each folder. */
 export function Crumbs({ url }: { url: string }) {
-  const { protocol, host, hostname, origin, pathname } = new URL(url);
+  const { protocol, host, origin, pathname } = new URL(url);
   const folders = pathname.split('/').slice(1, -1);
   return (
     <span class="crumbs">
       {protocol}
       {'//'}
-      <Link to={siteHref(hostname)}>{host}</Link>/
+      <Link to={siteHref(host)}>
+        <Url url={host} />
+      </Link>
+      /
       {folders.map((folder, index) => (
         <>
           {folder && (
-            <Link to={href('/pages', { under: `${origin}/${folders.slice(0, index + 1).join('/')}/` })}>{folder}</Link>
+            <Link to={href('/pages', { under: `${origin}/${folders.slice(0, index + 1).join('/')}/` })}>
+              <Url url={folder} />
+            </Link>
           )}
           /
         </>
       ))}
-      {url.slice(origin.length + pathname.lastIndexOf('/') + 1)}
+      <Url url={url.slice(origin.length + pathname.lastIndexOf('/') + 1)} full />
     </span>
   );
 }
@@ -87,7 +94,11 @@ function Warnings({
     <>
       {version?.location && (
         <Notice tone="moved">
-          This version redirects to <Link to={pageHref(version.location)}>{version.location}</Link>.
+          This version redirects to{' '}
+          <Link to={pageHref(version.location)}>
+            <Url url={version.location} full />
+          </Link>
+          .
         </Notice>
       )}
       {lost && (
@@ -103,10 +114,13 @@ function Warnings({
         .map(({ selector, to }) => (
           <Notice tone="warn">
             The part to watch, <code>{selector}</code>, matches nothing in this version, so changes to it may go
-            unnoticed. <Link to={to}>Edit the rules</Link>.
+            unnoticed.{' '}
+            <UnlessReadOnly>
+              <Link to={to}>Edit the rules</Link>.
+            </UnlessReadOnly>
           </Notice>
         ))}
-      {others.length > 0 && (
+      {others.length > 0 && !useView().readOnly && (
         <p class="muted twins">
           Selectors that match nothing in this version:{' '}
           {others.map(({ selector, to }) => (
@@ -120,11 +134,43 @@ function Warnings({
         <p class="muted twins">
           Also stored:{' '}
           {twins.map((twin) => (
-            <Link to={pageHref(twin)}>{twin}</Link>
+            <Link to={pageHref(twin)}>
+              <Url url={twin} full />
+            </Link>
           ))}
         </p>
       )}
     </>
+  );
+}
+
+function Pinned({ time }: { time: number }) {
+  const { at } = useView();
+  const here = useHere();
+  return (
+    <Notice tone="warn">
+      You chose another version than {at === undefined ? 'the latest' : 'the one in force at the as-of time'}, so this
+      screen shows the page and its links as of <Time value={time} />.{' '}
+      <a href={here({ version: undefined })}>{at === undefined ? 'Show the latest' : 'Show the one in force'}</a>, or{' '}
+      <a href={here({ version: undefined, at: formatTime(time) })}>move every screen to that time</a>.
+    </Notice>
+  );
+}
+
+/** Where only the bytes differ from the version before, its text is compared with the last text that differed. */
+function CompareButton({ url, version, context }: { url: string; version: Version; context: PageContext }) {
+  const { older, lastChange } = context;
+  if (!older) return null;
+  const previous = diffHref(url, older.time, version.time);
+  const [to, label] = version.change
+    ? [previous, 'Compare with previous']
+    : lastChange
+      ? [diffHref(url, undefined, version.time), 'Compare with previous text']
+      : [`${previous}&mode=source`, 'Compare with previous source'];
+  return (
+    <Link to={to} class="button">
+      <Icon name="compare" /> {label}
+    </Link>
   );
 }
 
@@ -134,7 +180,7 @@ function PageFrame({ page, children }: { page: ShownPage; children: Child }) {
   const context = page.context as PageContext;
   const { path, query, at } = useView();
   const here = useHere();
-  const { backlinks, links, timeline, older } = context;
+  const { backlinks, links, timeline, pinnedAt } = context;
   const tab = (label: string, to: string, count?: string) => ({
     label,
     count,
@@ -145,14 +191,10 @@ function PageFrame({ page, children }: { page: ShownPage; children: Child }) {
   return (
     <div class="stack">
       <Heading title={<bdi>{titleOf(page)}</bdi>} above={<Crumbs url={url} />}>
-        {version && older && (
-          <Link to={diffHref(url, older.time, version.time)} class="button">
-            <Icon name="compare" /> Compare with previous
-          </Link>
-        )}
+        {version && <CompareButton url={url} version={version} context={context} />}
         {version && (
           <Link
-            to={at === undefined || query.version ? replayHref(url, version.time) : replayHref(url, at, 'at_')}
+            to={pinnedAt === undefined ? replayAsOfHref(url, at) : replayHref(url, version.time)}
             class="button primary"
           >
             <Icon name="play" /> Replay
@@ -169,6 +211,7 @@ function PageFrame({ page, children }: { page: ShownPage; children: Child }) {
           />
         </div>
       )}
+      {pinnedAt !== undefined && <Pinned time={pinnedAt} />}
       <Warnings version={version} context={context} />
       <Tabs
         label="Views of this page"
@@ -211,8 +254,11 @@ export function NoVersion({ page: { url, context } }: { page: ShownPage }) {
       ) : (
         <Empty title="This page has never been fetched">
           <p>
-            See <Link to={href('/page/backlinks', { url })}>the pages that link to it</Link>, or{' '}
-            <Link to={href('/crawls', { seeds: url })}>crawl it</Link>.
+            See <Link to={href('/page/backlinks', { url })}>the pages that link to it</Link>
+            <UnlessReadOnly>
+              , or <Link to={href('/crawls', { seeds: url })}>crawl it</Link>
+            </UnlessReadOnly>
+            .
           </p>
         </Empty>
       )}
@@ -223,7 +269,8 @@ export function NoVersion({ page: { url, context } }: { page: ShownPage }) {
 interface PageScreen<P extends Params, D> extends Pick<Screen<P, ShownPage & NoInfer<D>>, 'path' | 'params' | 'csv'> {
   /** What its title starts with, such as "Text of". */
   readonly name?: string;
-  readonly load: (page: ShownPage, request: ScreenRequest<P>) => Promise<D>;
+  /** `moment` is the as-of time or, if another version was chosen than the one in force, that version's. */
+  readonly load: (page: ShownPage, request: ScreenRequest<P>, moment: number | undefined) => Promise<D>;
   readonly render: (data: ShownPage & D, params: ValuesOf<P>) => Child;
 }
 
@@ -236,8 +283,8 @@ export function pageScreen<P extends Params, D>({ name, load, render, ...rest }:
     pins: ['version'],
     params: { ...pageParams, ...rest.params },
     async load(request) {
-      const page = await loadPage(request as ScreenRequest<P & typeof pageParams>);
-      return { ...page, ...(await load(page, request)) };
+      const { moment, ...page } = await loadPage(request as ScreenRequest<P & typeof pageParams>);
+      return { ...page, ...(await load(page, request, moment)) };
     },
     title: (page) => (name ? `${name} ${titleOf(page)}` : titleOf(page)),
     render: (data, params) => <PageFrame page={data}>{render(data, params)}</PageFrame>,

@@ -1,7 +1,9 @@
+import { parseAddress } from '@webtable/content/input';
 import type { BacklinkHistory, LinkEvent } from '@webtable/history/reports';
 import { pageOf } from '@webtable/service/views';
-import { Badge, Card, DataTable, Empty, OutcomeBadge, PageLink, Pager, Time } from '../components/index.ts';
-import { paging } from '../shell/params.ts';
+import { Badge, Card, DataTable, Empty, OutcomeBadge, PageLink, Pager, Time, Url } from '../components/index.ts';
+import { useHere } from '../components/view.ts';
+import { oneOf, optional, paging } from '../shell/params.ts';
 import { NoVersion, pageScreen } from './frame.tsx';
 
 const EVENT_TONES = { appeared: 'good', changed: 'info', went: 'bad' } as const;
@@ -30,42 +32,71 @@ function Events({ link: { events, firstSeen } }: { link: BacklinkHistory }) {
   );
 }
 
+const BACKLINKS = { from: optional((value) => parseAddress(value).url.host), show: oneOf('all', 'present'), ...paging };
+
+/** Says which of the backlinks are listed, if not all are. */
+function Narrowed({ from, show }: { from: string | undefined; show: 'all' | 'present' }) {
+  const here = useHere();
+  if (!from && show === 'all') return null;
+  return (
+    <header>
+      <h2>
+        {from ? (
+          <>
+            The other pages of <Url url={from} />
+          </>
+        ) : (
+          'The pages'
+        )}{' '}
+        that {show === 'all' ? 'have linked' : 'link'} here
+      </h2>
+      <div class="aside">
+        <a href={here({ from: undefined, show: undefined })}>All backlinks</a>
+      </div>
+    </header>
+  );
+}
+
 export const pageBacklinks = pageScreen({
   path: '/page/backlinks',
   name: 'Backlinks of',
-  params: paging,
-  load: ({ url }, { reports, params: { cursor, limit }, at }) => reports.backlinks(url, { at, cursor, limit }),
-  render: (data) => (
-    <div id="backlinks" data-live>
-      <Card flush>
-        <DataTable
-          stacked
-          rows={data.items}
-          columns={[
-            { label: 'From', class: 'third', cell: ({ from }) => <PageLink url={from} /> },
-            {
-              label: 'Anchor text',
-              class: 'third',
-              cell: (link) =>
-                link.present ? (
+  params: BACKLINKS,
+  load: ({ url }, { reports, params: { from, show, cursor, limit } }, at) =>
+    reports.backlinks(url, { at, from, present: show === 'present', cursor, limit }),
+  render: (data, params) => (
+    <Card flush>
+      <Narrowed from={params.from} show={params.show} />
+      <DataTable
+        stacked
+        rows={data.items}
+        columns={[
+          {
+            label: 'From',
+            class: 'third',
+            cell: ({ from }) => <PageLink url={from} version={data.context?.pinnedAt} />,
+          },
+          {
+            label: 'Anchor text',
+            class: 'third',
+            cell: (link) =>
+              link.present ? (
+                <AnchorText {...link} />
+              ) : (
+                <s class="muted">
                   <AnchorText {...link} />
-                ) : (
-                  <s class="muted">
-                    <AnchorText {...link} />
-                  </s>
-                ),
-            },
-            { label: 'History', class: 'third', cell: (link) => <Events link={link} /> },
-          ]}
-          empty={
-            <Empty title="No stored page links here">
-              <p>Backlinks come from the pages that have been crawled, on this site or any other.</p>
-            </Empty>
-          }
-        />
-        <Pager cursor={data.cursor} csv={data.items.length > 0} />
-      </Card>
-    </div>
+                </s>
+              ),
+          },
+          { label: 'History', class: 'third', cell: (link) => <Events link={link} /> },
+        ]}
+        empty={
+          <Empty title="No stored page links here">
+            <p>Backlinks come from the pages that have been crawled, on this site or any other.</p>
+          </Empty>
+        }
+      />
+      <Pager cursor={data.cursor} csv={data.items.length > 0} />
+    </Card>
   ),
   csv: {
     columns: ['from', 'text', 'rel', 'present', 'firstSeen', 'lastEvent', 'lastEventTime'],
@@ -78,7 +109,7 @@ export const pageLinks = pageScreen({
   path: '/page/links',
   name: 'Links from',
   params: paging,
-  async load(page, { history, reports, params, at }) {
+  async load(page, { history, reports, params }, at) {
     const all = page.version ? await history.links.from(page.url, page.version.time) : [];
     const { items, cursor } = pageOf(all, params);
     const stated = items.map(async (link) => ({ ...link, outcome: (await reports.state(link.to, at))?.outcome }));
@@ -91,7 +122,7 @@ export const pageLinks = pageScreen({
           stacked
           rows={data.items}
           columns={[
-            { label: 'To', class: 'half', cell: ({ to }) => <PageLink url={to} /> },
+            { label: 'To', class: 'half', cell: ({ to }) => <PageLink url={to} version={data.context?.pinnedAt} /> },
             { label: 'Anchor text', class: 'half', cell: (link) => <AnchorText {...link} /> },
             { label: 'Latest visit', cell: ({ outcome }) => <OutcomeBadge outcome={outcome} /> },
           ]}

@@ -8,8 +8,8 @@ export const pageRow = pageScreen({
   path: '/page/row',
   name: 'Row of',
   params: {},
-  async load(page, request) {
-    return { row: await previewRow(await openTable(request.db, PAGES_TABLE), rowKey(page.url), request.at) };
+  async load(page, request, moment) {
+    return { row: await previewRow(await openTable(request.db, PAGES_TABLE), rowKey(page.url), moment) };
   },
   render: (data) => <RowFigure row={data.row} />,
 });

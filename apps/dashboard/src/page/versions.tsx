@@ -1,6 +1,6 @@
 import { essence } from '@webtable/content';
 import { isSuccess } from '@webtable/content/http';
-import { formatTime, type Version, type Weighed } from '@webtable/history';
+import { formatTime, type History, type Version, type Weighed } from '@webtable/history';
 import { areaOfPage } from '@webtable/service/views';
 import {
   AsOfField,
@@ -10,6 +10,7 @@ import {
   formatBytes,
   Link,
   Pager,
+  plural,
   StatusBadge,
   Tabs,
   Time,
@@ -23,6 +24,9 @@ import { NoVersion, pageScreen } from './frame.tsx';
 import type { ShownPage } from './load-page.ts';
 
 const PARAMS = { show: oneOf('all', 'changes'), ...paging } as const;
+
+/** Stands for now in the thumbnail's address, which must stay the same when the screen is brought up to date. */
+const END_OF_TIME = Date.UTC(2200, 0) * 1000;
 
 interface ListedVersion extends Version, Partial<Weighed> {
   /** The last visit before the next version in the list. */
@@ -109,7 +113,8 @@ function Controls({ show }: { show: 'all' | 'changes' }) {
   );
 }
 
-function Details({ url, version }: { url: string; version: Version }) {
+function Details({ url, version, pinned }: { url: string; version: Version; pinned: boolean }) {
+  const { at = END_OF_TIME } = useView();
   const shows = isSuccess(version.status) && (version.kind === 'html' || version.type.startsWith('image/'));
   return (
     <Card title="This version" aside={<a href={replayHref(url, version.time, 'id_')}>Exact bytes</a>} flush>
@@ -117,7 +122,7 @@ function Details({ url, version }: { url: string; version: Version }) {
         <div class="thumbnail" inert>
           <iframe
             title="The page as it looked"
-            src={replayHref(url, version.time, 'if_')}
+            src={pinned ? replayHref(url, version.time, 'if_') : replayHref(url, at, 'af_')}
             sandbox="allow-same-origin"
             loading="lazy"
           />
@@ -137,6 +142,16 @@ function Details({ url, version }: { url: string; version: Version }) {
       </div>
     </Card>
   );
+}
+
+/** The first version is no change. */
+async function countVersions({ pages }: History, url: string, at: number): Promise<string> {
+  let [versions, changes] = [0, 0];
+  for await (const { change } of pages.versions(url, { at })) {
+    versions++;
+    if (change && change !== 'new') changes++;
+  }
+  return `${plural(versions, 'version')}, ${plural(changes, 'change')}`;
 }
 
 export const pageVersions = pageScreen({
@@ -182,7 +197,7 @@ export const pageVersions = pageScreen({
       values: await history.values({ under, until }),
       end: (await pages.lastSeen(page.url, until + 1)) ?? 0,
     };
-    return { items, cursor, fields };
+    return { items, cursor, fields, counts: await countVersions(history, page.url, until) };
   },
   render: (data, { show }) =>
     data.version ? (
@@ -192,12 +207,12 @@ export const pageVersions = pageScreen({
           <form action="/diff" id="versions" data-live>
             <input type="hidden" name="url" value={data.url} />
             <AsOfField />
-            <Card title="Versions" aside={<Controls show={show} />} flush>
+            <Card title={data.counts} aside={<Controls show={show} />} flush>
               <VersionList page={data} items={data.items} />
               <Pager cursor={data.cursor} csv />
             </Card>
           </form>
-          <Details url={data.url} version={data.version} />
+          <Details url={data.url} version={data.version} pinned={data.context?.pinnedAt !== undefined} />
         </div>
       </>
     ) : (

@@ -25,7 +25,7 @@ export const pageVisits = pageScreen({
   path: '/page/visits',
   name: 'Visits to',
   params: paging,
-  async load(page, { history, params, at }) {
+  async load(page, { history, params }, at) {
     const { items, cursor } = await history.pages
       .visits(page.url, { at, cursor: params.cursor, limit: params.limit })
       .page();

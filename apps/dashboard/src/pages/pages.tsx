@@ -1,5 +1,5 @@
 import { essence } from '@webtable/content';
-import type { PageInfo } from '@webtable/history';
+import type { VisitedUrl } from '@webtable/history/reports';
 import { PAGE_COLUMNS } from '@webtable/service/views';
 import {
   AsOfField,
@@ -9,27 +9,42 @@ import {
   formatBytes,
   formatCount,
   Heading,
+  Input,
   Link,
+  OutcomeBadge,
   PageLink,
   Pager,
-  StatusBadge,
+  readableUrl,
   Time,
+  UnlessReadOnly,
 } from '../components/index.ts';
 import { href, siteHref } from '../components/links.ts';
-import { address, paging } from '../shell/params.ts';
+import { address, flag, paging } from '../shell/params.ts';
 import { screen } from '../shell/screen.tsx';
 
-function PageList({ pages }: { pages: readonly PageInfo[] }) {
+const UNDER_LABEL = 'A domain or the start of a URL';
+
+/** A failed visit never replaces what is stored. */
+function Outcome({ page: { outcome, status } }: { page: VisitedUrl }) {
+  return (
+    <>
+      <OutcomeBadge outcome={outcome} />
+      {status !== undefined && String(status) !== outcome && <small class="muted clip">{status} is stored</small>}
+    </>
+  );
+}
+
+function PageList({ pages }: { pages: readonly VisitedUrl[] }) {
   return (
     <DataTable
       rows={pages}
       columns={[
         { label: 'Page', class: 'grow', cell: ({ url, title }) => <PageLink url={url} title={title} /> },
-        { label: 'Status', cell: ({ status }) => <StatusBadge status={status} /> },
-        { label: 'Type', class: 'minor muted', cell: ({ type }) => essence(type).slice(0, 28) },
-        { label: 'Size', class: 'minor number muted', cell: ({ size }) => formatBytes(size) },
-        { label: 'Versions', class: 'number', cell: ({ versions }) => formatCount(versions) },
-        { label: 'Latest version', class: 'minor', cell: ({ time }) => <Time value={time} /> },
+        { label: 'Status', cell: (page) => <Outcome page={page} /> },
+        { label: 'Type', class: 'minor muted', cell: ({ type = '' }) => essence(type).slice(0, 28) },
+        { label: 'Size', class: 'minor number muted', cell: ({ size }) => size !== undefined && formatBytes(size) },
+        { label: 'Versions', class: 'number', cell: ({ versions = 0 }) => formatCount(versions) },
+        { label: 'Latest version', class: 'minor', cell: ({ time }) => time !== undefined && <Time value={time} /> },
       ]}
     />
   );
@@ -37,9 +52,13 @@ function PageList({ pages }: { pages: readonly PageInfo[] }) {
 
 function NoPages({ under }: { under: string | undefined }) {
   return (
-    <Empty title={under ? `Nothing is stored under ${under}` : 'No pages are stored'}>
+    <Empty title={under ? `Nothing is stored under ${readableUrl(under)}` : 'No pages are stored'}>
       <p>
-        Try a shorter address or a later time, or <Link to={href('/crawls', { seeds: under })}>start a crawl</Link>.
+        Try a shorter address or a later time
+        <UnlessReadOnly>
+          , or <Link to={href('/crawls', { seeds: under })}>start a crawl</Link>
+        </UnlessReadOnly>
+        .
       </p>
     </Empty>
   );
@@ -48,35 +67,35 @@ function NoPages({ under }: { under: string | undefined }) {
 export const pages = screen({
   path: '/pages',
   section: 'Pages',
-  params: { under: address, ...paging },
-  load: ({ history, params, at }) => history.pages.list({ ...params, at }),
-  title: (_, { under }) => (under ? `Pages under ${under}` : 'Pages'),
-  render: ({ items, cursor }, { under }) => {
-    const host = under && items[0] && new URL(items[0].url).hostname;
+  params: { under: address, failed: flag, ...paging },
+  fields: { under: UNDER_LABEL },
+  // A program that does not ask for the others may rely on each item having a version.
+  load: ({ reports, params, at, format }) =>
+    reports.visited({ ...params, failed: params.failed ?? format === 'html', at }),
+  title: (_, { under }) => (under ? `Pages under ${readableUrl(under)}` : 'Pages'),
+  render: ({ items, cursor }, { under, failed = true }) => {
+    const host = under && items[0] && new URL(items[0].url).host;
     return (
       <div class="stack">
         <Heading title="Pages" below="In row order, which keeps each domain together.">
           <form class="toolbar" action="/pages">
-            <input
-              name="under"
-              value={under}
-              size={32}
-              class="grow"
-              aria-label="A domain or the start of a URL"
-              placeholder="A domain or the start of a URL"
-            />
+            <Input name="under" size={32} class="grow" aria-label={UNDER_LABEL} placeholder={UNDER_LABEL} />
             <AsOfField />
             <button type="submit">Show</button>
           </form>
         </Heading>
         <div id="pages" data-live>
-          <Card title={under ?? 'All sites'} aside={host && <Link to={siteHref(host)}>Report on {host}</Link>} flush>
+          <Card
+            title={under ? readableUrl(under) : 'All sites'}
+            aside={host && <Link to={siteHref(host)}>Report on {readableUrl(host)}</Link>}
+            flush
+          >
             {items.length > 0 ? <PageList pages={items} /> : <NoPages under={under} />}
-            <Pager cursor={cursor} csv={items.length > 0} />
+            <Pager cursor={cursor} csv={items.length > 0 && { failed: String(failed) }} />
           </Card>
         </div>
       </div>
     );
   },
-  csv: { columns: PAGE_COLUMNS, rows: ({ items }) => items },
+  csv: { columns: [...PAGE_COLUMNS, 'outcome'], rows: ({ items }) => items },
 });

@@ -103,8 +103,10 @@ export function AsOf({ times, pins }: AsOfProps) {
           autocomplete="off"
         />
         <KeptFields except={['at', ...pins]} />
-        <Step to={earlier && move(earlier)} label="Earlier crawl" shortcut="[" />
-        <Step to={later && move(later)} label="Later crawl" shortcut="]" />
+        <span class="steps" id="steps" data-live>
+          <Step to={earlier && move(earlier)} label="Earlier crawl" shortcut="[" />
+          <Step to={later && move(later)} label="Later crawl" shortcut="]" />
+        </span>
         {query.at ? (
           <a class="step now" href={move()}>
             Now

@@ -2,7 +2,7 @@ import { type ErrorCode, WebtableError } from '@webtable/engine';
 import { isLostBody } from '@webtable/history';
 import { HTTPException } from 'hono/http-exception';
 import type { ContentfulStatusCode } from 'hono/utils/http-status';
-import { Empty, Link } from '../components/index.ts';
+import { Empty, Link, Notice } from '../components/index.ts';
 import type { RequestContext } from './env.ts';
 import { renderBare, renderPage } from './layout.tsx';
 
@@ -15,14 +15,41 @@ const STATUSES: Partial<Record<ErrorCode, ContentfulStatusCode>> = {
   UNAVAILABLE: 503,
 };
 
-const TITLES: Readonly<Record<number, string>> = { 400: 'That could not be read', 404: 'Not found', 409: 'Busy' };
+const TITLES: Readonly<Record<number, string>> = {
+  400: 'That could not be read',
+  403: 'Not for readers',
+  404: 'Not found',
+  409: 'Busy',
+};
 
-function SignIn({ message }: { message: string }) {
+/** The form leads back to the address that was asked for, or after a `POST` to the overview. */
+function SignIn({ message, url }: { message: string; url: URL | undefined }) {
+  const typed = url?.searchParams.get('token') || undefined;
+  const kept = [...(url?.searchParams ?? [])].filter(([name]) => name !== 'token');
   return (
     <Empty title="Enter the token" main>
       <p>{message}</p>
-      <form class="toolbar">
-        <input type="password" name="token" aria-label="Token" required autofocus />
+      {typed && (
+        <div id="refused-token" role="alert">
+          <Notice tone="bad">
+            <b>Token:</b> It is not one that this dashboard was started with.
+          </Notice>
+        </div>
+      )}
+      <form class="toolbar" action={url ? undefined : '/'}>
+        {kept.map(([name, value]) => (
+          <input type="hidden" name={name} value={value} />
+        ))}
+        <input
+          type="password"
+          name="token"
+          value={typed}
+          aria-label="Token"
+          aria-invalid={typed && 'true'}
+          aria-describedby={typed && 'refused-token'}
+          required
+          autofocus
+        />
         <button type="submit" class="primary">
           Open
         </button>
@@ -40,11 +67,16 @@ async function answer(
 ): Promise<Response> {
   if (c.req.path.startsWith('/api/')) return c.json({ error: message }, status);
   // The layout shows when crawls ran, which is not for those who are refused.
-  const refused = status === 401 || status === 403 || status === 421;
+  const refused = status === 401 || status === 421 || (status === 403 && !c.var.readOnly);
   if (!c.req.header('accept')?.includes('text/html') || (refused && status !== 401))
     return c.text(`${message}\n`, status);
   c.status(status);
-  if (refused) return renderBare(c, 'Enter the token', <SignIn message={message} />);
+  if (refused)
+    return renderBare(
+      c,
+      'Enter the token',
+      <SignIn message={message} url={c.req.method === 'GET' ? new URL(c.req.url) : undefined} />,
+    );
   const title = named ?? TITLES[status] ?? 'Something went wrong';
   const body = (
     <Empty title={title} main>

@@ -1,5 +1,7 @@
-import { readAddress } from '@webtable/content/input';
+import { urlCleaner } from '@webtable/content';
+import { readAddress, spellings } from '@webtable/content/input';
 import { WebtableError } from '@webtable/engine';
+import { normaliseUrl, rowKey } from '@webtable/engine/web';
 import type { History } from '@webtable/history';
 import { Hono } from 'hono';
 import { href, type Query } from '../components/links.ts';
@@ -15,15 +17,36 @@ async function storedUrl(history: History, typed: string): Promise<string | unde
   }
 }
 
+function withOtherSlash(url: string): string {
+  const other = new URL(url);
+  other.pathname = other.pathname.endsWith('/') ? other.pathname.slice(0, -1) : `${other.pathname}/`;
+  return other.href;
+}
+
+/** A visited URL that differs from a pasted one at most by tracking parameters, a last slash, its scheme or `www.`. */
+async function visitedLike({ pages, sites }: History, pasted: URL): Promise<string | undefined> {
+  const exact = normaliseUrl(pasted);
+  const alike = [exact, withOtherSlash(exact)].flatMap((url) => [url, ...spellings(url).flat()]);
+  for (const url of alike) if (await pages.summary(url)) return url;
+  for (const url of alike) {
+    const cleaned = urlCleaner(await sites.rulesFor(rowKey(url)))(url);
+    if (cleaned !== url && (await pages.summary(cleaned))) return cleaned;
+  }
+  return undefined;
+}
+
 /** What looks like an address and fits nothing stored, such as `os.path`, is words after all. */
 async function destination(history: History | undefined, typed: string): Promise<[path: string, query: Query]> {
   const address = /^(?=\S+$).*[./:]|^localhost$|^https?:\/\//i.test(typed) ? readAddress(typed) : undefined;
   if (!address || !history) return ['/search', { q: typed }];
-  const host = address.url.hostname;
+  const host = address.url.host;
   const isDomain = !address.hasScheme && !address.hasPath;
   if (isDomain && (await history.pages.visited(typed, { limit: 1 }).toArray()).length > 0)
     return ['/pages', { under: host }];
-  const url = await storedUrl(history, typed);
+  const meant = await storedUrl(history, typed);
+  // A URL that is only linked to comes after one that was visited.
+  const url =
+    meant && (await history.pages.summary(meant)) ? meant : ((await visitedLike(history, address.url)) ?? meant);
   if (url) return ['/page', { url }];
   const hasPages = (await history.pages.visited(typed, { limit: 1 }).toArray()).length > 0;
   return hasPages || address.hasScheme ? ['/pages', { under: typed }] : ['/search', { q: typed }];

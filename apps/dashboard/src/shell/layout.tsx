@@ -3,7 +3,7 @@ import { raw } from 'hono/html';
 import type { Child } from 'hono/jsx';
 import { Refusals } from '../components/forms.tsx';
 import { AsOfField, Icon, Link, Logo, Notice } from '../components/index.ts';
-import { type Refusal, type View, ViewContext } from '../components/view.ts';
+import { type Refusal, useView, type View, ViewContext } from '../components/view.ts';
 import { AsOf, crawlTimesOf } from './as-of.tsx';
 import type { Env, RequestContext } from './env.ts';
 
@@ -81,6 +81,7 @@ function Masthead({ section }: { section: Section | undefined }) {
           </Link>
         ))}
       </nav>
+      {useView().readOnly && <span class="read-only">Read-only</span>}
       <search>
         <form action="/go" class="omnibox">
           <Icon name="search" />
@@ -105,7 +106,7 @@ export async function renderPage(c: RequestContext, options: PageOptions, body: 
   const times = await crawlTimesOf(await c.var.source.reports());
   const history = await c.var.source.history();
   const jump = await history?.clock.check();
-  const failing = (options.section !== 'Alerts' && (await history?.alerts.failing())) || [];
+  const failing = (options.section !== 'Alerts' && !view.readOnly && (await history?.alerts.failing())) || [];
   return c.html(
     <ViewContext.Provider value={view}>
       <Document {...options} assets={c.var.assets}>

@@ -42,6 +42,8 @@ export function oneOf<const T extends string>(...choices: readonly [T, ...T[]]):
   };
 }
 
+export const flag = optional((value) => oneOf('true', 'false')(value) === 'true');
+
 /** The parameters of a list. */
 export const paging = { cursor: text, limit: integer(1, limits.maxListItems, limits.listItems) } as const;
 

@@ -20,12 +20,22 @@ export class Runner {
   /** Why the latest work that went on after its request ended badly, if it did. */
   failure: string | undefined;
 
+  /** How many times a command has ended, or a crawl begun or ended. */
+  changes = 0;
+
   /** The seeds of each crawl that was started here and has not ended. */
   readonly #started = new Set<string>();
+  #closing = false;
 
   constructor(location: string, demo = false) {
     this.service = new Service(location);
     this.demo = demo;
+    this.service.on('change', (job) => {
+      this.changes++;
+      // A crawl that is stopped leaves the feed and the search index behind what it has stored.
+      if (job.isCrawl && job.signal.aborted && !this.#closing && !this.service.jobs.includes(job))
+        this.#updateDerived();
+    });
   }
 
   /** Whether anything is being written by or for this process. */
@@ -85,12 +95,17 @@ export class Runner {
   /** @deprecated Use `accept('editSite', …)`, which also works while another process writes. */
   async edit(change: (history: History) => Promise<unknown>): Promise<void> {
     await this.service.withHistory(change);
-    this.accept('updateDerived', {}).catch(({ message }: Error) => {
-      this.failure = message;
-    });
+    this.#updateDerived();
   }
 
   async close(): Promise<void> {
+    this.#closing = true;
     await Promise.all([this.schedules?.stop(), this.deliveries?.stop(), this.service.close()]);
+  }
+
+  #updateDerived(): void {
+    this.accept('updateDerived', {}).catch(({ message }: Error) => {
+      this.failure = message;
+    });
   }
 }

@@ -2,7 +2,8 @@ import { createHash, timingSafeEqual } from 'node:crypto';
 import type { MiddlewareHandler } from 'hono';
 import { getCookie, setCookie } from 'hono/cookie';
 import { HTTPException } from 'hono/http-exception';
-import type { Env } from './env.ts';
+import { isOwnerOnly } from '../components/owner-only.ts';
+import type { Env, RequestContext } from './env.ts';
 import { originOf } from './origin.ts';
 
 type Middleware = MiddlewareHandler<Env>;
@@ -39,34 +40,54 @@ const loopbackOnly: Middleware = (c, next) => {
 const digest = (text: string): Buffer => createHash('sha256').update(text).digest();
 
 /** Any name may be used with a token, since a browser sends the cookie only to the name that set it. */
-function tokenOnly(token: string): Middleware {
-  const wanted = digest(token);
-  const fits = (given: string | undefined): boolean => given !== undefined && timingSafeEqual(digest(given), wanted);
+function tokenOnly(token: string | undefined, readToken: string | undefined): Middleware {
+  const same = (given: string | undefined, wanted: string | undefined): boolean =>
+    given !== undefined && wanted !== undefined && timingSafeEqual(digest(given), digest(wanted));
+  const fits = (given: string | undefined): given is string => same(given, token) || same(given, readToken);
   return async (c, next) => {
     const url = new URL(c.req.url);
     // Cookies are shared by all the ports of a host.
     const cookie = `webtable-${url.port}`;
-    const inUrl = fits(c.req.query('token'));
-    if (inUrl && c.req.method === 'GET' && c.req.header('accept')?.includes('text/html')) {
-      setCookie(c, cookie, token, { httpOnly: true, sameSite: 'Lax', secure: originOf(c).startsWith('https:') });
+    const inUrl = c.req.query('token');
+    const bearer = /^Bearer +(.+)$/i.exec(c.req.header('authorization') ?? '')?.[1];
+    const given = [inUrl, bearer, getCookie(c, cookie)].find(fits);
+    if (fits(inUrl) && c.req.method === 'GET' && c.req.header('accept')?.includes('text/html')) {
+      setCookie(c, cookie, inUrl, { httpOnly: true, sameSite: 'Lax', secure: originOf(c).startsWith('https:') });
       url.searchParams.delete('token');
       return c.redirect(url.pathname.replace(/^\/+/, '/') + url.search, 303);
     }
-    const bearer = /^Bearer +(.+)$/i.exec(c.req.header('authorization') ?? '')?.[1];
-    if (inUrl || fits(bearer) || fits(getCookie(c, cookie)) || url.pathname.startsWith('/assets/')) return next();
+    c.set('readOnly', !same(given, token));
+    if (given !== undefined || url.pathname.startsWith('/assets/')) return next();
     c.header('WWW-Authenticate', 'Bearer realm="Webtable"');
     throw new HTTPException(401, { message: 'This dashboard needs the token that it was started with.' });
   };
 }
 
+const isRead = (c: RequestContext): boolean => c.req.method === 'GET' || c.req.method === 'HEAD';
+
+/** The tables that say where alerts go, and which headers a site is sent. */
+const OWNER_TABLES = ['webtable.alerts', 'webtable.sites'];
+
+const readersOnlyLook: Middleware = (c, next) => {
+  if (!c.var.readOnly) return next();
+  if (!isRead(c)) throw new HTTPException(403, { message: 'The read token lets you look, and change nothing.' });
+  if (
+    isOwnerOnly(c.req.path) ||
+    (/^(?:\/api)?\/table/.test(c.req.path) && OWNER_TABLES.includes(c.req.query('table') ?? ''))
+  )
+    throw new HTTPException(403, { message: 'The read token does not open settings, rules or alerts.' });
+  return next();
+};
+
 /** Browsers say where a request comes from. One that says nothing is from a program, which no other site controls. */
 const sameOriginWrites: Middleware = (c, next) => {
   const [site, origin] = [c.req.header('sec-fetch-site'), c.req.header('origin')];
   const own = site ? site === 'same-origin' : !origin || URL.parse(origin)?.host === new URL(c.req.url).host;
-  if (own || c.req.method === 'GET' || c.req.method === 'HEAD') return next();
+  if (own || isRead(c)) return next();
   throw new HTTPException(403, { message: 'A request from another origin may not change anything here.' });
 };
 
-export function safety(token: string | undefined): Middleware[] {
-  return [defaultHeaders, token === undefined ? loopbackOnly : tokenOnly(token), sameOriginWrites];
+export function safety(token: string | undefined, readToken?: string): Middleware[] {
+  const admits = (token ?? readToken) === undefined ? loopbackOnly : tokenOnly(token, readToken);
+  return [defaultHeaders, admits, sameOriginWrites, readersOnlyLook];
 }

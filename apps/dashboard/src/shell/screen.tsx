@@ -21,6 +21,8 @@ export interface ScreenRequest<P extends Params> {
   readonly at: number | undefined;
   readonly format: 'html' | 'json' | 'csv';
   readonly source: Source;
+  /** Whether the visitor came with the read token. */
+  readonly readOnly: boolean;
   /** Reading it throws if nothing is stored yet, and the screen then says how to start. */
   readonly history: History;
   readonly reports: Reports;
@@ -42,7 +44,7 @@ export interface Screen<P extends Params, D> {
   /** A list's data has `cursor`, which is undefined on its last page. */
   readonly load: (request: ScreenRequest<P>) => Promise<D>;
   readonly title: (data: D, params: ValuesOf<P>) => string;
-  /** Components must not be async. An element with an `id` and `data-live` follows the database by itself. */
+  /** Components must not be async. An open screen follows the database by itself; see script.ts. */
   readonly render: (data: D, params: ValuesOf<P>) => Child;
   /** What `/api<path>` answers, which is by default the data itself. */
   readonly json?: (data: D, params: ValuesOf<P>) => unknown;
@@ -98,6 +100,7 @@ export function screen<P extends Params, D>(definition: Screen<P, D>): Routes {
       at,
       format,
       source,
+      readOnly: c.var.readOnly === true,
       get history() {
         return present(history);
       },

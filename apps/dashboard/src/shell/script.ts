@@ -1,52 +1,62 @@
 /**
- * Improves pages that work without it. An element with an `id` and `data-live` is replaced by its newer self after a
- * capture is recorded, and one with `data-live="always"` every second or so, for as long as it has that value.
+ * Improves pages that work without it. A screen is brought up to date whenever the database's revision differs, and every
+ * second or so while it has an element with `data-live="always"`. Once something has been typed or chosen on it, only
+ * its other elements with an `id` and `data-live` are.
  */
 export const script = `
 const root = document.documentElement;
-const edited = new WeakSet();
-addEventListener('input', ({ target }) => edited.add(target.closest('[data-live]') ?? root));
+const all = (selector, within = document) => [...within.querySelectorAll(selector)];
+const edited = new Set();
+addEventListener('input', ({ target }) => edited.add(target));
 
-const inUse = (part) =>
-  edited.has(part) ||
-  part.matches(':active') ||
-  (!getSelection().isCollapsed && part.contains(getSelection().anchorNode));
+const isEdited = (part) => [...edited].some((field) => part.contains(field));
+const isHeld = (part) =>
+  part.matches(':active') || (!getSelection().isCollapsed && part.contains(getSelection().anchorNode));
 
-function replace(part, fresh) {
-  const all = (selector, within) => [...within.querySelectorAll(selector)];
+// What has not changed is left in place, so that a frame does not load again and a box stays scrolled.
+function patch(old, fresh) {
+  if (old.isEqualNode(fresh)) return;
+  const children = [...fresh.childNodes];
+  if (old.childNodes.length !== children.length || !old.cloneNode().isEqualNode(fresh.cloneNode())) old.replaceWith(fresh);
+  else [...old.childNodes].forEach((child, index) => patch(child, children[index]));
+}
+
+function update(part, fresh) {
   const opened = new Set(all('details[open] > summary', part).map((summary) => summary.textContent));
   for (const summary of all('details > summary', fresh)) summary.parentNode.open ||= opened.has(summary.textContent);
-  if (part.isEqualNode(fresh)) return;
-  const focused = part.contains(document.activeElement) && document.activeElement.cloneNode(true);
-  part.replaceWith(fresh);
-  if (focused) all(focused.localName, fresh).find((each) => each.isEqualNode(focused))?.focus({ preventScroll: true });
+  const active = document.activeElement;
+  const focused = part.contains(active) && active.cloneNode(true);
+  patch(part, fresh);
+  if (focused && !focused.isEqualNode(document.activeElement))
+    all(focused.localName).find((each) => each.isEqualNode(focused))?.focus({ preventScroll: true });
 }
 
 async function refresh() {
-  const parts = [...document.querySelectorAll('[id][data-live]')];
-  if (document.hidden || !document.querySelector('main [data-live]')) return;
-  if (!parts.some((part) => part.dataset.live === 'always')) {
+  if (document.hidden || !root.dataset.revision) return;
+  if (!document.querySelector('[data-live=always]')) {
     const { revision } = await (await fetch('/api/revision')).json();
     if (revision === root.dataset.revision) return;
   }
   const response = await fetch(location.href, { headers: { accept: 'text/html' } });
-  if (!response.ok) return;
   const page = new DOMParser().parseFromString(await response.text(), 'text/html');
-  // A part that has no newer self has given way to another screen, as the welcome does to the first site.
-  const gone = parts.some((part) => !page.getElementById(part.id));
-  const wanted = gone ? [document.getElementById('main'), document.getElementById('rail')] : parts;
-  const free = wanted.filter((part) => !inUse(part));
-  if (free.length === wanted.length) root.dataset.revision = page.documentElement.dataset.revision;
-  for (const part of free) {
+  if (!page.documentElement.dataset.revision) return;
+  const main = document.getElementById('main');
+  const parts = isEdited(main) || isHeld(main) ? all('[id][data-live]') : [main, ...all('.top [id][data-live]')];
+  if (!isHeld(main)) root.dataset.revision = page.documentElement.dataset.revision;
+  if (parts.includes(main)) document.title = page.title;
+  for (const part of parts) {
     const fresh = page.getElementById(part.id);
-    if (fresh) replace(part, fresh);
+    if (fresh && !isEdited(part) && !isHeld(part)) update(part, fresh);
   }
 }
 
 (async () => {
-  for (;;) {
-    await new Promise((resolve) => setTimeout(resolve, 1000));
+  // A screen that is slow to make is asked for less often.
+  for (let tookMs = 0; ; ) {
+    await new Promise((resolve) => setTimeout(resolve, Math.max(1000, Math.min(10000, 3 * tookMs))));
+    const start = performance.now();
     await refresh().catch(() => {});
+    tookMs = performance.now() - start;
   }
 })();
 

@@ -1,7 +1,10 @@
+import { createHash } from 'node:crypto';
 import { notFound } from '@webtable/content/input';
+import { listRuns } from '@webtable/crawler';
 import { type Database, exists, open, showLocation, WebtableError } from '@webtable/engine';
 import { History, type Reports } from '@webtable/history';
 import { sumCounts } from '@webtable/history/reports';
+import { limits } from '../limits.ts';
 import { Runner } from './runner.ts';
 
 /** What has been opened on one database. It has caches, so it goes when its directory is replaced. */
@@ -73,12 +76,19 @@ export class Source {
     return (await this.history())?.reports;
   }
 
-  /** A word that differs once a capture has been recorded or removed, or the directory replaced. */
+  /**
+   * A word that differs once a capture has been recorded or removed, the feed brought up to date, a crawl or other work
+   * begun or ended, or the directory replaced.
+   */
   async revision(): Promise<string> {
-    const days = await (await this.reports())?.days();
-    const { timesReplaced } = this.#opened;
-    const counts = days ? Object.values(sumCounts(days)).join('-') : 'none';
-    return timesReplaced > 0 ? `${counts}.${timesReplaced}` : counts;
+    const history = await this.history();
+    const stored = history && [
+      sumCounts(await history.reports.days()),
+      (await history.feed({ limit: 0 })).pending,
+      (await listRuns(history.db, { limit: limits.watchedRuns })).items.map((run) => [run.startedAt, run.endedAt]),
+    ];
+    const state = JSON.stringify([stored, this.#opened.timesReplaced, this.runner.changes]);
+    return createHash('sha1').update(state).digest('hex').slice(0, 16);
   }
 
   /** `cleanup` runs, and is awaited, before the database closes. */

@@ -14,6 +14,7 @@ export const header = `
 .masthead nav a { padding: 6px 12px; border-radius: 7px; color: var(--dim); font-weight: 550; }
 .masthead nav a:hover { color: #fff; text-decoration: none; }
 .masthead nav a[aria-current] { background: #ffffff1a; color: #fff; }
+.read-only { padding: 1px 7px; border: 1px solid var(--rule); border-radius: 5px; color: var(--dim); font-size: 0.75rem; white-space: nowrap; }
 .masthead search { flex: 1 1 160px; max-width: 380px; margin-left: auto; }
 .omnibox { position: relative; color: var(--dim); }
 .omnibox .icon { position: absolute; left: 11px; top: calc(50% - 8px); }
@@ -27,6 +28,7 @@ export const header = `
 .as-of input { width: 11em; min-height: 30px; padding-block: 2px; border-color: var(--rule); background: var(--field); color: inherit; font-weight: 550; }
 .as-of input[aria-invalid] { border-color: #f89d94; box-shadow: 0 0 0 1px #f89d94; outline-color: #f89d94; }
 .as-of ::placeholder { color: var(--dim); }
+.as-of .steps { display: contents; }
 .as-of .step { display: grid; place-items: center; flex: none; min-width: 30px; height: 30px; border: 1px solid var(--rule); border-radius: 7px; color: inherit; font-size: 0.8125rem; font-weight: 600; }
 .as-of a.step:hover { background: var(--field); text-decoration: none; }
 .as-of span.step { opacity: 0.35; }

@@ -37,6 +37,7 @@ export function offloadToThreads(source: Source, location: string): Offload {
       method: url ? 'GET' : c.req.method,
       headers: Object.entries(c.req.header()).filter(([name]) => HEADERS.includes(name)),
       revision: await source.revision(),
+      readOnly: c.var.readOnly,
     };
     return (typeof bodies === 'string' ? lists : largePages).answer(request, c.req.raw.signal);
   };

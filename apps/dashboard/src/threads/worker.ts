@@ -10,6 +10,8 @@ export interface ThreadRequest {
   readonly headers: readonly [string, string][];
   /** The database's revision as the main thread counts it, which is what an open page compares its own with. */
   readonly revision: string;
+  /** Set if the request came with the read token. */
+  readonly readOnly?: boolean;
 }
 
 export interface ThreadResponse {
@@ -27,7 +29,12 @@ function answerRequests(location: string): void {
     override revision = async (): Promise<string> => current.revision;
   }
   // The main thread has checked the host and the token.
-  const app = createRouter(new ThreadSource(location));
+  const app = createRouter(new ThreadSource(location), [
+    (c, next) => {
+      c.set('readOnly', current.readOnly);
+      return next();
+    },
+  ]);
   parentPort?.on('message', async (request: ThreadRequest) => {
     current = request;
     const { status, headers, body } = await app.request(request.url, {

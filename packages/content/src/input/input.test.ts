@@ -18,9 +18,34 @@ describe('times', () => {
   });
 
   test.each([
+    ['today', '2025-01-15T00:00', '2025-01-15T23:59'],
+    ['Yesterday', '2025-01-14T00:00', '2025-01-14T23:59'],
+    ['yesterday at 9:30', '2025-01-14T09:30', '2025-01-14T09:30'],
+    ['Monday', '2025-01-13T00:00', '2025-01-13T23:59'],
+    ['last Wed', '2025-01-08T00:00', '2025-01-08T23:59'],
+    ['last week', '2025-01-06T00:00', '2025-01-12T23:59'],
+    ['last month', '2024-12-01T00:00', '2024-12-31T23:59'],
+    ['this year', '2025-01-01T00:00', '2025-12-31T23:59'],
+    ['a week ago', '2025-01-08T12:00', '2025-01-08T12:00'],
+    ['15 Apr', '2024-04-15T00:00', '2024-04-15T23:59'],
+    ['Jan 3rd', '2025-01-03T00:00', '2025-01-03T23:59'],
+    ['June 2024', '2024-06-01T00:00', '2024-06-30T23:59'],
+    ['15-Apr-2025', '2025-04-15T00:00', '2025-04-15T23:59'],
+    ['15  Apr 2025, 06:05', '2025-04-15T06:05', '2025-04-15T06:05'],
+    ['Tue, 15 Apr 2025 06:05:00 GMT', '2025-04-15T06:05', '2025-04-15T06:05'],
+  ])('on Wednesday 15 January 2025, %j runs from %s to %s', (typed, ...bounds) => {
+    const now = Date.UTC(2025, 0, 15, 12) * 1000;
+    expect(['start', 'end'].map((edge) => formatTime(parseTime(typed, edge, now)).slice(0, 16))).toEqual(bounds);
+  });
+
+  test.each([
+    ['15 Apr 25', /is not a time/],
+    ['Apr 15 25', /is not a time/],
+    ['last yesterday', /is not a time/],
+    ['30/06/2024', /Write 30 Jun 2024\./],
     ['soonish', /is not a time/],
     ['2023-02-29', /is not a time/],
-    ['03/04/2024', /day or the month first/],
+    ['03/04/2024', /day or the month first. Write 3 Apr 2024 or 4 Mar 2024/],
   ])('%j is refused', (typed, message) => expect(() => parseTime(typed, 'end')).toThrow(message));
 
   test('an age is read back as it is written', () => {

@@ -30,6 +30,9 @@ const MONTHS = [
   'december',
 ];
 
+const WEEKDAYS = ['sunday', 'monday', 'tuesday', 'wednesday', 'thursday', 'friday', 'saturday'];
+const DAY_MS = 86_400_000;
+
 /** A length of time such as `90s`, `6h` or `7d` in milliseconds, or undefined if the text is not one. Throws for months. */
 function ageMs(text: string): number | undefined {
   const [, amount, ...units] = AGE.exec(text) ?? [];
@@ -55,12 +58,46 @@ export function formatAge(ms: number): string {
   return `${ms / size}${unit}`;
 }
 
-/** "1 June 2024", "Jun 1, 2024" and "June 2024" in digits, year first. */
-function withMonthNumber(text: string): string {
-  const [, dayBefore, name = '', dayAfter, year, rest = ''] =
-    /^(?:(\d\d?)[ -])?([a-z]{3,})\.?[ -](?:(\d\d?),? )?(\d{4})(?:,?( .*))?$/i.exec(text) ?? [];
-  const month = MONTHS.findIndex((each) => each.startsWith(name.toLowerCase()));
-  return year && month >= 0 ? [year, month + 1, dayBefore ?? dayAfter].filter(Boolean).join('-') + rest : text;
+const placeIn = (names: readonly string[], start = ''): number =>
+  start.length < 3 ? -1 : names.findIndex((name) => name.startsWith(start.toLowerCase()));
+
+const dateOf = (ms: number): string => new Date(ms).toISOString().slice(0, 10);
+
+/** "Sat, 1st June 2024", "Jun 1, 2024" and "June 2024" in digits, year first. Without a year, it is the latest so far. */
+function withMonthNumber(text: string, nowMs: number): string {
+  const plain = text
+    .replace(/^([a-z]+),? /i, (all, name) => (placeIn(WEEKDAYS, name) < 0 ? all : ''))
+    .replace(/(?<=\d)(?:st|nd|rd|th)\b(?: of)?/i, '');
+  const [, dayBefore, name, dayAfter, year, rest = ''] =
+    /^(?:(\d\d?)\.?[ -])?([a-z]{3,})\.?(?: (\d\d?))?(?:,?[ -](\d{4}))?(?:,?( \d.*))?$/i.exec(plain) ?? [];
+  const [month, day] = [placeIn(MONTHS, name), dayBefore ?? dayAfter];
+  // In "15 Apr 25" the last number could be a year, a day or an hour.
+  if (month < 0 || (dayBefore && dayAfter) || (!year && rest && !rest.includes(':'))) return text;
+  const thisYear = new Date(nowMs).getUTCFullYear();
+  const latest = Date.UTC(thisYear, month, Number(day ?? 1)) > nowMs ? thisYear - 1 : thisYear;
+  return [year ?? latest, month + 1, day].filter(Boolean).join('-') + rest;
+}
+
+/** "today", "yesterday 14:00", "last Monday", "this month" and "last year" in digits, year first. */
+function withoutWords(text: string, nowMs: number): string {
+  const [, which = '', word = '', rest = ''] =
+    /^(?:(this|last) )?([a-z]+),?( \d\d?:.*)?$/.exec(text.toLowerCase()) ?? [];
+  const [now, back] = [new Date(nowMs), Number(which === 'last')];
+  if (which && word === 'year') return `${now.getUTCFullYear() - back}${rest}`;
+  if (which && word === 'month')
+    return dateOf(Date.UTC(now.getUTCFullYear(), now.getUTCMonth() - back)).slice(0, 7) + rest;
+  const weekday = placeIn(WEEKDAYS, word);
+  const days =
+    weekday < 0 ? ['today', 'yesterday'].indexOf(which + word) : (now.getUTCDay() - weekday + 7) % 7 || 7 * back;
+  return days < 0 || which === 'this' ? text : dateOf(nowMs - days * DAY_MS) + rest;
+}
+
+/** "this week" and "last week", which start on a Monday. */
+function weekOf(text: string, nowMs: number): [start: number, end: number] | undefined {
+  if (!/^(?:this|last) week$/i.test(text)) return undefined;
+  const back = ((new Date(nowMs).getUTCDay() + 6) % 7) + (/^last/i.test(text) ? 7 : 0);
+  const monday = Math.floor(nowMs / DAY_MS) - back;
+  return [monday * DAY_MS * 1000, (monday + 7) * DAY_MS * 1000];
 }
 
 function utcMs([year = 0, month = 1, day = 1, hour = 0, minute = 0, second = 0]: readonly number[]): number {
@@ -68,8 +105,9 @@ function utcMs([year = 0, month = 1, day = 1, hour = 0, minute = 0, second = 0]:
 }
 
 /** The first microsecond of the last unit stated, and the first one after it. */
-function boundsOf(text: string): [start: number, end: number] | undefined {
-  const [, ...parts] = STAMP.exec(text) ?? DATE.exec(withMonthNumber(text)) ?? [];
+function boundsOf(text: string, nowMs: number): [start: number, end: number] | undefined {
+  const digits = withMonthNumber(withoutWords(text, nowMs), nowMs);
+  const [, ...parts] = STAMP.exec(digits) ?? DATE.exec(digits) ?? [];
   const [fraction, sign, zoneHours = 0, zoneMinutes = 0] = parts.slice(6);
   const fields = parts.slice(0, 6).filter(Boolean).map(Number);
   const date = new Date(utcMs(fields));
@@ -83,21 +121,44 @@ function boundsOf(text: string): [start: number, end: number] | undefined {
   return [start + micros, start + micros + 10 ** Math.max(0, 6 - fraction.length)];
 }
 
+/** A date such as 03/04/2025 is refused even where only one order fits, so that a script does not work on some days only. */
+function yearLastError(typed: string): Error | undefined {
+  const [, first, second, digits] = /^(\d\d?)[-/.](\d\d?)[-/.](\d{4}|\d\d)\b/.exec(typed.trim()) ?? [];
+  if (!digits) return undefined;
+  const year = digits.padStart(4, '20');
+  const readings = [
+    [first, second],
+    [second, first],
+  ].flatMap(([day, month]) => {
+    const name = MONTHS[Number(month) - 1];
+    return name && boundsOf(`${year}-${month}-${day}`, 0)
+      ? `${Number(day)} ${name.charAt(0).toUpperCase()}${name.slice(1, 3)} ${year}`
+      : [];
+  });
+  if (readings.length === 0) return undefined;
+  const choices = [...new Set(readings)].join(' or ');
+  return invalid(`${quote(typed)} is not read, since such dates may put the day or the month first. Write ${choices}.`);
+}
+
 const clamp = (time: number): number => Math.max(Number.MIN_SAFE_INTEGER, Math.min(Number.MAX_SAFE_INTEGER, time));
 
 /**
- * Reads an ISO time, a date, a Wayback stamp or an age, as UTC unless it names a zone. `edge` picks the first or the
+ * Reads an ISO time, a date, a word such as "yesterday", a Wayback stamp or an age, as UTC unless it names a zone. `edge` picks the first or the
  * last microsecond of the last unit stated, so `2024` is all of that year.
  */
 export function parseTime(typed: string, edge: 'start' | 'end', now: number = Date.now() * 1000): number {
-  const text = typed.trim();
-  const age = /^now$/i.test(text) ? 0 : ageMs(text);
+  const text = typed
+    .trim()
+    .replace(/\s+/g, ' ')
+    .replace(/ at (?=\d)/i, ' ');
+  const age = /^now$/i.test(text) ? 0 : ageMs(text.replace(/^an? /i, '1 '));
   if (age !== undefined) return clamp(now - age * 1000);
-  const bounds = boundsOf(text);
+  const bounds = weekOf(text, now / 1000) ?? boundsOf(text, now / 1000);
   if (bounds) return clamp(edge === 'start' ? bounds[0] : bounds[1] - 1);
-  if (/^\d\d?[-/.]\d\d?[-/.]\d\d(\d\d)?\b/.test(text))
-    throw invalid(`${quote(typed)} could put the day or the month first; write the year first, as in 2024-06-30.`);
-  throw invalid(`${quote(typed)} is not a time such as 2024-06-30, 2024-06-30T12:00Z, 20240630120000 or 7d.`);
+  throw (
+    yearLastError(typed) ??
+    invalid(`${quote(typed)} is not a time such as 2024-06-30, 30 Jun 2024 12:00, yesterday or 7d.`)
+  );
 }
 
 /** ISO 8601 in UTC, with milliseconds. */

@@ -10,3 +10,4 @@ export type { PageState } from './site-rows.ts';
 export { folderEntries, type SiteRow, type TreeEntry } from './site-rows.ts';
 export type { BrokenLink, RedirectChain, RemovedPage, SiteReport } from './site-survey.ts';
 export type { TimelineMark, TimelineMarks } from './timeline-marks.ts';
+export type { VisitedUrl } from './visited-urls.ts';

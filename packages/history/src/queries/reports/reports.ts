@@ -19,6 +19,7 @@ import { siteDays, sitesOf } from './ports.ts';
 import { type PageState, readState } from './site-rows.ts';
 import { type SiteReport, surveySite } from './site-survey.ts';
 import { type TimelineMarks, timelineMarks } from './timeline-marks.ts';
+import { listVisited, type VisitedOptions, type VisitedUrl } from './visited-urls.ts';
 
 /**
  * Questions about whole sites, and about a page's whole life. Those that read a great deal run in the background and
@@ -63,6 +64,11 @@ export class Reports {
   /** As `days`, for one of those sites. A name that was visited on no default port stands for all of its ports. */
   siteDays(host: string, at?: number): Promise<Activity[]> {
     return siteDays(this.#store.tables, host, at);
+  }
+
+  /** As `pages.list`, with what each URL's latest visit found, and with the URLs that had only ever failed. */
+  visited(options: VisitedOptions = {}): Promise<Page<VisitedUrl>> {
+    return listVisited(this.#store.tables, this.#pages, options);
   }
 
   /** What a URL's latest visit found, if it had one by then. */
