@@ -8,6 +8,7 @@ import { overviewStyles } from './overview/styles.ts';
 import { pageStyles } from './page/styles.ts';
 import { replayStyles } from './replay/styles.ts';
 import { ruleStyles } from './rules/styles.ts';
+import { screenshotStyles } from './screenshots/index.ts';
 import { searchStyles } from './search/styles.ts';
 import type { Env } from './shell/env.ts';
 import { jsonResponse } from './shell/responses.ts';
@@ -28,6 +29,7 @@ const stylesheet = [
   crawlStyles,
   pageStyles,
   diffStyles,
+  screenshotStyles,
   siteStyles,
   tableStyles,
   replayStyles,

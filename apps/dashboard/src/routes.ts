@@ -7,6 +7,7 @@ import { changes } from './changes/changes.tsx';
 import { allChanges, entryPages } from './changes/lists.tsx';
 import { crawlScreens } from './crawls/index.ts';
 import { diff } from './diff/diff.tsx';
+import { diffDownload } from './download/download.ts';
 import { health } from './health.ts';
 import { memento } from './memento/memento.ts';
 import { overview } from './overview/overview.tsx';
@@ -18,6 +19,7 @@ import { pageVisits } from './page/visits.tsx';
 import { pages } from './pages/pages.tsx';
 import { replay } from './replay/replay.ts';
 import { ruleScreens } from './rules/index.ts';
+import { screenshots } from './screenshots/index.ts';
 import { search } from './search/search.tsx';
 import type { Env, Offload, Routes } from './shell/env.ts';
 import { answerError, answerUnknownRoute } from './shell/errors.tsx';
@@ -43,6 +45,8 @@ const routes: readonly Routes[] = [
   pages,
   ...[pageVersions, pageText, pageBlame, pageSource, pageBacklinks, pageLinks, pageVisits, pageRow],
   diff,
+  diffDownload,
+  screenshots,
   ...[siteSummary, siteTree, siteStatuses, siteBroken, siteRedirects, siteRemoved, siteRanks],
   tables,
   tableRows,

@@ -1,4 +1,5 @@
 import { formatTime } from '@webtable/history';
+import { escapeRoute } from '@webtable/history/replay';
 
 export type Query = Readonly<Record<string, string | number | undefined>>;
 
@@ -27,7 +28,7 @@ export const diffHref = (url: string, from?: number, to?: number): string =>
 
 /** `if_` is the page without the bar, for a frame, `id_` its exact bytes, and `at_` keeps the time as the as-of, as `af_` does for a frame. */
 export const replayHref = (url: string, time: number, mode: '' | 'if_' | 'id_' | 'at_' | 'af_' = ''): string =>
-  `/web/${formatTime(time).replace(/\D/g, '')}${mode}/${url}`;
+  `/web/${formatTime(time).replace(/\D/g, '')}${mode}/${escapeRoute(url)}`;
 
 /** The replay of a page as it stood at the as-of time, which stays what it is. */
 export const replayAsOfHref = (url: string, at: number | undefined): string =>

@@ -18,7 +18,9 @@ async function mayBeLarge(source: Source, bodies: Bodies): Promise<boolean> {
   if (((await history.pages.summary(bodies.page))?.versions ?? 0) > limits.checkedVersions) return true;
   // Any version counts, since a small body may be stored as its difference from a large one.
   const versions = await history.pages.versions(bodies.page, { limit: limits.checkedVersions }).toArray();
-  return versions.some(({ size }) => size > limits.smallBodyBytes);
+  // The size of a drawn page is not known, and screenshots are slow to compare.
+  if (versions.some(({ size, drawn }) => drawn || size > limits.smallBodyBytes)) return true;
+  return (await history.pages.screenshots(bodies.page)).length > 0;
 }
 
 /** `location` is the source's, with any password. The threads end when the source closes. */
