@@ -53,7 +53,7 @@ test('on a phone, every period of a hit can be opened, and a wrong site keeps th
   await page.getByLabel('Site or URL').fill('http://');
   await page.keyboard.press('Enter');
   await page.locator('[name=under][aria-invalid]').waitFor();
-  expect(await page.getByLabel('Words').inputValue()).toBe('C++');
+  expect(await page.getByLabel('Words', { exact: true }).inputValue()).toBe('C++');
 });
 
 test('the Table leads from a prefix to an http page, and on to its body in its own charset', async () => {

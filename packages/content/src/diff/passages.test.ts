@@ -61,6 +61,11 @@ test.each([20_000, 60_000])('a paragraph of %i words with many edits has only th
   expect(added).toEqual(Array(length / 40).fill('+never'));
 });
 
+test('a very long line without sentences has only its edit marked', () => {
+  const words = Array.from({ length: 20_000 }, (_, n) => `item${n}`);
+  expect(marks([words.join(' ')], [words.with(9000, 'other').join(' ')])).toEqual(['-item9000', '+other']);
+});
+
 test('word edits spell both texts, and pairs hold every line in order', () => {
   const line = fc.array(fc.constantFrom('a', 'b ', ' ', '1', '.', '語', 'c d e '), { size: 'medium' });
   const lines = fc.array(line.map((parts) => parts.join('')));

@@ -65,6 +65,8 @@ export function diffWords(before: string, after: string): Edit[] {
   const [a = [], b = []] = [before, after].map((text) => text.split(/(?<=[.!?;] |[。\n])/).filter(Boolean));
   return refine(diffSequences(a, b), a, b, (removed, added) => {
     const [old, now] = [removed.join(''), added.join('')];
-    return fits(old, now) ? byPhrases(old, now) : diffSequences(removed, added);
+    if (fits(old, now)) return byPhrases(old, now);
+    const isOneSentence = removed.length === 1 && added.length === 1;
+    return isOneSentence ? diffSequences(splitWords(old), splitWords(now)) : diffSequences(removed, added);
   });
 }
