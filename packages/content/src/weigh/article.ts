@@ -1,8 +1,9 @@
 // On a page that is mostly one text, finds that text and what merely surrounds it. Other pages have no article.
 import type { Element, ParentNode } from 'domhandler';
 import { isFrame, type Region } from './blocks.ts';
-import { isCopyright } from './figures.ts';
+import { hasPrice, isCopyright } from './figures.ts';
 import {
+  addAncestry,
   ancestry,
   elementsIn,
   holdsLine,
@@ -15,7 +16,6 @@ import {
   NO_TEXT,
 } from './measures.ts';
 import { isMain, lookOf, type Survey } from './survey.ts';
-import { isDocument } from './targets.ts';
 
 /** A page has an article if it has this much prose, and that is this share of its text outside the frame. */
 const ARTICLE = { bytes: 1200, share: 0.6 };
@@ -25,6 +25,8 @@ const LONG_ARTICLE_BYTES = 4000;
 const CORE_SHARE = 0.8;
 /** A banner or a call to action has less text than this, and a section of the article may have more. */
 const BANNER_BYTES = 500;
+/** Links that are longer than this on average name items, such as jobs, and not a site's sections. */
+const TITLE_BYTES = 16;
 /** A block with this many lines of links is a menu, if it ends an article. */
 const MENU_LINES = 5;
 
@@ -54,8 +56,8 @@ class ArticleFinder {
   /** Of the lines outside the frame. */
   readonly #measures: Measures;
   readonly #all: Measure;
-  /** The elements that hold a table or a link to a document, which no frame would. */
-  readonly #holdData = new Set<Element>();
+  /** The elements that hold a table, which no frame would. */
+  readonly #holdTables = new Set<Element>();
 
   constructor(survey: Survey, regions: readonly Region[]) {
     this.#survey = survey;
@@ -72,21 +74,34 @@ class ArticleFinder {
     const first = this.#startOf(this.#measure(core));
     // A home page's short lines and links are what it is for.
     if (isHome) return { first, last: this.#measure(core).last, surroundings: [] };
-    for (const { element } of page.lines) if (isInRow(element)) this.#noteData(element);
-    for (const { element, url } of page.links) if (isDocument(url)) this.#noteData(element);
+    for (const { element } of page.lines) if (isInRow(element)) addAncestry(this.#holdTables, element);
     const last = this.#endOf(core);
-    const before = this.#proseIn(0, first) < BANNER_BYTES ? [{ first: 0, last: first - 1 }] : [];
-    return { first, last, surroundings: [...before, ...this.#after(core, first, last)] };
+    return { first, last, surroundings: [...this.#before(core, first), ...this.#after(core, first, last)] };
   }
 
   #measure(node: ParentNode): Measure {
     return this.#measures.get(node) ?? NO_TEXT;
   }
 
-  #noteData(element: Element): void {
-    for (const node of ancestry(element)) {
-      if (this.#holdData.has(node)) return;
-      this.#holdData.add(node);
+  get #isShort(): boolean {
+    return this.#all.prose < LONG_ARTICLE_BYTES;
+  }
+
+  #holdsData(element: Element): boolean {
+    const hasOwnPrice = this.#isShort && this.#survey.hasLine(this.#measure(element), hasPrice);
+    return hasOwnPrice || this.#holdTables.has(element) || this.#survey.holdDocuments.has(element);
+  }
+
+  /** What comes before the article. A notice above the heading is no frame if it is in `<main>`, or marked as an alert. */
+  *#before(core: ParentNode, first: number): Generator<Span> {
+    const { page, measures } = this.#survey;
+    if (this.#proseIn(0, first) >= BANNER_BYTES) return;
+    const main = [...ancestry(core)].find(isMain);
+    const start = (main && measures.get(main)?.first) ?? first;
+    for (const [index, line] of page.lines.slice(0, first).entries()) {
+      const isAlert = [...ancestry(line.element)].some(({ attribs }) => attribs.role === 'alert');
+      const isNotice = isAlert || (index >= start && !isMostlyLinks(measureLine(line, index)));
+      if (!isNotice && !(this.#isShort && hasPrice(line.text))) yield { first: index, last: index };
     }
   }
 
@@ -110,7 +125,7 @@ class ArticleFinder {
     for (const child of elementsIn(core).reverse()) {
       const measure = this.#measures.get(child);
       if (!measure) continue;
-      if (child.name !== 'div' || !isMenu(measure) || measure.last !== last || this.#holdData.has(child)) break;
+      if (child.name !== 'div' || !isMenu(measure) || measure.last !== last || this.#holdsData(child)) break;
       last = measure.first - 1;
     }
     return last;
@@ -129,7 +144,8 @@ class ArticleFinder {
         const measure = this.#measure(sibling);
         if (measure.first <= end || measure.size === 0) continue;
         hasEnded ||= footer >= 0 && measure.first > footer;
-        if (!hasEnded && this.#continues(node, sibling, isInMain)) continue;
+        const isBuyBox = sibling.name === 'aside' && this.#holdsData(sibling);
+        if (isBuyBox || (!hasEnded && this.#continues(node, sibling, isInMain))) continue;
         hasEnded ||= sibling.name !== 'aside' && isMenu(measure);
         yield measure;
       }
@@ -150,12 +166,11 @@ class ArticleFinder {
 
   #continues(node: Element, sibling: Element, isInMain: boolean): boolean {
     const measure = this.#measure(sibling);
-    if (this.#holdData.has(sibling)) return true;
-    const lines = this.#survey.page.lines.slice(measure.first, measure.last + 1);
-    if (lookOf(sibling) !== lookOf(node) && lines.some(({ text }) => isCopyright(text))) return false;
-    const isShort = this.#all.prose < LONG_ARTICLE_BYTES;
-    if (isMostlyLinks(measure)) return isShort && isInMain;
-    if (isShort || /^(?:p|ul|ol|dl|h\d|address)$/.test(sibling.name)) return true;
+    if (this.#holdsData(sibling)) return true;
+    if (lookOf(sibling) !== lookOf(node) && this.#survey.hasLine(measure, isCopyright)) return false;
+    const areTitles = measure.size > TITLE_BYTES * (measure.last - measure.first + 1);
+    if (isMostlyLinks(measure)) return this.#isShort && (isInMain || areTitles);
+    if (this.#isShort || /^(?:p|ul|ol|dl|h\d|address)$/.test(sibling.name)) return true;
     if (sibling.name === 'aside') return false;
     return (
       lookOf(sibling) === lookOf(node) ||

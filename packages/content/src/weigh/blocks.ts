@@ -16,6 +16,8 @@ export interface Block {
   readonly text: string;
   readonly region: Region;
   readonly inTable?: boolean;
+  /** Set for a line that comes before the page's heading. */
+  readonly isLeading?: boolean;
   /** Set for a line that is mostly the text of links or buttons. */
   readonly isLink?: boolean;
   /** For a link or an image: the index of the line that it is in. */

@@ -1,100 +1,71 @@
-// What the numbers in a short line are: a price, a clock, an age, or something that merely counts.
+// What the numbers in a short line are: a price, a year of copyright, or something that merely counts.
+import { hasCurrency } from '../values/index.ts';
 import { limits } from './limits.ts';
+import { withoutAges, withoutDateNames } from './times.ts';
 
-const MONEY =
-  /\p{Sc}\s?\d|[\d–-]\s?\p{Sc}|\b(?:USD|EUR|GBP|CHF|JPY|CAD|AUD|SEK|NOK|DKK|PLN|CZK|INR|BRL|kr|zł|Kč)(?!\p{L})|[円元원]/u;
 const PRICE_WORDS =
-  /price|cost|fee\b|fare\b|rate\b|amount|total|stock|preis|prix|tarif|precio|prezzo|preço|prijs|cena|цена/i;
-
-const REVISED = /updat|modifi|revis|effective|\bstand\b|aktualis|mise à jour|actualiz|aggiorna|atualiz/i;
+  /\p{Sc}(?!\.)|price|cost|fee\b|fare\b|rate\b|amount|stock|preis|prix|tarif|precio|prezzo|preço|prijs|cena|цена/iu;
+const VISIT_WORDS = /visitor|views|\bhits\b|online|besucher|aufrufe|visit(?:eur|ante|as)/i;
 
 const COPYRIGHT = /(?:©|copyright)\D{0,40}\d{4}|\(c\) \d{4}|\d{4}\D{0,40}©/i;
 
-const AGE =
-  /\b(?:\d+|an?) ?\p{L}{1,9} ago\b|\bjust now\b|\b(?:vor|il y a|hace|há) (?:\d+|eine[mr]|une?|una?) \p{L}+|\d+ \p{L}+ (?:fa|geleden|sedan|temu|назад)(?!\p{L})|\d+ ?(?:秒|分钟?|小时|時間|天|日)前/giu;
-const TIME_OF_DAY = /(?<![\d:])\d\d?:(\d\d)(?::\d\d(?:\.\d+)?)?(?: ?[ap]\.?m\b)?/gi;
-const MONTHS = String.raw`\b(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\b`;
-const DATE_NAMES = new RegExp(
-  String.raw`${MONTHS}|\b(?:(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?|[ap]m)\b`,
-  'gi',
-);
-const DATE = new RegExp(
-  String.raw`\d{4}[-/.年]\d\d?[-/.月]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}|\b\d\d?(?:\.|st|nd|rd|th)? (?:\p{L}{3,10}\.?,? \d{4}|${MONTHS})|${MONTHS} \d\d?\b(?:st|nd|rd|th)?(?:,? \d{4})?`,
-  'giu',
-);
 /** A UUID, a number, or a token that has a digit in it. */
 const FIGURE =
   /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|(?<![a-z\d])(?=[a-z]*\d)[a-z\d]+(?:[.,:/-][a-z]*\d[a-z\d]*)*/gi;
 
-const MINUTE = 60e6;
-
 export const isShort = (text: string): boolean => text.length <= limits.shortLineChars;
 
 export const isCopyright = (text: string): boolean =>
-  COPYRIGHT.test(text.slice(0, limits.shortLineChars)) && text.length <= 2 * limits.shortLineChars;
+  text.length <= 2 * limits.shortLineChars && COPYRIGHT.test(text.slice(0, limits.shortLineChars));
 
-export const isRevisionDate = (text: string): boolean => REVISED.test(text) && text.search(DATE) >= 0;
+export const hasPrice = (text: string): boolean => isShort(text) && hasCurrency(text);
 
-export const hasPrice = (text: string): boolean => isShort(text) && /\d/.test(text) && MONEY.test(text);
+export const namesPrice = (text: string): boolean => PRICE_WORDS.test(text) || hasCurrency(text);
 
-/** Whether a line is, or names, something that people follow for its number. */
-export const isAboutPrice = (text: string): boolean => MONEY.test(text) || PRICE_WORDS.test(text);
-
-const withoutAges = (text: string): string => text.replace(AGE, '#');
+export const namesVisits = (text: string): boolean => VISIT_WORDS.test(text);
 
 /** The line with its figures and dates masked, so that two readings of one counter or clock are equal. */
 export function shapeOf(text: string): string {
-  return isShort(text) && /\d|ago|now/.test(text)
-    ? withoutAges(text).replace(FIGURE, '#').replace(DATE_NAMES, '#')
-    : text;
+  const masked = isShort(text) ? withoutAges(text).replace(FIGURE, '#') : text;
+  return masked === text ? text : withoutDateNames(masked);
 }
 
-export const figuresIn = (text: string): string[] => text.match(FIGURE) ?? [];
-
-/** Whether a line shows the time of a visit, in any time zone. Zones differ by whole quarters of an hour. */
-function showsTime(text: string, time: number): boolean {
-  const minute = Math.floor(time / MINUTE) % 60;
-  return Array.from(text.matchAll(TIME_OF_DAY), ([, shown]) => (minute - Number(shown) + 61) % 30).some(
-    (late) => late <= 2,
-  );
+/** A figure that differs between two lines of one shape. */
+export interface Move {
+  readonly from: string;
+  readonly to: string;
+  readonly isMoney: boolean;
+  /** Set if it is followed by a unit as short as a page takes to make. */
+  readonly isDuration: boolean;
 }
 
-/** Whether a line has the year and the day of a visit, in any time zone. */
-function showsDate(text: string, time: number): boolean {
-  const numbers = new Set(text.match(/\d+/g)?.map(Number));
-  return [-12, 0, 14].some((hours) => {
-    const date = new Date(time / 1000 + hours * 3600e3);
-    return numbers.has(date.getUTCFullYear()) && numbers.has(date.getUTCDate());
+export function movesBetween(before: string, after: string): Move[] {
+  const old = before.match(FIGURE) ?? [];
+  const figures = Array.from(after.matchAll(FIGURE));
+  return figures.flatMap(({ 0: to, index }, place) => {
+    const from = old[place] ?? '';
+    if (from === to) return [];
+    const [left, right] = [after.slice(Math.max(0, index - 6), index), after.slice(index + to.length)];
+    // The groups of "12 990 Ft" are figures of their own.
+    const near = `${left.replace(/^.*\d(?! $)/, '')}${to}${/^(?: \d{3})*\D{0,6}/.exec(right)?.[0]}`;
+    return [
+      {
+        from,
+        to,
+        isMoney: hasCurrency(near),
+        isDuration: /\d ?(?:m?s|secs?|seconds)\b/.test(`${to}${right.slice(0, 9)}`),
+      },
+    ];
   });
 }
 
-const withoutTimes = (text: string): string => text.replace(TIME_OF_DAY, '#');
-const withoutDates = (text: string): string => text.replace(DATE, '#').replace(DATE_NAMES, '#');
-const withoutMoments = (text: string): string => withoutDates(withoutTimes(text));
+/** An id or a time in seconds since 1970, which nobody reads. */
+export const isToken = ({ to }: Move): boolean => /^[^.,]{9}/.test(to);
 
-/** Two readings of one line, and when each was first seen. */
-export type Readings = readonly [before: Reading, after: Reading];
-interface Reading {
-  readonly text: string;
-  readonly time: number;
+/** Not money, a measurement, a version, a count that reaches or leaves zero, or a small one that leaps. */
+export function isCount({ from, to, isMoney, isDuration }: Move): boolean {
+  if (isMoney || from === '0' || to === '0') return false;
+  if (isDuration) return true;
+  if (/^v?\d{1,6}(?:[.,]\d+)+$/.test(to)) return /^\d{1,3}(?:[.,]\d{3})+$/.test(to);
+  return !(Number(from) < 10 && Number(to) > 10 * Number(from));
 }
-
-const agree = ([before, after]: Readings, masked: (text: string) => string): boolean =>
-  masked(before.text) === masked(after.text);
-
-/** Whether they differ only in showing the times of their own visits. */
-export function isClock(readings: Readings): boolean {
-  if (!readings.every(({ text, time }) => showsTime(text, time))) return false;
-  return agree(readings, withoutTimes) || (agree(readings, withoutMoments) && isToday(readings));
-}
-
-/** Whether they differ only in a moment that is given to the second, which no person writes. */
-export const isTimestamp = (readings: Readings): boolean =>
-  readings.every(({ text }) => /\d\d:\d\d:\d\d/.test(text)) && agree(readings, withoutMoments);
-
-export const isAge = (readings: Readings): boolean => agree(readings, withoutAges);
-
-export const isToday = (readings: Readings): boolean => readings.every(({ text, time }) => showsDate(text, time));
-
-export const hasOtherDate = ([before, after]: Readings): boolean =>
-  `${before.text.match(DATE)}` !== `${after.text.match(DATE)}`;

@@ -12,7 +12,8 @@ export function outlineHtml(source: Source, rules: Rules): Outline {
   // Whoever names the only parts that count has said what matters.
   const isChosen = rules.only?.some((selector) => !isJsonPath(selector));
   const isHome = new URL(source.url).pathname === '/' && !routeOf(source.url);
-  const regions = isChosen ? undefined : new Regions(new Survey(page, isHome));
+  const survey = new Survey(page, isHome);
+  const regions = isChosen ? undefined : new Regions(survey);
   const target = ({ url, element }: PlacedTarget): Block => ({
     text: url,
     region: 'content',
@@ -26,6 +27,7 @@ export function outlineHtml(source: Source, rules: Rules): Outline {
     lines: page.lines.map(({ text, element, linkChars }, index) => ({
       text,
       region: regions?.lines[index] ?? 'content',
+      isLeading: index < survey.heading,
       inTable: isInRow(element),
       isLink: linkChars >= text.length / 2,
     })),

@@ -1,13 +1,17 @@
 // Finds the frame that a page names: by tags and roles, and by ids and classes. Each name is checked against the page.
 import type { Element, ParentNode } from 'domhandler';
 import type { Frame } from './blocks.ts';
-import { elementsIn, holdsLine, isMostlyLinks } from './measures.ts';
+import { hasPrice, isCopyright } from './figures.ts';
+import { elementsIn, holdsLine, isMostlyLinks, type Measure } from './measures.ts';
 import { isMain, type Survey } from './survey.ts';
+import { hasDate } from './times.ts';
 
 interface Claim {
   readonly frame: Frame;
   /** Set if it comes from a tag or a role, which mean one thing. Ids and classes are used loosely. */
   readonly isDeclared: boolean;
+  /** Set if its name is one of `PLAIN_NAMES`. */
+  readonly isPlain?: boolean;
 }
 
 interface Within {
@@ -39,12 +43,17 @@ const word = (words: string): RegExp => new RegExp(`(?:^| )(?:${words})(?: |$)`)
 /** The first that fits counts. */
 const NAMED: readonly (readonly [Frame, RegExp])[] = [
   ['footer', word('\\w*footer\\w*|foot|colophon')],
-  ['banner', word('cookies? ?(?:banner|bar|notice|consent|popup)|consent|modal|popup|newsletter|advert\\w*|ads?')],
+  ['banner', word('cookies? ?(?:banner|bar|notice|popup)|consent|modal|popup|newsletter|advert\\w*|ads?|promo')],
   ['related', word('related|recommended|recommendations|trending|popular|share|sharing|social')],
   ['menu', word('nav|navbar|navigation|\\w*menu|breadcrumbs?|toc|toolbar|pagination')],
   ['sidebar', word('side ?bar')],
-  ['header', word('header|masthead|top ?bar|banner')],
+  ['header', word('header|masthead|top ?(?:bar|banner)')],
 ];
+
+/** Names that leave no doubt, wherever the element is. */
+const PLAIN_NAMES = word(
+  'cookies?|consent|related|recommended|recommendations|(?:site|page|global|main) ?(?:header|footer)',
+);
 
 /** `SiteFooter_links` gives "site footer links". Names such as `has-sidebar` and `md:flex` are no name of the element. */
 function wordsIn({ name, attribs }: Element): string {
@@ -73,32 +82,50 @@ function claimOf(element: Element): Claim | undefined {
   if (/^(?:h\d|p)$/.test(element.name) || (!element.attribs.id && !element.attribs.class)) return undefined;
   const words = wordsIn(element);
   const frame = NAMED.find(([, pattern]) => pattern.test(words))?.[0];
-  return frame && { frame, isDeclared: false };
+  return frame && { frame, isDeclared: false, isPlain: PLAIN_NAMES.test(words) };
 }
 
-/** Whether an element is what it claims to be. A restaurant's "menu" and a product card's "footer" are content. */
-function isTrue(survey: Survey, element: Element, { frame, isDeclared }: Claim, within: Within): boolean {
+/** Whether a claim fits an element that is neither beside `<main>` nor most of the page. */
+function fits(survey: Survey, element: Element, measure: Measure, claim: Claim, within: Within): boolean {
+  const { frame, isDeclared, isPlain } = claim;
+  const { whole, heading, holdMain } = survey;
+  const [isLinks, isProse] = [isMostlyLinks(measure), whole.prose > whole.size / 2];
+  const isPart = within.item || survey.isRepeated(element);
+  // Within `<main>`, a name such as "card-footer" or "job-advert" is that of a piece of the content.
+  const isTrusted = isDeclared || isPlain || !within.main;
+  switch (frame) {
+    case 'header':
+      return !isPart && !survey.isAfterHeading(measure) && (isLinks || (isTrusted && (heading >= 0 || !within.main)));
+    case 'footer':
+      return !isPart && measure.last > heading && (isTrusted || isLinks || survey.hasLine(measure, isCopyright));
+    case 'menu':
+      return isDeclared || isLinks;
+    case 'sidebar':
+      return !survey.isRepeated(element) && (isLinks || !(within.main || within.item));
+    case 'related':
+      return (isLinks || isPlain === true) && (!survey.isHome || isProse);
+    default:
+      return !survey.isRepeated(element) && (isDeclared || isPlain || (!within.main && (holdMain.size > 0 || isProse)));
+  }
+}
+
+/** Whether an element is what it claims to be. A restaurant's "menu" and a sidebar with the price are content. */
+function isTrue(survey: Survey, element: Element, claim: Claim, within: Within): boolean {
+  const { frame, isDeclared, isPlain } = claim;
   const { measures, whole, heading, holdMain } = survey;
   const measure = measures.get(element);
   if (!measure) return isDeclared || !(within.item || within.main);
   if (holdMain.has(element) || measure.size === whole.size || holdsLine(measure, heading)) return false;
-  const isBesideMain = isDeclared && holdMain.size > 0 && !within.main;
-  if (isBesideMain) return true;
+  if (frame === 'unseen') return true;
+  // A site's own header or footer may show a basket or an offer.
+  const isSiteWide = frame !== 'sidebar' && ((isDeclared && !within.main) || isPlain);
+  if (!isSiteWide && survey.hasLine(measure, hasPrice)) return false;
+  if (frame === 'sidebar' && !isMostlyLinks(measure) && survey.hasLine(measure, hasDate)) return false;
+  if (!isDeclared && frame !== 'footer' && within.main && survey.holdDocuments.has(element)) return false;
+  if (isDeclared && holdMain.size > 0 && !within.main) return true;
   if (measure.prose > whole.prose / 2 && measure.prose > whole.size / 4 && element.name !== 'footer') return false;
-  const [isLinks, isRepeated] = [isMostlyLinks(measure), survey.isRepeated(element)];
-  if (frame === 'footer') return !within.item && !isRepeated && measure.last > heading;
-  if (frame === 'header')
-    return !within.item && !isRepeated && !survey.isAfterHeading(measure) && (heading >= 0 || isLinks || !within.main);
-  if (
-    survey.isBulk(measure) &&
-    (within.main || isLinks || !isDeclared) &&
-    !(frame === 'menu' && isDeclared && !within.main)
-  )
-    return false;
-  if (frame === 'menu') return isDeclared || isLinks;
-  if (frame === 'sidebar') return !isRepeated && (isLinks || !(within.main || within.item));
-  if (frame === 'related') return isLinks && (!survey.isHome || whole.prose > whole.size / 2);
-  return !isRepeated;
+  const mayBeBulk = frame === 'footer' || (frame === 'menu' && isDeclared && !within.main);
+  return (mayBeBulk || !survey.isBulk(measure)) && fits(survey, element, measure, claim, within);
 }
 
 /** The frame of each element that lies in a part of it. */

@@ -3,6 +3,8 @@ export const limits = Object.freeze({
   structuredBytes: 4 * 1024 * 1024,
   /** A line that is longer is prose, and never a counter, a clock or a price. */
   shortLineChars: 200,
+  /** A line this short that replaces another may be a state, such as "Sold out", however often it flips. */
+  stateBytes: 60,
 
   /** The visits whose changes count as churn, and the marks that are kept of each. */
   pastVisits: 12,

@@ -36,6 +36,13 @@ export function* ancestry(start: ParentNode | null): Generator<Element> {
   for (let node = start; node && isTag(node); node = node.parent) yield node;
 }
 
+export function addAncestry(elements: Set<Element>, element: Element): void {
+  for (const node of ancestry(element)) {
+    if (elements.has(node)) return;
+    elements.add(node);
+  }
+}
+
 export function measureLine({ text, linkChars }: PlacedLine, index: number): Measure {
   const size = Buffer.byteLength(text);
   const linked = (size * linkChars) / text.length;

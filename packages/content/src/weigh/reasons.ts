@@ -28,7 +28,6 @@ export const MINOR = {
   flips: 'this block comes and goes',
   repeated: 'text that the whole site repeats',
   invisible: 'only characters that are not shown',
-  email: 'only how an email address is hidden',
   link: 'only where a link in the text leads',
   image: 'only an illustration',
   imageAddress: 'the same image at another address',

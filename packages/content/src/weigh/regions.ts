@@ -3,7 +3,7 @@ import type { Element } from 'domhandler';
 import type { PlacedLine } from '../html/placed-page.ts';
 import { type Article, findArticle } from './article.ts';
 import { type Frame, isFrame, LABEL_BYTES, type Region } from './blocks.ts';
-import { isCopyright } from './figures.ts';
+import { hasPrice, isCopyright } from './figures.ts';
 import { findLandmarks } from './landmarks.ts';
 import { ancestry, elementsIn, isMostlyLinks, measureLine, NO_TEXT } from './measures.ts';
 import type { Survey } from './survey.ts';
@@ -78,8 +78,10 @@ export class Regions {
 
   /** Short links that come before a heading or prose are a menu, whatever they are called. */
   #markMenu(): void {
-    const { page, heading } = this.#survey;
-    const start = page.lines.findIndex((line, index) => this.#isOpen(index) && !isLabels(line));
+    const { page, heading, holdDocuments } = this.#survey;
+    const isContent = (line: PlacedLine): boolean =>
+      !isLabels(line) || holdDocuments.has(line.element) || hasPrice(line.text);
+    const start = page.lines.findIndex((line, index) => this.#isOpen(index) && isContent(line));
     const first = page.lines[start];
     if (first && (heading >= start || measureLine(first, start).prose > 0)) this.#mark(0, start - 1, 'menu');
   }

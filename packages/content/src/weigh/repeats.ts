@@ -1,4 +1,4 @@
-import { isFrame, LABEL_BYTES, type Outline } from './blocks.ts';
+import { type Block, isFrame, LABEL_BYTES, type Outline } from './blocks.ts';
 import type { BlockEdit } from './edits.ts';
 import { limits } from './limits.ts';
 
@@ -18,13 +18,15 @@ export const mayBeRepeated = ({ removed, added }: BlockEdit): boolean =>
   ![...removed, ...added].some(({ text, isLink }) => isLink && Buffer.byteLength(text) > LABEL_BYTES);
 
 /**
- * Whether most pages have an edit's lines, and a line next to them. A crawl may be under way, so some have the lines as
- * they were and some as they are.
+ * Whether most pages have an edit's lines, and a line next to them. A crawl may be under way, so above the heading it is
+ * enough that they have the lines as they were. Below it, one page may have changed alone, so others must have made the edit.
  */
 export function isRepeated({ removed, added, previous, next }: BlockEdit, pages: readonly SitePage[]): boolean {
-  const has = (page: SitePage): boolean =>
-    [removed, added].some((side) => side.length > 0 && side.every(({ text }) => page.has(text))) &&
-    [previous, next].some((text) => text !== undefined && page.has(text));
-  const count = pages.filter(has).length;
-  return count >= limits.repeats && count > limits.repeatShare * pages.length;
+  const has = (page: SitePage, side: readonly Block[]): boolean =>
+    side.length > 0 && side.every(({ text }) => page.has(text));
+  const near = pages.filter((page) => [previous, next].some((text) => text !== undefined && page.has(text)));
+  const sharing = near.filter((page) => has(page, removed) || has(page, added)).length;
+  if (sharing < limits.repeats || sharing <= limits.repeatShare * pages.length) return false;
+  const isLeading = [...removed, ...added].every((block) => block.isLeading);
+  return isLeading || near.filter((page) => has(page, added)).length >= limits.repeats;
 }

@@ -1,10 +1,19 @@
 import type { Element, ParentNode } from 'domhandler';
 import type { PlacedPage } from '../html/placed-page.ts';
-import { elementsIn, isMostlyLinks, type Measure, type Measures, measureElements, NO_TEXT } from './measures.ts';
+import {
+  addAncestry,
+  elementsIn,
+  isMostlyLinks,
+  type Measure,
+  type Measures,
+  measureElements,
+  NO_TEXT,
+} from './measures.ts';
+import { isDocument } from './targets.ts';
 
 export const isMain = ({ name, attribs }: Element): boolean => name === 'main' || attribs.role === 'main';
 
-export const lookOf = ({ name, attribs }: Element): string => `${name} ${attribs.class ?? ''}`;
+export const lookOf = ({ name, attribs }: Element): string => `${name} ${attribs.class?.replace(/\d+/g, '') ?? ''}`;
 
 /** The facts about a page as a whole, by which its parts are judged. */
 export class Survey {
@@ -20,6 +29,10 @@ export class Survey {
   readonly holdMain = new Set<Element>();
   /** For each element, how many lines have begun before it. */
   readonly #linesBefore = new Map<Element, number>();
+  /** The elements that are or hold a link to a document. */
+  readonly holdDocuments = new Set<Element>();
+  /** For each test, how many lines before each index pass it. */
+  readonly #counts = new Map<unknown, number[]>();
   readonly #looks = new Map<string, number>();
   readonly #sizeFromHeading: number;
   #lines = 0;
@@ -30,6 +43,7 @@ export class Survey {
     this.measures = measureElements(page);
     this.whole = this.measures.get(page.document) ?? NO_TEXT;
     this.#visit(page.document);
+    for (const { element, url } of page.links) if (isDocument(url)) addAncestry(this.holdDocuments, element);
     this.heading = this.headings[0] ?? -1;
     this.#sizeFromHeading = page.lines.slice(this.heading).reduce((sum, { text }) => sum + Buffer.byteLength(text), 0);
   }
@@ -41,6 +55,15 @@ export class Survey {
   /** Whether an element is one of several that have the same tag and classes, as the cards in a shop do. */
   isRepeated(element: Element): boolean {
     return Boolean(element.attribs.class) && (this.#looks.get(lookOf(element)) ?? 0) > 2;
+  }
+
+  /** Whether any of some lines passes a test. */
+  hasLine({ first, last }: Measure, test: (text: string) => boolean): boolean {
+    const counts = this.#counts.get(test) ?? [0];
+    if (counts.length === 1)
+      for (const { text } of this.page.lines) counts.push((counts.at(-1) as number) + Number(test(text)));
+    this.#counts.set(test, counts);
+    return (counts[last + 1] ?? 0) > (counts[first] ?? 0);
   }
 
   isAfterHeading({ first }: Measure): boolean {

@@ -3,7 +3,8 @@
 /** The digests and sizes that build tools add to a file's name. */
 const BUILD_MARKS = /[-_.~]?(?=[a-f]*\d)(?=\d*[a-f])[a-f\d]{8,}[-_]?|-\d+x\d+$/g;
 
-export const isDocument = (url: string): boolean => /\.(?:pdf|docx?|xlsx?|pptx?|od[tsp]|csv|zip)(?:\?|$)/i.test(url);
+export const isDocument = (url: string): boolean =>
+  /\.(?:pdf|docx?|xlsx?|pptx?|od[tsp]|csv|epub|zip|7z|t?gz|xz|bz2|exe|msi|dmg|pkg|deb|rpm|apk|iso)(?:\?|$)/i.test(url);
 
 /** A file's name without its folder, its type and its build marks. A script that serves images has its query as the name. */
 function nameOf(url: string): string {

@@ -116,6 +116,25 @@ describe('content is major, whatever it looks like or is called', () => {
       `<h1>Plan</h1>${prose(3)}<p>Pay <a href="//@.test/">here</a>.</p>${prose(3)}`,
     ],
     ['the picture that a page is there to show', '<h1>Timetable</h1><img src="/@.png"><p>From the quay'],
+    [
+      'the footer of one of two cards',
+      '<main><h1>Plans</h1><p>Choose a plan to suit the size of your boat</p><div class="card-footer">@</div></main>',
+    ],
+    [
+      'a banner that gives a status',
+      '<main><div class="status-banner">@</div><h1>Ferries</h1><p>Past incidents</main>',
+    ],
+    ['a notice above a long text', `<main><p>Closed for @</p><h1>Bins</h1>${prose(20)}</main>`],
+    ['an alert above a long text', `<div role="alert">Closed for @</div><div><h1>Bins</h1>${prose(20)}</div>`],
+    ['an advert for a job', `<main><h1>Jobs</h1>${prose(1)}<div class="job-advert">Keeper of @</div></main>`],
+    ['a sidebar that has the price', `<main><h1>Kettle</h1>${prose(5)}</main><aside><p>£20<p>@</aside>`],
+    ['a sidebar that has a date', '<main><h1>Plan</h1></main><aside><p>Closes 31 March 2027<p>@</aside>'],
+    [
+      'jobs after an introduction',
+      `<div><h1>Jobs</h1>${prose(5)}</div><div class="a">${links('Harbour master, north quay', 'Keeper of the @')}</div>`,
+    ],
+    ['documents before any prose', `<a href="/a.pdf">March</a><br><a href="/@.pdf">@</a>${prose(1)}`],
+    ['the address of a download', `<h1>App</h1>${prose(3)}<p><a href="/@.tar.gz">Get it</a></p>${prose(3)}`],
     ['the title of a page with no text', '<title>@</title>'],
     ['a footer beside text that cannot be decoded', '<h1>\ufffd\ufffd\ufffd</h1><p>Text</p><footer>@</footer>'],
   ])('%s', async (_, page) => {
@@ -134,6 +153,22 @@ describe('content is major, whatever it looks like or is called', () => {
     expect(await verdictOn('<header>Basket @</header><main><h1>Kettle</h1></main>', amounts)).toMatch(/^minor/);
   });
 
+  test.each(['product-header', 'product-footer', 'plan popular', 'menu'])('a price in "%s"', async (name) => {
+    const page = `<div class="${name}"><a href="/buy">Now @</a></div><h1>Kettle</h1>${prose(2)}`;
+    expect(await verdictOn(page, ['£20.00', '£18.50'])).toBe('major: a price changed');
+  });
+
+  test.each([
+    ['Eine Kündigung ist nicht vor @ möglich.', '3 Monaten', '2 Jahren'],
+    ['Il y a @ places', '12', '0'],
+    ['ご出発の@日前までキャンセル無料', '3', '30'],
+    ['We refund no order placed more than @ days ago.', '90', '14'],
+    ['Deadline: @ 12:00:00', '2027-03-31', '2027-01-15'],
+    ['Opens at @', '9:00', '11:07'],
+  ])('a period or a time that someone chose: %s', async (line, ...values) => {
+    expect(await verdictOn(`<h1>Terms</h1><p>${line}`, values)).toMatch(/^major/);
+  });
+
   test('the part that a rule singles out', async () => {
     const page = '<h1>Kettle</h1><footer>@</footer><p>Steel';
     expect(await verdictOn(page, undefined, { rules: { only: ['footer', 'h1'] } })).toMatch(/^major/);
@@ -150,7 +185,6 @@ test('the passages that make a change major come first', async () => {
 
 test.each([
   [['sell', 'se\u00adll\u200d'], 'minor: only characters that are not shown'],
-  [['office@site.test', '[email&#160;protected]'], 'minor: only how an email address is hidden'],
   [['office@site.test', 'sales@site.test'], 'major: the text changed'],
 ])('%j is %s', async (words, verdict) => {
   expect(await verdictOn('<h1>Terms</h1><p>Write to @.', words)).toBe(verdict);
@@ -203,6 +237,14 @@ describe('time', () => {
     ]);
   });
 
+  test.each([
+    (visit) => `<table><tr><td>You are visitor ${1000 + visit}</table>`,
+    (visit) => `<p>Made in 0.01${visit + 1} seconds`,
+    (visit) => `<p>£20.00 if you order within ${50 - visit} minutes`,
+  ])('so is %s', async (line) => {
+    expect((await weights(line)).slice(2)).toEqual(['minor', 'minor']);
+  });
+
   test('a counter that reaches zero is major again', async () => {
     expect((await weights((visit) => `<p>${4 - visit} places left`)).slice(2)).toEqual(['minor', 'major']);
   });
@@ -215,6 +257,11 @@ describe('time', () => {
   test.each([
     ['a price', (visit) => `<p>€${20 + visit}`],
     ['a price without its currency', (visit) => `<p>Price</p><p>${20 + visit}`],
+    ['a price in groups', (visit) => `<p>12 ${100 + visit} Ft`],
+    ['a price above its currency', (visit) => `<div>${20 + visit}</div><div>€</div>`],
+    ['a version', (visit) => `<p>Latest: 2.4.${visit + 1}`],
+    ['a status', (visit) => `<p>${visit % 2 ? 'Outage' : 'Operational'}`],
+    ['a price that comes and goes', (visit) => (visit % 2 ? '<p>£80' : '')],
     ['a measurement', (visit) => `<p>Depth ${visit + 2}.5 m`],
     ['a table', (visit) => `<table><tr><td>High water<td>${visit + 2}</table>`],
     ['the date of an event', (visit) => `<p>Next meeting: ${10 + 2 * visit} June 2024`],
@@ -252,6 +299,16 @@ describe('other pages of the site', () => {
   test('make minor what they repeat, as it was or as it is', async () => {
     const site = [other('Dues'), other('Tides', 'Seals'), other('Ferry')];
     expect(await verdictOn(page, undefined, { site })).toBe('minor: text that the whole site repeats');
+  });
+
+  test('excuse an edit below the heading only if they made it too', async () => {
+    const branch = `<h1>Moorings</h1><p>${SENTENCE}<p>Harbour Trust<p>Open on @`;
+    const verdictIf = (day: string) =>
+      verdictOn(branch, undefined, { site: ['A', 'B', 'C'].map((name) => other(name, day)) });
+    expect([await verdictIf('Gulls'), await verdictIf('Seals')]).toEqual([
+      'major: the text changed',
+      'minor: text that the whole site repeats',
+    ]);
   });
 
   test('say nothing if they are few, or copies', async () => {

@@ -4,22 +4,13 @@ import { isSameText } from '../diff/spacing.ts';
 import { type Block, isFrame, type Outline } from './blocks.ts';
 import { Churn, marksOf, type PastMarks } from './churn.ts';
 import { type BlockEdit, type EditedPart, editsBetween } from './edits.ts';
-import {
-  figuresIn,
-  hasOtherDate,
-  hasPrice,
-  isAboutPrice,
-  isAge,
-  isClock,
-  isRevisionDate,
-  isTimestamp,
-  isToday,
-  type Readings,
-} from './figures.ts';
+import { hasPrice, isCount, isShort, isToken, type Move, movesBetween, namesPrice, namesVisits } from './figures.ts';
+import { limits } from './limits.ts';
 import { metadataEdits } from './metadata-edits.ts';
 import { inFrame, joinReasons, MAJOR, MINOR, PARTS } from './reasons.ts';
 import { isRepeated, mayBeRepeated, type SitePage, withoutCopies } from './repeats.ts';
 import { areSameImages, stayOnSites } from './targets.ts';
+import { hasOtherDate, isAge, isClock, isRevisionDate, isTimestamp, isToday, type Readings } from './times.ts';
 import type { Weighed } from './weight.ts';
 
 /** What was known when a change was found. */
@@ -54,19 +45,16 @@ const major = (reason: string): Weighed => ({ weight: 'major', reason });
 const textsOf = (blocks: readonly Block[]): string[] => blocks.map(({ text }) => text);
 const blocksOf = ({ removed, added }: BlockEdit): Block[] => [...removed, ...added];
 
-/** A price whose amount has changed. Whatever else is known, only the site's own header, menu or footer can excuse that. */
-const isNewPrice = (edit: BlockEdit): boolean => edit.shape !== undefined && textsOf(blocksOf(edit)).every(hasPrice);
+const movesOf = ([before, after]: Readings): Move[] => movesBetween(before.text, after.text);
 
-function agreeWithout({ removed, added }: BlockEdit, pattern: RegExp): boolean {
-  const rest = (blocks: readonly Block[]): string[] => blocks.map(({ text }) => text.replace(pattern, ''));
-  return isSameText(rest(removed), rest(added));
-}
+/** One short line in place of another, as "Operational" becomes "Outage". */
+const isNewState = ({ removed, added }: BlockEdit): boolean =>
+  [removed, added].every((side) => side.length === 1 && Buffer.byteLength(side[0]?.text ?? '') <= limits.stateBytes);
 
-/** A content delivery network may put these words in place of each address, for a script to undo. */
-function isEmailHidden(edit: BlockEdit): boolean {
-  const hides = (blocks: readonly Block[]): boolean => blocks.some(({ text }) => /\[email\sprotected\]/.test(text));
-  const addresses = /\[email\sprotected\]|(?<![\w.+-])[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+/g;
-  return hides(edit.removed) !== hides(edit.added) && agreeWithout(edit, addresses);
+/** Whether the two sides differ only in soft hyphens, joiners and the like. */
+function isInvisible({ removed, added }: BlockEdit): boolean {
+  const shown = (blocks: readonly Block[]): string[] => blocks.map(({ text }) => text.replace(/\p{Cf}/gu, ''));
+  return isSameText(shown(removed), shown(added));
 }
 
 class Scales {
@@ -82,7 +70,9 @@ class Scales {
     this.#churn = new Churn(background.past);
     this.#before = before;
     this.#isPartial = Boolean(before.isPartial || after.isPartial);
-    this.#hasPrices = after.lines.some(({ text, region }) => region === 'content' && hasPrice(text));
+    this.#hasPrices = [before, after].some(({ lines }) =>
+      lines.some(({ text, region }) => !isFrame(region) && hasPrice(text)),
+    );
   }
 
   async weigh(edit: BlockEdit): Promise<Weighed> {
@@ -90,21 +80,20 @@ class Scales {
     const blocks = blocksOf(edit);
     const { region } = blocks[0] as Block;
     if (edit.part === 'title') return this.#before.lines.length > 0 ? minor(MINOR.title) : major(PARTS.title);
-    if (isNewPrice(edit) && !['header', 'menu', 'footer', 'unseen', 'related'].includes(region))
-      return major(MAJOR.price);
     const readings = this.#readingsOf(edit);
+    const isNewPrice = readings && movesOf(readings).some(({ isMoney }) => isMoney);
+    if (isNewPrice && (region === 'surroundings' || !isFrame(region))) return major(MAJOR.price);
     if (readings && isClock(readings)) return minor(MINOR.clock);
     if (readings && isAge(readings)) return minor(MINOR.age);
     if (readings && region === 'surroundings' && isRevisionDate(readings[1].text)) return major(MAJOR.revised);
     if (isFrame(region)) return minor(inFrame(region));
     if (edit.part !== 'text') return this.#weighTargets(edit);
-    if (agreeWithout(edit, /\p{Cf}/gu)) return minor(MINOR.invisible);
-    if (isEmailHidden(edit)) return minor(MINOR.email);
-    if (blocks.some(({ inTable }) => inTable)) return major(MAJOR.table);
+    if (isInvisible(edit)) return minor(MINOR.invisible);
+    if (blocks.some(({ inTable, text }) => inTable && !(readings && namesVisits(text)))) return major(MAJOR.table);
     if (readings && isTimestamp(readings)) return minor(MINOR.clock);
     if (readings && this.#isCounter(edit, readings)) return minor(isToday(readings) ? MINOR.today : MINOR.counter);
     // On a page with a price, what comes and goes may be whether the thing is in stock.
-    if (!this.#hasPrices && this.#churn.comesAndGoes(edit)) return minor(MINOR.flips);
+    if (!this.#hasPrices && !isNewState(edit) && this.#churn.comesAndGoes(edit)) return minor(MINOR.flips);
     if (blocks.some((block) => block.region === 'article')) return major(MAJOR.article);
     if (this.#hasPrices || this.#before.isHome || !mayBeRepeated(edit)) return major(PARTS.text);
     this.#sitePages ??= withoutCopies(this.#before, await this.#background.sitePages());
@@ -120,18 +109,14 @@ class Scales {
     ];
   }
 
-  /** Not a link, a date other than today's, an amount with decimals, a price, or a count that reaches or leaves zero. */
+  /** A link, a date other than today's and a number that is labelled as a price are none. */
   #isCounter(edit: BlockEdit, readings: Readings): boolean {
     if (!this.#churn.movesAtEveryVisit(edit) || edit.added[0]?.isLink) return false;
     if (hasOtherDate(readings)) return isToday(readings);
-    const [old = [], now = []] = textsOf(blocksOf(edit)).map(figuresIn);
-    const moved = [
-      ...old.filter((each, index) => each !== now[index]),
-      ...now.filter((each, index) => each !== old[index]),
-    ];
-    const label = /\p{L}{3}/u.test(edit.shape ?? '') ? (edit.shape as string) : `${edit.previous} ${edit.shape}`;
-    if (!this.#before.isPage) return !isAboutPrice(label) && moved.every((figure) => /^[^.,]{9}/.test(figure));
-    return !isAboutPrice(label) && !moved.some((figure) => /^0$|^\d{1,6}[.,](?!\d{3}$)\d+$/.test(figure));
+    const { shape = '', previous = '', next = '' } = edit;
+    const isBare = !/\p{L}{3}/u.test(shape);
+    const labels = isBare ? [previous, next].filter(isShort) : hasPrice(readings[1].text) ? [] : [shape];
+    return !labels.some(namesPrice) && movesOf(readings).every(this.#before.isPage ? isCount : isToken);
   }
 
   #weighTargets(edit: BlockEdit): Weighed {
