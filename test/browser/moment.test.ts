@@ -1,6 +1,8 @@
-import { expect } from 'vitest';
-import { day, HOME, response } from '../../apps/dashboard/src/testing/dashboards.ts';
-import { faultsOf, test } from './harness.ts';
+import { serve } from '@webtable/dashboard';
+import { expect, onTestFinished } from 'vitest';
+import { day, HOME, newDirectory, response } from '../../apps/dashboard/src/testing/dashboards.ts';
+import { links, serveWeb } from '../../packages/crawler/src/testing/web.ts';
+import { faultsOf, newPage, test } from './harness.ts';
 import { visit } from './visit.ts';
 
 test('a search hit, its thumbnail and its replay stay at the as-of time', async () => {
@@ -89,6 +91,23 @@ test('Changes and Overview follow a job that ends long after the last capture', 
     await page.locator('ins', { hasText: `number${index}` }).waitFor();
     expect(await page.getByText('not here yet').count()).toBe(0);
   }
+});
+
+test('what a stopped crawl found appears on its open page, and in the feed', async () => {
+  const web = await serveWeb({});
+  const seed = `http://127.0.0.1:${web.port}/`;
+  Object.assign(web.routes, { [seed]: links('hangs'), [`${seed}hangs`]: () => {} });
+  const server = await serve({ db: newDirectory(), port: 0, host: '127.0.0.1' });
+  onTestFinished(server.close);
+  const page = await newPage({ baseURL: server.url });
+  await page.request.post('/api/crawls/start', { form: { seeds: seed } });
+  await page.goto('/pages');
+  await page.locator('.page-link').waitFor();
+  await page.goto('/crawls/run?started=now');
+  await page.getByText('not ended', { exact: true }).waitFor();
+  await page.request.post('/api/crawls/stop', { form: {} });
+  await page.getByText('stopped', { exact: true }).waitFor();
+  await page.locator('.feed .entry').waitFor();
 });
 
 test('the real changes of a page whose bytes always differ are counted and compared', async () => {

@@ -2,6 +2,7 @@ import { isGone } from '@webtable/content/http';
 import { formatTime, type Version } from '@webtable/history';
 import type { Child } from 'hono/jsx';
 import {
+  Badge,
   Card,
   Empty,
   formatCount,
@@ -73,6 +74,7 @@ function Stepper({ version, context: { older, newer } }: { version: Version; con
         <Time value={version.time} />
       </div>
       <StatusBadge status={version.status} />
+      {version.drawn && <Badge tone="info">drawn</Badge>}
       <span class="steps">
         {step(older, 'Older version', 'left')}
         {step(newer, 'Newer version', 'right')}
@@ -149,8 +151,8 @@ function Pinned({ time }: { time: number }) {
   const here = useHere();
   return (
     <Notice tone="warn">
-      You chose another version than {at === undefined ? 'the latest' : 'the one in force at the as-of time'}, so this
-      screen shows the page and its links as of <Time value={time} />.{' '}
+      This is not {at === undefined ? 'the latest version' : 'the version in force at the as-of time'}, so this screen
+      shows the page and its links as of <Time value={time} />.{' '}
       <a href={here({ version: undefined })}>{at === undefined ? 'Show the latest' : 'Show the one in force'}</a>, or{' '}
       <a href={here({ version: undefined, at: formatTime(time) })}>move every screen to that time</a>.
     </Notice>

@@ -21,16 +21,26 @@ export function shortLines(lines: readonly string[]): string[] {
   return lines.flatMap((line) => (line.length > limits.lineChars ? [...pieces(line)] : line));
 }
 
-/** A line past the limit, as in a minified file, is broken between its tags or rules. Undefined if it is not text. */
+/** A line past the limit, as in a minified file, is broken between its tags or rules. */
+function splitSource(source: string): string[] {
+  const lines = source.split(/\r\n?|\n/);
+  if (lines.at(-1) === '') lines.pop();
+  return lines.flatMap((line) => (line.length > limits.lineChars ? line.split(/(?<=>)(?=<[^/])|(?<=\})(?!\})/) : line));
+}
+
+/** The lines of the page that a browser drew, with none longer than the limit. */
+export async function drawnLines({ pages }: History, url: string, version: Version): Promise<string[]> {
+  return shortLines(splitSource((await pages.drawn(url, version)).toString()));
+}
+
+/** The lines of the body as it was served. Undefined if it is not text. */
 export async function wholeSourceLines(
   { pages }: History,
   url: string,
   version: Version,
 ): Promise<string[] | undefined> {
   if (!hasSource(version.kind, version.type)) return undefined;
-  const lines = decodeText(await pages.body(url, version), version.type).split(/\r\n?|\n/);
-  if (lines.at(-1) === '') lines.pop();
-  return lines.flatMap((line) => (line.length > limits.lineChars ? line.split(/(?<=>)(?=<[^/])|(?<=\})(?!\})/) : line));
+  return splitSource(decodeText(await pages.body(url, version), version.type));
 }
 
 /** The same, with no line longer than the limit. */

@@ -1,4 +1,4 @@
-import { rowKey } from '@webtable/engine/web';
+import { pageKey } from '@webtable/engine/web';
 import type { History, Version } from '@webtable/history';
 import { type PageState, PERIODS, type TimelineMarks } from '@webtable/history/reports';
 import { selectorsOf } from '@webtable/history/sites';
@@ -42,7 +42,7 @@ export interface PageContext {
 async function unmatchedIn({ sites }: History, url: string, version?: Version): Promise<PageContext['unmatched']> {
   if (!version?.unmatched) return [];
   const { host, hostname } = new URL(url);
-  const places = (await sites.ownersOf(rowKey(url))).map(({ seed, rules }) => ({
+  const places = (await sites.ownersOf(pageKey(url))).map(({ seed, rules }) => ({
     rules,
     to: href('/crawls/site', { seed }),
   }));

@@ -1,4 +1,4 @@
-import { rowKey } from '@webtable/engine/web';
+import { pageKey } from '@webtable/engine/web';
 import { PAGES_TABLE } from '@webtable/history';
 import { RowFigure } from '../table/figure.tsx';
 import { openTable, previewRow } from '../table/rows.ts';
@@ -9,7 +9,7 @@ export const pageRow = pageScreen({
   name: 'Row of',
   params: {},
   async load(page, request, moment) {
-    return { row: await previewRow(await openTable(request.db, PAGES_TABLE), rowKey(page.url), moment) };
+    return { row: await previewRow(await openTable(request.db, PAGES_TABLE), pageKey(page.url), moment) };
   },
   render: (data) => <RowFigure row={data.row} />,
 });

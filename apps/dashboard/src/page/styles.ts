@@ -65,7 +65,7 @@ export const pageStyles = `
 .stacked td { vertical-align: top; }
 .events { margin: 0; padding: 0; list-style: none; font-size: 0.8125rem; }
 .events time { display: inline-block; min-width: 6.6em; }
-.events b { display: inline-block; width: 6.2em; color: var(--tone); font-weight: 550; }
+.events b { display: inline-block; min-width: 6.8em; white-space: nowrap; color: var(--tone); font-weight: 550; }
 .events b::before { content: ""; display: inline-block; width: 7px; height: 7px; margin: 0 6px 1px 0; border-radius: 50%; background: var(--tone); }
 .headers { margin-top: 8px; padding: 10px 12px; border-radius: 7px; background: var(--sunken); }
 @media (max-width: 720px) {

@@ -1,12 +1,13 @@
 import { visibleLines } from '@webtable/history/queries';
 import type { BlamedLine } from '@webtable/history/reports';
 import type { Child } from 'hono/jsx';
-import { Card, Empty, formatCount, InProgress, Link, Pager, Time } from '../components/index.ts';
+import { Card, Empty, formatCount, InProgress, Link, Pager, Tabs, Time } from '../components/index.ts';
 import { diffHref, replayHref } from '../components/links.ts';
+import { useHere } from '../components/view.ts';
 import { limits } from '../limits.ts';
-import { text } from '../shell/params.ts';
+import { oneOf, text } from '../shell/params.ts';
 import { NoVersion, pageScreen } from './frame.tsx';
-import { screenful, shortLines, sourceLines } from './lines.ts';
+import { drawnLines, screenful, shortLines, sourceLines } from './lines.ts';
 import type { ShownPage } from './load-page.ts';
 
 const params = { cursor: text };
@@ -55,22 +56,42 @@ export const pageText = pageScreen({
   ),
 });
 
+const SOURCE_PARAMS = { ...params, as: oneOf('served', 'drawn') };
+
+function SourceSwitch({ as }: { as: 'served' | 'drawn' }) {
+  const here = useHere();
+  const tabs = [
+    { label: 'As served', to: here({ as: undefined }), current: as === 'served' },
+    { label: 'As drawn', to: here({ as: 'drawn' }), current: as === 'drawn' },
+  ];
+  return <Tabs small label="Which source" tabs={tabs} />;
+}
+
 export const pageSource = pageScreen({
   path: '/page/source',
   name: 'Source of',
-  params,
-  async load(page, request) {
-    const lines = page.version && (await sourceLines(request.history, page.url, page.version));
+  params: SOURCE_PARAMS,
+  async load({ url, version }, request) {
+    // On the screen, a step to a version that was not drawn shows what there is.
+    const drawn = request.params.as === 'drawn' && (version?.drawn || request.format !== 'html');
+    const lines = version && (await (drawn ? drawnLines : sourceLines)(request.history, url, version));
     return screenful(lines ?? [], request.params.cursor, lengthOf);
   },
-  render: (data) => (
-    <LinesCard data={data} what="source to show">
-      <div class="source" style={`counter-reset:line ${data.first - 1}`}>
-        {data.items.map((line) => (
-          <div>{data.version?.kind === 'html' ? markUp(line) : line}</div>
-        ))}
-      </div>
-    </LinesCard>
+  render: (data, { as }) => (
+    <>
+      {data.version?.drawn && (
+        <div>
+          <SourceSwitch as={as} />
+        </div>
+      )}
+      <LinesCard data={data} what="source to show">
+        <div class="source" style={`counter-reset:line ${data.first - 1}`}>
+          {data.items.map((line) => (
+            <div>{data.version?.kind === 'html' ? markUp(line) : line}</div>
+          ))}
+        </div>
+      </LinesCard>
+    </>
   ),
 });
 

@@ -4,12 +4,13 @@ import { paging } from '../shell/params.ts';
 import { pageScreen } from './frame.tsx';
 
 function VisitResult({
-  visit: { headers = [], message, newVersion, dropped },
+  visit: { headers = [], message, newVersion, dropped, drawError },
 }: {
   visit: TimedVisit & { newVersion: boolean };
 }) {
   const same = dropped ? 'No change, in a version that is no longer kept' : 'The same version';
-  const found = message ?? (newVersion ? 'A new version' : same);
+  const result = message ?? (newVersion ? 'A new version' : same);
+  const found = drawError ? `${result}. It could not be drawn: ${drawError}` : result;
   if (headers.length === 0) return <>{found}</>;
   return (
     <details>

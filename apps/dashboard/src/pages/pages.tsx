@@ -43,7 +43,7 @@ function PageList({ pages }: { pages: readonly VisitedUrl[] }) {
         { label: 'Status', cell: (page) => <Outcome page={page} /> },
         { label: 'Type', class: 'minor muted', cell: ({ type = '' }) => essence(type).slice(0, 28) },
         { label: 'Size', class: 'minor number muted', cell: ({ size }) => size !== undefined && formatBytes(size) },
-        { label: 'Versions', class: 'number', cell: ({ versions = 0 }) => formatCount(versions) },
+        { label: 'Versions', class: 'minor number', cell: ({ versions = 0 }) => formatCount(versions) },
         { label: 'Latest version', class: 'minor', cell: ({ time }) => time !== undefined && <Time value={time} /> },
       ]}
     />

@@ -1,6 +1,6 @@
 import { invalid } from '@webtable/content/input';
 import { WebtableError } from '@webtable/engine';
-import { rowKey } from '@webtable/engine/web';
+import { pageKey } from '@webtable/engine/web';
 import { formatTime, type History, type Rules } from '@webtable/history';
 import { areasOfHost, checkRules } from '@webtable/history/sites';
 import { unmatchedNotes } from '@webtable/service/views';
@@ -55,7 +55,7 @@ function problemWith(rule: Rule): string | undefined {
 
 /** A page that belongs to no site can only get a rule for its host. */
 async function reachOf(history: History, url: string, scope: 'site' | 'host') {
-  const owner = await history.sites.ownerOf(rowKey(url));
+  const owner = await history.sites.ownerOf(pageKey(url));
   const { host } = new URL(url);
   const site = scope === 'site' ? owner : undefined;
   return { host, owner: owner?.seed, seed: site?.seed, areas: site?.areas ?? areasOfHost(host) };
@@ -187,9 +187,10 @@ export const ignore = screen({
     const url = await history.pages.resolve(params.url);
     const to = await history.pages.requireVersion(url, params.to);
     const from = await history.pages.version(url, params.from ?? to.time - 1);
+    const [before, after] = from ? await history.pages.comparable(url, from, to) : [from, to];
     const proposals = await proposeRules(history, url, [
-      { version: from, start: params.old },
-      { version: to, start: params.text },
+      { version: before, start: params.old },
+      { version: after, start: params.text },
     ]);
     const isTyped = params.kind !== undefined || params.rule !== undefined;
     const rule = isTyped ? { kind: params.kind ?? 'ignore', rule: params.rule ?? '' } : proposals[0];
@@ -197,7 +198,7 @@ export const ignore = screen({
     const problem = rule && problemWith(rule);
     const rules = rule && !problem ? rulesOf(rule) : undefined;
     const isOneChange = to.change === 'changed' && from?.time === (await history.pages.version(url, to.time - 1))?.time;
-    const limited = (await history.sites.ownersOf(rowKey(url))).some(({ retention }) => retention?.maxChanges);
+    const limited = (await history.sites.ownersOf(pageKey(url))).some(({ retention }) => retention?.maxChanges);
     return {
       url,
       site: owner,

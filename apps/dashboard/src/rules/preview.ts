@@ -1,7 +1,15 @@
 import { type BodySummary, type Rules, summariseOnAnyThread } from '@webtable/content';
 import { isSuccess } from '@webtable/content/http';
-import { rowKey } from '@webtable/engine/web';
-import { type Area, type Change, type History, isLostBody, type Weighed, type WeighedEdit } from '@webtable/history';
+import { pageKey } from '@webtable/engine/web';
+import {
+  type Area,
+  type Change,
+  type History,
+  isLostBody,
+  type Version,
+  type Weighed,
+  type WeighedEdit,
+} from '@webtable/history';
 import { uniteRules } from '@webtable/history/sites';
 import { limits } from './limits.ts';
 
@@ -42,12 +50,11 @@ export async function effectOn(
   const pair = await pages.versions(url, { at: time, limit: 2 }).toArray();
   // A replaced image is a change at a time when the page itself has no version.
   if (pair.length < 2 || pair[0]?.time !== time || !pair.every(({ status }) => isSuccess(status))) return 'kept';
-  const rules = await sites.rulesFor(rowKey(url));
+  const rules = await sites.rulesFor(pageKey(url));
+  const [from, to] = await pages.comparable(url, pair[1] as Version, pair[0]);
   const read = (under: Rules) =>
     Promise.all(
-      pair.map(async (version) =>
-        summariseOnAnyThread({ url, type: version.type, body: await pages.body(url, version) }, under),
-      ),
+      [to, from].map(async (version) => summariseOnAnyThread(await pages.source(url, version), under)),
     ) as Promise<[BodySummary, BodySummary]>;
   const shown = (edits: readonly WeighedEdit[], [now, old]: readonly [BodySummary, BodySummary]): number => {
     const differing = { added: linesBeyond(now.text, old.text), removed: linesBeyond(old.text, now.text) };
@@ -79,7 +86,7 @@ export async function previewRule(
   let tried = 0;
   for await (const change of history.changes({ under, kinds: ['changed'] })) {
     if (tried >= limits.previewChanges || performance.now() > endMs) return { ...found, tried, partial: true };
-    if (seed && !(await history.sites.ownersOf(rowKey(change.url))).some((owner) => owner.seed === seed)) continue;
+    if (seed && !(await history.sites.ownersOf(pageKey(change.url))).some((owner) => owner.seed === seed)) continue;
     tried++;
     const effect = await effectOn(history, change.url, change.time, rule);
     if (effect !== 'kept') found[effect].push(change);

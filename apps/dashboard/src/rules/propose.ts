@@ -1,5 +1,5 @@
 import { jsonPathOfLine } from '@webtable/content';
-import { rowKey } from '@webtable/engine/web';
+import { pageKey } from '@webtable/engine/web';
 import type { History, Version } from '@webtable/history';
 import { proposePattern } from './propose-pattern.ts';
 
@@ -35,8 +35,8 @@ export async function proposeRules({ pages, sites }: History, url: string, sides
 
   const { readPlacedPage } = await import('@webtable/content/html');
   const { selectorAround, selectorWithin } = await import('./propose-selector.ts');
-  const source = { url, type: version.type, body: await pages.body(url, version) };
-  const page = readPlacedPage(source, await sites.rulesFor(rowKey(url)));
+  const source = await pages.source(url, version);
+  const page = readPlacedPage(source, await sites.rulesFor(pageKey(url)));
   const line = page.lines.find((each) => each.text === text);
   return [
     ...as('ignore', line && old && now && selectorWithin(page, line, old)),

@@ -57,4 +57,8 @@ export const header = `
   .masthead nav { order: 3; width: 100%; justify-content: space-between; gap: 0; flex-wrap: wrap; }
   .masthead nav a { padding: 6px clamp(2px, 2vw - 5px, 12px); font-size: clamp(0.75rem, 3vw, 0.8125rem); }
 }
+@media (max-width: 480px) {
+  .masthead nav { display: grid; grid-template-columns: repeat(4, 1fr); text-align: center; }
+  .masthead nav a { font-size: 0.8125rem; }
+}
 `;

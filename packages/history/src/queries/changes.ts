@@ -1,6 +1,6 @@
 import type { Weighed, Weight } from '@webtable/content';
 import type { Listing, PagingOptions } from '@webtable/engine';
-import { rowKey, urlOf } from '@webtable/engine/web';
+import { pageKey, urlOf } from '@webtable/engine/web';
 import type { ChangeKey } from '../schema/feed.ts';
 import { type ChangeKind, type StoredChange, weightOf } from '../schema/model.ts';
 import { areasOf, inAreas } from '../schema/site.ts';
@@ -56,7 +56,7 @@ export function listChanges(
 }
 
 export async function describeChange({ pages }: Tables, change: Change): Promise<DescribedChange> {
-  const key = rowKey(change.url);
+  const key = pageKey(change.url);
   const versions = await pages.versions(key, 'version', '', { at: change.time, limit: 2 }).toArray();
   const title = versions.find(({ value }) => value.title)?.value.title;
   return { ...change, title, lastSeen: await lastSeenBefore(pages, key, change.time) };

@@ -1,5 +1,5 @@
 import type { Page, PagingOptions } from '@webtable/engine';
-import { type Anchor, rowKey, urlOf } from '@webtable/engine/web';
+import { type Anchor, pageKey, urlOf } from '@webtable/engine/web';
 import { inAreas } from '../../schema/site.ts';
 import type { Tables } from '../../schema/tables.ts';
 import { reportLimits } from './limits.ts';
@@ -39,7 +39,7 @@ export async function backlinkHistory(
   url: string,
   { at, from, present, ...paging }: BacklinkOptions,
 ): Promise<Page<BacklinkHistory>> {
-  const [{ pages }, key] = [tables, rowKey(url)];
+  const [{ pages }, key] = [tables, pageKey(url)];
   const areas = from === undefined ? undefined : await areasOfSite(tables, from);
   const filter = {
     qualifier: (source: unknown) => !areas || (source !== key && inAreas(areas, source as string)),
@@ -86,11 +86,11 @@ export async function linkedFrom(
   url: string,
   { host, after, at, limit }: LinkedFromOptions,
 ): Promise<{ from: string; text: string }[]> {
-  const key = rowKey(url);
+  const key = pageKey(url);
   const filter = { value: (anchor: unknown) => anchor !== null, not: { qualifier: key } };
   const found: { from: string; text: string }[] = [];
   for (const range of host ? await areasOfSite(tables, host) : [{}]) {
-    const options = { ...range, after: after && rowKey(after), at, filter, limit };
+    const options = { ...range, after: after && pageKey(after), at, filter, limit };
     for await (const { qualifier, value } of tables.pages.columns(key, 'anchor', options))
       found.push({ from: urlOf(qualifier), text: textOf(value) ?? '' });
   }
