@@ -1,6 +1,6 @@
 // Where a page starts or stops being drawn, its two versions differ whether or not anyone edited it. So like is compared
 // with like: the drawn page with the last one that was drawn, or else the two pages as they were served.
-import { type Analysis, analyse, type Rules } from '@webtable/content';
+import { type Analysis, analyse, metadataLines, type Rules } from '@webtable/content';
 import { comparableText } from '@webtable/content/diff';
 import { isSuccess } from '@webtable/content/http';
 import type { Version } from '../schema/model.ts';
@@ -32,7 +32,12 @@ async function sideOf(key: string, entry: Entry, version: Version, rules: Rules)
 }
 
 function itemsOf({ title = '', lines, watched }: Analysis): string[] {
-  return [...[title, ...lines].map(comparableText), ...(watched?.links ?? []), ...(watched?.images ?? [])];
+  return [
+    ...[title, ...lines].map(comparableText),
+    ...(watched?.links ?? []),
+    ...(watched?.images ?? []),
+    ...metadataLines(watched?.metadata),
+  ];
 }
 
 /** What a drawn page says that the served one does not. */

@@ -39,6 +39,12 @@ describe('a drawn page over time', () => {
     ['an edit as it is turned off is found', [draws('x<p>a', 'x'), served('y')], 'new changed', 'y'],
     ['and is not found twice', [draws('x<p>a', 'x'), served('y'), draws('y<p>a', 'y')], 'new changed unchanged', 'y|a'],
     ['nor hides another', [draws('x<p>a', 'x'), served('y'), draws('y<p>b', 'y')], 'new changed changed', 'y|b'],
+    [
+      'nor one to the metadata that scripts add',
+      [draws('a', 'x'), served('y'), draws('<meta name=robots content=noindex>a', 'y')],
+      'new changed changed',
+      'a',
+    ],
     ['a failed drawing replaces no drawing', [draws('a'), fails('other')], 'new failed', 'a'],
     ['nor replaces text with none', [served('x'), fails('<div></div>')], 'new failed', 'x'],
     ['otherwise the served page counts', [fails('x'), fails('y')], 'new changed', 'y'],

@@ -169,7 +169,9 @@ export class Timeline {
     const [old, now] = await this.sides(before, await this.entry(to));
     // If retention has removed the drawn version that it was compared with, there is nothing better to show.
     const isSame = old.analysis && old.analysis.fingerprint === now.analysis?.fingerprint;
-    return isSame ? [from, to] : [old.version, now.version];
+    return isSame && !noindexHeadersDiffer(from.noindexHeader, to.noindexHeader)
+      ? [from, to]
+      : [old.version, now.version];
   }
 
   /** The newest version up to `entry` that was neither a redirect nor gone. */
