@@ -51,6 +51,21 @@ test('probes take pages in turn, so one that only drawing tells from its kind is
   }
 });
 
+test('a page of a kind that needs drawing has a change when its script first adds to it', async () => {
+  const script = (path) =>
+    typed('text/javascript', `if (location.pathname <= '${path}') document.body.append('9 left')`);
+  const posts = paths('posts', 2);
+  const web = await renderedWorld({
+    '/': links(...posts),
+    ...pagesAt(posts, (n) => full(n, SCRIPT)),
+    '/site.js': script('/posts/0'),
+  });
+  await web.render({ perHost: 1, delayMs: 1 });
+  web.routes['/site.js'] = script('/posts/1');
+  await web.render();
+  expect(await web.history.pages.version(`${HOME}posts/1`)).toMatchObject({ change: 'changed' });
+});
+
 test('a banner that every page gains does not have them all drawn', async () => {
   const posts = paths('posts', 8);
   const web = await renderedWorld({

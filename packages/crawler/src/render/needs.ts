@@ -80,9 +80,14 @@ export class Needs {
    * Calls `draw` if a page of this kind is to be drawn, after any probe of the kind that is under way. `mayProbe` is
    * false for a page that was lately found to need no drawing.
    */
-  async ifWanted<T>(site: string, kind: Kind, mayProbe: boolean, draw: () => Promise<T>): Promise<T | undefined> {
+  async ifWanted<T>(
+    site: string,
+    kind: Kind,
+    mayProbe: boolean,
+    draw: (isProbe: boolean) => Promise<T>,
+  ): Promise<T | undefined> {
     while (kind.probe) await kind.probe;
-    if (kind.note.needed) return draw();
+    if (kind.note.needed) return draw(false);
     const spending = this.#spending.get(site) ?? { pages: 0, newKindProbes: 0, routineProbes: 0 };
     this.#spending.set(site, spending);
     spending.pages++;
@@ -93,7 +98,7 @@ export class Needs {
     if (!mayProbe || spending[budget] >= allowed) return undefined;
     spending[budget]++;
     kind.tries++;
-    const drawing = draw();
+    const drawing = draw(true);
     const end = (): void => {
       kind.probe = undefined;
       if (kind.note.needed) spending[budget]--;

@@ -92,7 +92,7 @@ export class Renderer implements Rendering {
       note?.analyser === analyserName(page.rules) &&
       this.#context.history.clock.now() - note.time < limits.probeAgainMs * 1000;
     // Its scripts have changed if its kind is new.
-    return this.#needs.ifWanted(site, kind, kind.isNew || !isFresh, () => this.#drawAndJudge(page, false));
+    return this.#needs.ifWanted(site, kind, kind.isNew || !isFresh, (isProbe) => this.#drawAndJudge(page, !isProbe));
   }
 
   async #candidate(target: Target, answer: Answer): Promise<Candidate | undefined> {

@@ -106,8 +106,8 @@ export async function repeatCrawl(
     try {
       await service.run('crawl', input, options);
       [crawled, warned] = [true, false];
-      // Rules and schedule are stored by now, and may since be changed in the dashboard.
-      if (first.seeds?.length) input = { ...first, rules: undefined, schedule: undefined };
+      // Rules, schedule and rendering are stored by now, and may since be changed in the dashboard.
+      if (first.seeds?.length) input = { ...first, rules: undefined, schedule: undefined, rendering: undefined };
     } catch (error) {
       const message = 'Another process is writing the database, so this crawl waits for it.';
       if (!crawled || !isLocked(error)) failed.abort(error);
