@@ -2,9 +2,9 @@
 
 import type { Element } from 'domhandler';
 import { isJsonPath, type Rules } from '../rules.ts';
-import { PageReader } from './page-reader.ts';
+import { fieldText } from './field-text.ts';
 import { findAll } from './selectors.ts';
-import { type PageTree, type Parts, walkHtml } from './tree.ts';
+import type { PageTree, Parts } from './tree.ts';
 
 const forHtml = (selectors: readonly string[] = []): string[] => selectors.filter((each) => !isJsonPath(each));
 
@@ -24,15 +24,6 @@ export function selectParts({ document }: PageTree, rules: Rules): SelectedParts
     return selectors.length > 0 ? new Set(found) : undefined;
   };
   return { ignored: find(forHtml(rules.ignore)), only: find(forHtml(rules.only)), unmatched };
-}
-
-function fieldText(tree: PageTree, element: Element): string {
-  const { name, attribs } = element;
-  const reader = new PageReader(walkHtml);
-  if (name === 'meta' || name === 'input') reader.text((name === 'meta' ? attribs.content : attribs.value) ?? '');
-  else tree.walk(reader, {}, element);
-  reader.end();
-  return name === 'title' ? (reader.title ?? '') : reader.lines.join(' ');
 }
 
 /** The text of each field's first match in the whole page, and the selectors that have none. */
