@@ -69,3 +69,16 @@ test('values lists one page or a whole site, and a wrong rule loses nothing', as
   ]);
   expect(run('values', 'site.test', '--csv').stdout.trim().split('\n')).toHaveLength(9);
 });
+
+test('new rules say how many changes they hid, and whether they leave no text', async () => {
+  const { run, json } = await workspace();
+  run('reindex');
+  const major = json('changes', '--kind', 'changed', '--major').length;
+  const all = run('rules', 'site.test', '--ignore', 'body').stderr;
+  expect(all).toContain(`hid 8 of 8 past changes, including ${major} major ones.`);
+  expect(all).toContain('ignore all the text of 4 of the 4 pages');
+  expect(run('rules', 'site.test', '--ignore', '').stderr).not.toContain('hid');
+  const some = run('rules', 'site.test', '--ignore', '#clock').stderr;
+  expect([some.includes('hid 4 of 8'), some.includes('all the text')]).toEqual([true, false]);
+  expect(run('rules', 'site.test', '--ignore-text', '.*').stderr).toContain('ignore all the text');
+});

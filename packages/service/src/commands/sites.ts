@@ -3,6 +3,7 @@ import type { Schedule, StoredSettings, StoredSite } from '@webtable/crawler';
 import type { Area, History, Retention, Rules } from '@webtable/history';
 import { onlySite, sitesMeant } from '@webtable/history/queries';
 import { areasOfHost, hasRules, uniteRules } from '@webtable/history/sites';
+import { watchHidden } from '../views/hidden.ts';
 import { meansWholeHost, sitesOnHost, storedHost } from '../views/hosts.ts';
 import { unmatchedNotes } from '../views/unmatched.ts';
 import { type Command, type Context, checkedHistory, NO_AGES, reporting } from './command.ts';
@@ -125,8 +126,10 @@ export const editSite: Command<SiteEdit, EditedSite> = {
         warn(
           'This site keeps only its changes, so a new version that differs just where its rules hide it is removed for good.',
         );
+      const hiddenNotes = hides && !edit.retention ? await watchHidden(history, areas) : undefined;
       emit({ type: 'saved' });
       await history.updateDerived({ ...reporting(context), ...(!edit.retention && NO_AGES) });
+      for (const message of (await hiddenNotes?.()) ?? []) warn(message);
     }
     if (!result.host) for (const message of await history.sites.overlaps(sites)) warn(message);
     for (const message of await unmatchedNotes(history, areas, result.rules)) warn(message);
