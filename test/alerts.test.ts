@@ -79,3 +79,15 @@ test('a message outlives kill -9 with the same id, and no command shows a secret
   await ok('alerts', 'remove', id);
   expect(await json('alerts', 'list')).toMatchObject([{ as: 'webhook' }]);
 });
+
+test.each([
+  [['https://hooks.site.test/T0/hunter2']],
+  [['hooks.site.test/hunter2']],
+  [['list', 'https://:hunter2@hooks.site.test/topic']],
+  [['add', 'me@site.test', '--as', 'https://hooks.site.test?key=hunter2']],
+  [['add', 'me@site.test', '--url=https://hooks.site.test/hunter2']],
+])('the usage error of alerts %j does not repeat the secret', async (words) => {
+  const { code, err } = await terminal().run('alerts', ...words);
+  expect(code).toBe(2);
+  expect(err).not.toContain('hunter2');
+});

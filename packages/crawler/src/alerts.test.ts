@@ -110,7 +110,8 @@ test('a message that is refused for what it says gives way to its counts, and bl
 });
 
 test('a full outbox gathers later changes into one message, and drops none', async () => {
-  const { web, hook, edit, info } = await watched();
+  // A number that moves at every visit soon weighs as minor.
+  const { web, hook, edit, info } = await watched({ minor: true });
   hook.status = 403;
   for (let n = 0; n < limits.outboxMessages + 3; n++) await edit(page(`We w${n} sell.`));
   expect(await info()).toMatchObject({ waiting: limits.outboxMessages, gathered: 3 });
@@ -256,4 +257,100 @@ test('a removed alert leaves nothing behind', async () => {
   expect(await history.alerts.remove(hook.target)).toMatchObject({ waiting: 1 });
   await edit(page('We sadly sell.'));
   expect(await (await history.db.table('webtable.alerts')).keys().toArray()).toEqual([]);
+});
+
+test('what waits for a wrong webhook goes to its corrected URL, however often it is corrected', async () => {
+  const [web, wrong, hook] = [await world({ '/': 'Tea costs four' }), await receiver(), await receiver()];
+  wrong.status = 404;
+  await web.crawl({}, { schedule: { webhook: wrong.target } });
+  await web.crawl({}, { schedule: { webhook: `${wrong.target}2` } });
+  web.routes['/'] = 'Tea costs nine';
+  await web.crawl({}, { schedule: { webhook: hook.target } });
+  expect(hook.words()).toEqual(['new', 'changed']);
+  expect(await web.history.alerts.due()).toEqual([]);
+});
+
+test.each([
+  ['the page', `${HOME}legal/terms`, '/legal/terms', 'page'],
+  ['its folder', `${HOME}legal/`, '/legal/', 'prefix'],
+  ['a folder of its site', `${HOME}legal/`, '/', 'prefix'],
+])('an alert under %s follows a seed that redirects to another host', async (_, under, seed, scope) => {
+  const www = 'http://www.site.test';
+  const [web, hook] = [await world({ [seed]: redirect(www + seed, 301) }), await receiver()];
+  await web.history.alerts.add({ target: hook.target, under });
+  for (const word of ['never', 'gladly']) {
+    web.routes[`${www}/`] = links('/legal/', '/news');
+    web.routes[`${www}/legal/`] = links('terms');
+    web.routes[`${www}/legal/terms`] = page(`We ${word} sell.`);
+    web.routes[`${www}/news`] = page(`Other ${word}`);
+    await web.crawl({ scope }, { seeds: [new URL(seed, HOME).href] });
+  }
+  expect(hook.messages.map(({ changes }) => changes)).toMatchObject([[{ url: `${www}/legal/terms` }]]);
+});
+
+test('an alert follows a page that moves out from under its URL, but not to the home page', async () => {
+  const routes = { '/': links('/a/1', '/a/2'), '/a/1': page('one'), '/a/2': page('two') };
+  const [web, hook] = [await world(routes), await receiver()];
+  await web.history.alerts.add({ target: hook.target, under: `${HOME}a/` });
+  await web.crawl();
+  Object.assign(web.routes, { '/a/1': redirect('/b', 301), '/b': page('one'), '/a/2': redirect('/', 301) });
+  await web.crawl();
+  Object.assign(web.routes, { '/b': page('uno'), '/': page('Welcome', routes['/']) });
+  await web.crawl();
+  expect(hook.words().slice(1)).toEqual(['uno']);
+});
+
+test('an alert says so if its page redirects to where no site is crawled', async () => {
+  const web = await world({ '/': links('/a'), '/a': redirect('http://other.test/a', 301) });
+  await web.crawl();
+  const { doubt } = await web.history.alerts.add({ target: 'me@site.test', under: `${HOME}a` });
+  expect(doubt).toContain('redirects to http://other.test/a');
+});
+
+test.each(['/', '/hub'])('the pages behind %s are no news if it failed at the first crawl', async (failing) => {
+  const routes = { '/': links('/hub'), '/hub': links('/a'), '/a': page('one'), '/b': page('two') };
+  const [web, hook] = [await world({ ...routes, [failing]: { status: 500 } }), await receiver()];
+  await web.history.alerts.add({ target: hook.target });
+  await web.crawl();
+  Object.assign(web.routes, routes);
+  await web.crawl();
+  expect(hook.attempts).toBe(0);
+  web.routes['/hub'] = links('/a', '/b');
+  await web.crawl();
+  expect(hook.messages[0].counts).toEqual({ changed: 1, new: 1 });
+});
+
+test.each([
+  ['a check for robots', '<title>Just a moment...</title><p>Checking your browser', undefined],
+  ['a page that has nothing of it', '<p>Einen Augenblick', { fields: { price: 'b' } }],
+])('conditions are not met by %s, nor again after it', async (_, challenge, rules) => {
+  const real = page('Sold out', '<b>£80</b>');
+  const alert = { field: 'price', below: 90, appears: 'sold out', vanishes: 'sold out' };
+  const { hook, edit } = await watched(alert, rules, real);
+  for (const route of [`${challenge} 1`, `${challenge} 2`, real, `${challenge} 3`, page('Buy', '<b>£80</b>')])
+    await edit(route);
+  expect(hook.messages.map(({ changes }) => changes)).toMatchObject([
+    [{ kind: 'broken', finding: expect.not.stringContaining('vanished') }],
+    [{ kind: 'broken' }],
+    [{ finding: '"sold out" has vanished.' }],
+  ]);
+});
+
+test('a phrase is still followed while only a field is lost', async () => {
+  const [stocked, alert] = [page('In stock', '<b>£80</b>'), { appears: 'in stock', vanishes: 'in stock' }];
+  const { hook, edit } = await watched(alert, { fields: { price: 'b' } }, stocked);
+  for (const route of [page('Sold out'), stocked]) await edit(route);
+  expect(hook.words()).toEqual([expect.stringContaining('"in stock" has vanished.'), '"in stock" has appeared.']);
+});
+
+test('a replaced image is told to an alert for minor changes under a page that shows it, and to no other', async () => {
+  const routes = { '/': links('/a'), '/a': page('Kettle', '<img src="/i.png">'), '/i.png': typed('image/png', 'one') };
+  const [web, hook, other] = [await world(routes), await receiver(), await receiver()];
+  await web.history.alerts.add({ target: hook.target, minor: true, under: `${HOME}a` });
+  await web.history.alerts.add({ target: other.target, minor: true, under: `${HOME}b` });
+  await web.crawl();
+  web.routes['/i.png'] = typed('image/png', 'two');
+  await web.crawl();
+  expect(hook.messages).toMatchObject([{ changes: [{ url: `${HOME}a`, weight: 'minor' }] }]);
+  expect(other.attempts).toBe(0);
 });

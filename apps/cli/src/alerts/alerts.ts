@@ -62,10 +62,18 @@ async function remove(alert: string, { db, json }: CommonOptions): Promise<void>
   await emit(json, asJson(removed), `Removed alert ${removed.id} to ${nameOf(removed)}${unsent}.`);
 }
 
+/** A usage error repeats what was typed. Of a URL in it, only the host is left, since the rest is a target's secret. */
+function withoutSecrets(message: string): string {
+  return message.replace(/([a-z]+:\/\/)?(?:[^\s/'=]*@)?([^\s/'=@?]+)[/?]\S*?(?=['.,]*(?:\s|$))/gi, '$1$2/…');
+}
+
 export function addAlertCommands(program: Command): void {
   const alerts = program
     .command('alerts')
-    .description('be told of changes by mail, Slack, Discord, Teams, ntfy or JSON');
+    .description('be told of changes by mail, Slack, Discord, Teams, ntfy or JSON')
+    .addHelpText('after', '\nExample:\n  webtable alerts add mailto:me@example.org --under example.org/legal/');
+  const { outputError } = alerts.configureOutput();
+  alerts.configureOutput({ outputError: (message, write) => outputError?.(withoutSecrets(message), write) });
   addCommand(
     alerts,
     'add <target>',

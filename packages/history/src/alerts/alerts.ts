@@ -10,7 +10,10 @@ import { Delivery, type DeliveryOptions, untilMs } from './delivery.ts';
 import { doubtAbout } from './doubts.ts';
 import { type Gathering, gather } from './gather.ts';
 import { limits } from './limits.ts';
-import { noteWatchers } from './notes.ts';
+import { moveToNewWebhooks } from './moved-webhooks.ts';
+import { type Lookups, noteWatchers } from './notes.ts';
+import { OldPages } from './old-pages.ts';
+import { Redirects } from './redirects.ts';
 import type { Transport } from './targets/transport.ts';
 import { AlertIndex, listWatchers, type Watcher } from './watchers.ts';
 
@@ -58,6 +61,7 @@ export class Alerts {
   readonly #clock: Clock;
   readonly #index: AlertIndex;
   readonly #delivery: Delivery;
+  #lookups: (Lookups & { readonly untilMs: number }) | undefined;
 
   /** @internal */
   constructor(store: Store, clock: Clock) {
@@ -138,21 +142,27 @@ export class Alerts {
    */
   async send(options: SendOptions = {}): Promise<void> {
     const { table } = this.#store.tables.alerts;
-    const rows = await table.keys({ families: ['note', 'draft', 'outbox'] }).toArray();
+    this.#lookups = undefined;
+    const busyRows = (): Promise<string[]> => table.keys({ families: ['note', 'draft', 'outbox'] }).toArray();
+    let rows = await busyRows();
     if (rows.length === 0) return;
     const [watchers, underWay] = [await listWatchers(this.#store), await options.underWay?.()];
+    const ids = new Set(rows.map((row) => splitNoteRow(row).id).filter((id) => options.ids?.includes(id) ?? true));
+    const former = [...ids].filter((id) => !watchers.some((watcher) => watcher.id === id));
+    for (const id of former) {
+      for (const heir of await moveToNewWebhooks(this.#store, id, watchers)) ids.add(heir.id);
+      await this.#discard(id, options);
+    }
+    if (former.length > 0) rows = await busyRows();
     const noteRows = new Map<string, string[]>();
     for (const row of rows) {
       const { id, crawl } = splitNoteRow(row);
-      noteRows.set(id, [...(noteRows.get(id) ?? []), ...(crawl === undefined || underWay?.has(crawl) ? [] : [row])]);
+      if (crawl !== undefined && !underWay?.has(crawl)) noteRows.set(id, [...(noteRows.get(id) ?? []), row]);
     }
-    const ids = [...noteRows.keys()].filter((id) => options.ids?.includes(id) ?? true);
     const targets = new Map<string, Watcher>();
-    for (const id of ids) {
-      const watcher = watchers.find((each) => each.id === id);
-      if (!watcher) await this.#discard(id, options);
-      else await gather(this.#store, watcher, noteRows.get(id) ?? [], { ...options, now: this.#clock.now() });
-      if (watcher) targets.set(watcher.targetKey, watcher);
+    for (const watcher of watchers.filter(({ id }) => ids.has(id))) {
+      await gather(this.#store, watcher, noteRows.get(watcher.id) ?? [], { ...options, now: this.#clock.now() });
+      targets.set(watcher.targetKey, watcher);
     }
     const deliver = async ([targetKey, watcher]: [string, Watcher]): Promise<void> => {
       const sharing = watchers.filter((each) => each.targetKey === targetKey);
@@ -177,8 +187,10 @@ export class Alerts {
       if (!isFull) add({ id, work: 'draft', dueAt: (await table.value(id, 'state', ''))?.dueAt ?? 0 });
     }
     const watchers = waiting.length > 0 ? await listWatchers(this.#store) : [];
-    for (const { id, targetKey } of watchers.filter((watcher) => waiting.includes(watcher.id))) {
-      const { retryAt = 0 } = (await this.#delivery.statusOf(targetKey)).failure ?? {};
+    for (const id of waiting) {
+      // It has no watcher if its site's webhook has been changed.
+      const watcher = watchers.find((each) => each.id === id);
+      const { retryAt = 0 } = (watcher && (await this.#delivery.statusOf(watcher.targetKey)).failure) ?? {};
       add({ id, work: 'outbox', dueAt: untilMs(retryAt, this.#clock.now()) > 0 ? retryAt : 0 });
     }
     return [...due.values()];
@@ -186,7 +198,15 @@ export class Alerts {
 
   /** @internal The notes to store with a capture. */
   notesFor(crawl: string, novelty: Novelty): Promise<Mutation[]> {
-    return noteWatchers(this.#store, this.#index, crawl, novelty);
+    if (!this.#lookups || performance.now() > this.#lookups.untilMs) {
+      const [redirects, untilMs] = [new Redirects(this.#store), performance.now() + limits.surveyMs];
+      this.#lookups = { index: this.#index, redirects, oldPages: new OldPages(this.#store, redirects), untilMs };
+    }
+    return noteWatchers(this.#store, this.#lookups, crawl, novelty).catch((error: unknown) => {
+      // A read that failed must not be kept.
+      this.#lookups = undefined;
+      throw error;
+    });
   }
 
   async #sharing({ targetKey }: Watcher): Promise<Watcher[]> {
@@ -198,8 +218,7 @@ export class Alerts {
     const { table } = this.#store.tables.alerts;
     const { length } = await table.columns(id, 'outbox').toArray();
     await table.deleteRows({ prefix: id });
-    if (length > 0)
-      onWarning?.(`A webhook has been changed or removed, so its unsent messages (${length}) are dropped.`);
+    if (length > 0) onWarning?.(`A webhook has been removed, so its unsent messages (${length}) are dropped.`);
   }
 
   async #resolve(typed: string): Promise<Watcher> {
@@ -225,7 +244,7 @@ export class Alerts {
     const others = seeds.length > 1 ? ` and ${seeds.length - 1} more` : '';
     const description = alert ? describeAlert(alert) : `all changes of ${seeds[0]}${others}`;
     const status = await this.#delivery.statusOf(targetKey);
-    const doubt = alert && sites && (await doubtAbout(this.#store.sites, sites, alert));
+    const doubt = alert && sites && (await doubtAbout(this.#store, sites, alert));
     const target = shownTarget(watcher);
     return { id, ...(alert ?? { seeds }), as, target, description, waiting, gathered, ...status, doubt };
   }

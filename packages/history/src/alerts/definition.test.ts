@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { defineAlert } from './definition.ts';
+import { defineAlert, readBound } from './definition.ts';
 
 test.each([
   ['https://hooks.slack.com/services/T/B/secret', 'slack', 'https://hooks.slack.com'],
@@ -42,4 +42,11 @@ test.each([
 test("a dashboard's token is kept out of links", () => {
   const { alert } = defineAlert({ target: 'a@example.org', dashboard: 'https://u:p@watch.test/app?token=secret' });
   expect(alert.dashboard).toBe('https://watch.test/app/');
+});
+
+test('a bound that can be read in two ways is refused, with a way to write each', () => {
+  for (const typed of ['1,200', '1.200', '€1.200']) expect(() => readBound(typed)).toThrow('Write 1200 or 1.2.');
+  expect(() => readBound('-1.459')).toThrow('Write -1459 or -1.4590.');
+  const clear = ['1.4590', '0.125', '1,200.50', '19,99', '1,200,000'];
+  expect(clear.map(readBound)).toEqual([1.459, 0.125, 1200.5, 19.99, 1_200_000]);
 });

@@ -1,11 +1,12 @@
 // Sends what is in the outbox. A target gets its messages one at a time, from the oldest, and no target waits for another.
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { WebtableError } from '@webtable/engine';
+import { type Batch, WebtableError } from '@webtable/engine';
 import { hasOtherWriters } from '../cluster.ts';
 import type { Clock } from '../queries/clock.ts';
 import type { Store } from '../record/store.ts';
 import { type DeliveryFailure, type Message, SETTINGS_ROW, type TargetStatus } from '../schema/alerts.ts';
+import { recipientsOf } from './definition.ts';
 import { gather, sizeOf } from './gather.ts';
 import { limits } from './limits.ts';
 import type { Refusal, Transport } from './targets/transport.ts';
@@ -21,6 +22,14 @@ interface Queued {
   readonly time: number;
 }
 
+/** One pass through a target's messages. A recipient whom a mail server puts off holds up only their own later mail. */
+interface Pass {
+  readonly deferred: Set<string>;
+  /** Why they were put off, and the time of the last message that is left for them. */
+  why?: string;
+  after?: number;
+}
+
 function failureAfter({ failure }: TargetStatus, refusal: Refusal, now: number): DeliveryFailure {
   const { why: message, cause, retryAfterMs } = refusal;
   const attempts = (failure?.attempts ?? 0) + 1;
@@ -32,7 +41,7 @@ function failureAfter({ failure }: TargetStatus, refusal: Refusal, now: number):
     settings: growing,
     target: most,
     message: most,
-    recipient: 0,
+    recipient: refusal.recipients?.deferred.length ? growing : 0,
   }[cause];
   const waitMs = retryAfterMs === undefined ? backOffMs : Math.min(Math.max(retryAfterMs, first), limits.retryAfterMs);
   const retryAt = now + waitMs * 1000;
@@ -103,18 +112,20 @@ export class Delivery {
     const { gapMsOf } = await import('./targets/index.ts');
     // How long to wait before the next try, if the last one failed and is worth another.
     let retryMs: number | undefined;
+    const pass: Pass = { deferred: new Set() };
     for (let failures = 0; ; ) {
-      const next = await this.#oldest(this.#busy.get(targetKey) ?? []);
-      if (!next) return undefined;
+      const next = await this.#oldest(this.#busy.get(targetKey) ?? [], pass.after);
+      if (!next) return pass.why ? { why: pass.why } : undefined;
       const [{ sentAt, failure }, now] = [await this.statusOf(targetKey), this.#clock.now()];
-      if (failures === 0 && options.backOff && untilMs(failure?.retryAt, now) > 0) return { why: failure?.message };
+      if (failures === 0 && !pass.why && options.backOff && untilMs(failure?.retryAt, now) > 0)
+        return { why: failure?.message };
       const gapMs = Math.min(gapMsOf(next.watcher), untilMs((sentAt ?? 0) + gapMsOf(next.watcher) * 1000, now));
       const waitMs = Math.max(gapMs, retryMs ?? 0, untilMs(failure?.allowedAt, now));
       if (performance.now() + waitMs > deadlineMs)
         return { why: failure?.message ?? 'It takes only so many at a time.' };
       await sleep(Math.ceil(waitMs), undefined, { signal: options.signal });
       if (!(await this.#claim(targetKey))) return {};
-      const refusal = await this.#attempt(next, options);
+      const refusal = await this.#attempt(next, pass, options);
       retryMs = undefined;
       if (!refusal) continue;
       // Only a target that was working when this call began is worth waiting for.
@@ -124,16 +135,18 @@ export class Delivery {
     }
   }
 
-  async #oldest(watchers: readonly Watcher[]): Promise<Queued | undefined> {
+  async #oldest(watchers: readonly Watcher[], after = 0): Promise<Queued | undefined> {
     let oldest: Queued | undefined;
     for (const watcher of watchers) {
-      const [first] = await this.#store.tables.alerts.table.columns(watcher.id, 'outbox', { limit: 1 }).toArray();
+      const [first] = await this.#store.tables.alerts.table
+        .columns(watcher.id, 'outbox', { from: after + 1, limit: 1 })
+        .toArray();
       if (first && first.qualifier < (oldest?.time ?? Infinity)) oldest = { watcher, time: first.qualifier };
     }
     return oldest;
   }
 
-  async #attempt({ watcher, time }: Queued, transport: Transport): Promise<Refusal | undefined> {
+  async #attempt({ watcher, time }: Queued, pass: Pass, transport: Transport): Promise<Refusal | undefined> {
     const { sendMessage } = await import('./targets/index.ts');
     const { db, alerts } = this.#store.tables;
     const [{ table }, { id, targetKey }] = [alerts, watcher];
@@ -141,26 +154,57 @@ export class Delivery {
       .batch()
       .delete(table, id, { family: 'outbox', qualifier: time })
       .delete(table, id, { family: 'message', qualifier: time });
-    const message = await table.value(id, 'message', time);
+    const stored = await table.value(id, 'message', time);
     // Another process has sent it meanwhile, or its alert has been removed.
-    if (!message) return void (await batch.commit());
+    if (!stored) return void (await batch.commit());
+    const all = watcher.as === 'mail' ? recipientsOf(watcher.address) : [];
+    const { to: waiting = all, refusals = [] } = stored.unsent ?? {};
+    const to = waiting.filter((each) => !pass.deferred.has(each));
+    if (to.length === 0 && waiting.length > 0) {
+      pass.after = time;
+      return undefined;
+    }
+    const isForSome = to.length < all.length;
+    const message = isForSome ? { ...stored, unsent: { to, refusals } } : stored;
     let refusal = await sendMessage(watcher, message, transport);
     // One message that is refused for what it says must not block the rest. Its counts go in its place.
     if (refusal?.cause === 'message' && (await this.#claim(targetKey))) {
       const counts: Message = { ...message, items: [], omitted: sizeOf(message), purpose: 'refused' };
       refusal = await sendMessage(watcher, counts, transport);
     }
-    const status = this.#statusAfter(await this.statusOf(targetKey), refusal);
-    if (refusal?.cause === 'recipient') refusal = undefined;
-    await (refusal ? db.batch() : batch).put(table, SETTINGS_ROW, { status: [[targetKey, status]] }).commit();
+    const old = await this.statusOf(targetKey);
+    const save = (into: Batch, status: TargetStatus): Promise<unknown> =>
+      into.put(table, SETTINGS_ROW, { status: [[targetKey, status]] }).commit();
+    // If every recipient is refused, the fault is more likely with the server's settings, so the whole message waits.
+    if (refusal && refusal.cause !== 'recipient' && !(isForSome && refusal.recipients)) {
+      await save(db.batch(), this.#statusAfter(old, refusal));
+      return refusal;
+    }
+    for (const each of refusal?.recipients?.deferred ?? []) pass.deferred.add(each);
+    const unsent = {
+      to: waiting.filter((each) => pass.deferred.has(each)),
+      refusals: [...refusals, ...(refusal?.recipients?.refusals ?? [])],
+    };
+    const why = [...new Set([pass.why, ...refusals, refusal?.why])].filter(Boolean).join(' ');
+    const recipients = { deferred: [...pass.deferred], refusals };
+    const now = this.#clock.now();
+    const sentAt = !refusal || refusal.cause === 'recipient' ? now : old.sentAt;
+    const failure = why ? failureAfter(old, { why, cause: 'recipient', recipients }, now) : undefined;
+    if (unsent.to.length > 0) {
+      await save(db.batch().put(table, id, { message: [[time, { ...stored, unsent }]] }), { sentAt, failure });
+      [pass.why, pass.after] = [pass.why ?? why, time];
+      return undefined;
+    }
+    await save(batch, { sentAt, failure });
     // A draft may have been waiting for room.
-    if (!refusal) await gather(this.#store, watcher, [], { now: this.#clock.now() });
-    return refusal;
+    await gather(this.#store, watcher, [], { now });
+    return undefined;
   }
 
   #statusAfter(status: TargetStatus, refusal: Refusal | undefined): TargetStatus {
     const now = this.#clock.now();
-    return refusal ? { ...status, failure: failureAfter(status, refusal, now) } : { sentAt: now };
+    if (!refusal) return { sentAt: now };
+    return { sentAt: refusal.cause === 'recipient' ? now : status.sentAt, failure: failureAfter(status, refusal, now) };
   }
 
   /** Takes or renews the lease on a target. A directory has one writer and needs none, so a crash leaves none behind. */

@@ -8,6 +8,7 @@ import type { Store } from '../record/store.ts';
 import type { DraftState, Item, Message } from '../schema/alerts.ts';
 import { addDetail, type Weighing, weigh } from './items.ts';
 import { limits } from './limits.ts';
+import { Redirects } from './redirects.ts';
 import type { Watcher } from './watchers.ts';
 
 const DAY = 24 * 3600e6;
@@ -63,12 +64,17 @@ async function withItems(
 }
 
 /** A batch that commits only if no other has changed the draft since `state` was read. */
-function batchAfter({ tables }: Store, id: string, state: DraftState | undefined, next: Partial<DraftState>): Batch {
+function batchAfter(
+  { tables }: Store,
+  { id, seeds }: Watcher,
+  state: DraftState | undefined,
+  next: Partial<DraftState>,
+): Batch {
   const { table } = tables.alerts;
   return tables.db
     .batch()
     .expect(table, id, 'state', '', state)
-    .put(table, id, { state: { '': { ...next, revision: randomUUID() } } });
+    .put(table, id, { state: { '': { ...next, seeds, revision: randomUUID() } } });
 }
 
 /** Handles some of the notes in a row, and resolves to whether there may be more. */
@@ -78,7 +84,8 @@ async function gatherSome(store: Store, watcher: Watcher, row: string, options: 
   const state = await table.value(id, 'state', '');
   const notes = await table.columns(row, 'note', { limit: limits.notesPerBatch }).toArray();
   const added: Weighing[] = [];
-  const weighed = readAhead(db, notes, ({ qualifier, value }) => weigh(store, watcher, qualifier, value));
+  const redirects = new Redirects(store);
+  const weighed = readAhead(db, notes, ({ qualifier, value }) => weigh(store, watcher, qualifier, value, redirects));
   for await (const [, weighings] of weighed) {
     options.signal?.throwIfAborted();
     for (const each of weighings) added.push(each);
@@ -93,21 +100,21 @@ async function gatherSome(store: Store, watcher: Watcher, row: string, options: 
     draft = await withItems(store, watcher, { ...old, since }, added, options.signal);
     next = { changes: sizeOf(draft), dueAt: state?.dueAt ?? (alert?.digest ? nextTimeOfDay(alert.digest, first) : 0) };
   }
-  const batch = batchAfter(store, id, state, next);
+  const batch = batchAfter(store, watcher, state, next);
   if (draft) batch.put(table, id, { draft: { '': draft } });
   for (const { qualifier } of notes) batch.delete(table, row, { family: 'note', qualifier });
   await batch.commit();
   return notes.length === limits.notesPerBatch;
 }
 
-async function queueIfDue(store: Store, { id }: Watcher, now: number): Promise<boolean> {
+async function queueIfDue(store: Store, watcher: Watcher, now: number): Promise<boolean> {
   const { db, alerts } = store.tables;
-  const { table } = alerts;
+  const [{ table }, { id }] = [alerts, watcher];
   const state = await table.value(id, 'state', '');
   if (state?.dueAt === undefined || state.dueAt > now) return false;
   const [draft, waiting] = [await table.value(id, 'draft', ''), await table.columns(id, 'outbox').toArray()];
   if (waiting.length >= limits.outboxMessages) return false;
-  const batch = batchAfter(store, id, state, {}).delete(table, id, { family: 'draft' });
+  const batch = batchAfter(store, watcher, state, {}).delete(table, id, { family: 'draft' });
   // The order holds even if the clock has been set back.
   const time = Math.max(db.timestamp(), (waiting.at(-1)?.qualifier ?? 0) + 1);
   if (draft) batch.put(table, id, { outbox: [[time, sizeOf(draft)]], message: [[time, draft]] });
@@ -116,7 +123,7 @@ async function queueIfDue(store: Store, { id }: Watcher, now: number): Promise<b
 }
 
 /** Runs a step until it says that there is no more to do, and again whenever another process has come first. */
-async function repeat(step: () => Promise<boolean>): Promise<void> {
+export async function repeat(step: () => Promise<boolean>): Promise<void> {
   for (let more = true; more; ) {
     more = await step().catch((error: unknown) => {
       if (error instanceof WebtableError && error.code === 'CONFLICT') return true;

@@ -17,7 +17,8 @@ import { areasOf, inAreas } from '../schema/site.ts';
 import { ALL_HOSTS } from '../schema/tables.ts';
 import { clip, clipPassage } from './clip.ts';
 import { limits } from './limits.ts';
-import { lastContent } from './notes.ts';
+import { lastContent } from './readings.ts';
+import type { Redirects } from './redirects.ts';
 import type { Watcher } from './watchers.ts';
 
 export interface Weighing {
@@ -74,14 +75,27 @@ async function weighChange(
 }
 
 /** What a watcher is to hear of a note. That of an asset stands for the changes of the pages that show it. */
-export async function weigh(store: Store, watcher: Watcher, column: ChangeKey, note: Note): Promise<Weighing[]> {
+export async function weigh(
+  store: Store,
+  watcher: Watcher,
+  column: ChangeKey,
+  note: Note,
+  redirects: Redirects,
+): Promise<Weighing[]> {
   const [time, , cause] = column;
   if (cause !== 'asset') return [(await weighChange(store, watcher, column, note)) ?? []].flat();
   const areas = areasOf(watcher.alert?.under);
   const changes = await store.tables.changes.columns(ALL_HOSTS, 'change', { group: [time] }).toArray();
-  return changes
-    .filter(({ qualifier: [, key, made] }) => made === 'image' && inAreas(areas, key))
-    .map(({ qualifier: [, key], value }) => ({ item: { url: urlOf(key), time, ...value, ...weightOf(value) } }));
+  const weighings: Weighing[] = [];
+  for (const { qualifier, value } of changes) {
+    const [, key, made] = qualifier;
+    if (
+      made === 'image' &&
+      (inAreas(areas, key) || (await redirects.namesOf(key)).some((name) => inAreas(areas, name)))
+    )
+      weighings.push({ item: { url: urlOf(key), time, ...value, ...weightOf(value) } });
+  }
+  return weighings;
 }
 
 function wordsOf({ part, passages, more, edits, lost }: Difference, { weight }: Item): Partial<Item> {

@@ -9,6 +9,20 @@ export const limits = Object.freeze({
   recipients: 50,
   /** How long the alerts are cached before looking for edits by another process. */
   trustedMs: 1000,
+  /** How long what has been read of a site's redirects and links is kept, unless a crawl ends first. */
+  surveyMs: 10 * MINUTE_MS,
+  /** How many redirects in a row an alert follows, and about how many URLs it may know a page by. */
+  redirectHops: 8,
+  pageNames: 1000,
+  /** To tell whether a page is old, so many links to each of so many pages are followed back. */
+  tracedLinks: 10,
+  tracedPages: 30,
+  /** A page that failed more visits than this is news when it first answers. */
+  missedVisits: 2,
+  /** How far back to look for a reading from before a watch broke. */
+  brokenVersions: 50,
+  /** A check for robots has less text than this. */
+  challengeChars: 600,
 
   notesPerBatch: 1000,
   /** The pages that an alert's message lists. It counts the rest. */

@@ -1,82 +1,77 @@
 // Who is to hear of a capture. Conditions are tested here, while both versions are sure to be stored, and both are read
 // under the same rules. So neither retention, new rules nor an upgrade can lose an alert or make one.
-import { analyserName, type Rules } from '@webtable/content';
-import { isSuccess } from '@webtable/content/http';
-import { unlessLost } from '../record/bodies.ts';
+import { pageKey } from '@webtable/engine/web';
 import type { Mutation } from '../record/page-write.ts';
 import type { Novelty } from '../record/record.ts';
-import { analyseVersion } from '../record/sources.ts';
 import type { Store } from '../record/store.ts';
 import { type Alert, type Note, noteRow } from '../schema/alerts.ts';
-import { isAsset, type Version, withTime } from '../schema/model.ts';
+import { isAsset } from '../schema/model.ts';
 import { rangesUnder, type Site } from '../schema/site.ts';
 import { isNarrowed } from './definition.ts';
-import { breakage, concerns, conditionsMet, NOTHING_READ, type Reading } from './findings.ts';
+import { breakage, concerns, conditionsMet } from './findings.ts';
+import { isFirstCrawl, type OldPages } from './old-pages.ts';
+import { lastContent, readingsOf } from './readings.ts';
+import type { Redirects } from './redirects.ts';
 import { type AlertIndex, type WatchedSettings, webhookId } from './watchers.ts';
 
 type Notes = readonly (readonly [cause: string, note: Note])[];
+type Sites = readonly Site<WatchedSettings | undefined>[];
 
-/** A page's last version before a time that was neither a redirect nor gone. */
-export async function lastContent({ tables }: Store, key: string, time: number): Promise<Version | undefined> {
-  for await (const cell of tables.pages.versions(key, 'version', '', { at: time - 1 }))
-    if (isSuccess(cell.value.status)) return withTime(cell);
-  return undefined;
+/** What is kept from one capture of a crawl to the next. */
+export interface Lookups {
+  readonly index: AlertIndex;
+  readonly redirects: Redirects;
+  readonly oldPages: OldPages;
 }
 
-function readingOf({ recorded: { version, text }, fields }: Novelty): Reading | undefined {
-  if (!version || !text || !isSuccess(version.status)) return undefined;
-  const { unmatched, language } = version;
-  return { lines: text.length > 0 ? [new TextDecoder().decode(text)] : [], fields, unmatched, language };
-}
-
-/** Whether it is worth reading the earlier version to find out. */
-function mayBeBroken(old: Version, now: Reading, rules: Rules): boolean {
-  const known = old.analyser === analyserName(rules) ? old.unmatched : undefined;
-  return now.lines.length === 0 || Boolean(now.unmatched?.some((selector) => !known?.includes(selector)));
-}
-
-/** The page before and after a capture. The earlier is left out if it is lost, or if nothing needs it. */
-async function readingsOf(store: Store, novelty: Novelty, alerts: readonly Alert[]): Promise<(Reading | undefined)[]> {
-  const { key, recorded, rules, sides } = novelty;
-  if (sides) return (await sides()).map(({ analysis }) => analysis);
-  const [old, now] = [await lastContent(store, key, recorded.time), readingOf(novelty)];
-  const needsBefore = old && (alerts.some(isNarrowed) || (now && mayBeBroken(old, now, rules)));
-  return [needsBefore ? await unlessLost(analyseVersion(store, key, old)) : undefined, now];
-}
+const outagesOf = ({ changes }: Novelty): Notes => changes.filter(([cause]) => cause === 'outage');
 
 async function notesByAlert(
   store: Store,
+  { redirects }: Lookups,
   novelty: Novelty,
   alerts: readonly Alert[],
-  sites: readonly Site<WatchedSettings | undefined>[],
+  sites: Sites,
 ): Promise<(readonly [id: string, Notes])[]> {
   const { key, recorded, rules, changes } = novelty;
-  if (alerts.length === 0) return [];
-  const change = changes.find(([cause]) => cause === 'version')?.[1];
-  const outages = changes.filter(([cause]) => cause === 'outage');
-  // A site's first crawl finds what there is to watch, and none of it is news.
-  const isBaseline = change?.kind === 'new' && sites.every(({ settings }) => settings?.crawledAt === undefined);
-  if (isBaseline || !recorded.text) return alerts.map(({ id }) => [id, outages]);
+  const [change, outages] = [changes.find(([cause]) => cause === 'version')?.[1], outagesOf(novelty)];
+  if (alerts.length === 0 || !recorded.text) return alerts.map(({ id }) => [id, outages]);
 
   // If the earlier body is lost, a condition that holds now counts as newly met.
-  const [before, now] = await readingsOf(store, novelty, alerts);
+  const { now, earlier } = await readingsOf(store, novelty, alerts);
+  const [before] = earlier;
   const broken = before && now && breakage(before, now, rules);
+  const comesOrGoes = change && change.kind !== 'new' && change.kind !== 'changed';
+  const names = comesOrGoes && alerts.some(isNarrowed) ? await redirects.namesOf(key) : [];
   const versionNote = (alert: Alert): Note | undefined => {
-    const met = now && conditionsMet(alert, before ?? NOTHING_READ, now);
+    const met = now && isNarrowed(alert) && conditionsMet(alert, earlier, now, rules);
     if (broken) return { kind: 'broken', finding: met ? `${broken} ${met}` : broken };
     if (met) return { kind: 'changed', ...change, finding: met };
     if (!isNarrowed(alert)) return change;
-    if (!change || change.kind === 'new' || change.kind === 'changed') return undefined;
+    if (!comesOrGoes) return undefined;
     // The page has gone, moved or come back, which matters if it is one that the condition was meant for.
     const isNamed =
-      sites.some(({ seed }) => seed === recorded.url) ||
-      (alert.under !== undefined && rangesUnder(alert.under).some(({ prefix }) => prefix === key));
+      sites.some(({ seed }) => names.includes(pageKey(seed))) ||
+      (alert.under !== undefined && rangesUnder(alert.under).some(({ prefix }) => names.includes(prefix)));
     return isNamed || (before && concerns(alert, before)) ? change : undefined;
   };
   return alerts.map((alert) => {
     const note = versionNote(alert);
     return [alert.id, note ? [['version', note], ...outages] : outages];
   });
+}
+
+/** Who is not to hear of a page that is stored for the first time. A webhook hears of all that a first crawl finds. */
+async function sparedOfNewPage(
+  store: Store,
+  { oldPages }: Lookups,
+  key: string,
+  sites: Sites,
+): Promise<'all' | 'alerts' | undefined> {
+  const areFirst = await Promise.all(sites.map((site) => isFirstCrawl(store, site)));
+  if (areFirst.every(Boolean)) return 'alerts';
+  const why = await oldPages.whyMissed(key);
+  return why && (why === 'unread' ? 'all' : 'alerts');
 }
 
 /** An image may lie anywhere, and which pages show it is known only after `updateDerived`. */
@@ -93,18 +88,27 @@ async function notesOfAsset(
 /** The notes to store in the same batch as a capture of a crawl. */
 export async function noteWatchers(
   store: Store,
-  index: AlertIndex,
+  lookups: Lookups,
   crawl: string,
   novelty: Novelty,
 ): Promise<Mutation[]> {
-  const { key, recorded, changes } = novelty;
+  const [{ key, recorded, changes }, { index, redirects }] = [novelty, lookups];
   const sites = await store.sites.covering<WatchedSettings | undefined>(key);
   const webhooks = new Set(sites.flatMap(({ settings }) => settings?.webhook ?? []));
-  const watchers = [
-    ...Array.from(webhooks, (url): readonly [string, Notes] => [webhookId(url), changes]),
-    ...(recorded.version && isAsset(recorded.version)
-      ? await notesOfAsset(store, index, novelty)
-      : await notesByAlert(store, novelty, await index.find(key), sites)),
+  if (webhooks.size === 0 && (await index.all()).length === 0) return [];
+  const { version } = recorded;
+  if (version?.location) redirects.add(key, version.location, sites);
+  const isOfAsset = version && isAsset(version);
+  const alerts = isOfAsset ? [] : await index.find(key, redirects);
+  const isNew = webhooks.size + alerts.length > 0 && changes.some(([, { kind }]) => kind === 'new');
+  const spared = isNew ? await sparedOfNewPage(store, lookups, key, sites) : undefined;
+  const outages = outagesOf(novelty);
+  const watchers: (readonly [string, Notes])[] = [
+    ...Array.from(webhooks, (url) => [webhookId(url), spared === 'all' ? outages : changes] as const),
+    ...(isOfAsset ? await notesOfAsset(store, index, novelty) : []),
+    ...(spared
+      ? alerts.map(({ id }) => [id, outages] as const)
+      : await notesByAlert(store, lookups, novelty, alerts, sites)),
   ];
   return watchers.flatMap(([id, notes]) =>
     notes.map(

@@ -4,6 +4,7 @@ import { type Alert, SETTINGS_ROW, type TargetKind } from '../schema/alerts.ts';
 import { type Area, areasOf, inAreas } from '../schema/site.ts';
 import { digestOf } from './definition.ts';
 import { limits } from './limits.ts';
+import type { Redirects } from './redirects.ts';
 
 /** What is read of the settings that the crawler stores with a site. */
 export interface WatchedSettings {
@@ -64,8 +65,11 @@ export class AlertIndex {
     return (await this.#placed()).map(({ alert }) => alert);
   }
 
-  async find(key: string): Promise<Alert[]> {
-    return (await this.#placed()).filter(({ areas }) => inAreas(areas, key)).map(({ alert }) => alert);
+  /** Those for the page, or for a URL that redirects to it. */
+  async find(key: string, redirects: Redirects): Promise<Alert[]> {
+    const placed = await this.#placed();
+    const names = placed.every(({ areas }) => inAreas(areas, key)) ? [key] : await redirects.namesOf(key);
+    return placed.filter(({ areas }) => names.some((name) => inAreas(areas, name))).map(({ alert }) => alert);
   }
 
   /** Call it after an alert is added or removed. */

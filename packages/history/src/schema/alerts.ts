@@ -70,6 +70,8 @@ export interface Message {
   readonly omitted: number;
   /** Why it lists nothing: it is a test, or it stands in for a message that was refused. */
   readonly purpose?: 'test' | 'refused';
+  /** For mail that some recipients have: those who still wait, and a sentence for each who was refused for good. */
+  readonly unsent?: { readonly to: readonly string[]; readonly refusals: readonly string[] };
 }
 
 /** Every write to a draft expects this cell and replaces it, so that no two processes handle one note. */
@@ -78,6 +80,8 @@ export interface DraftState {
   /** If there is a draft: how many changes it has, and when it goes to the outbox. */
   readonly changes?: number;
   readonly dueAt?: number;
+  /** A webhook's sites, so that its messages can follow them to another URL. */
+  readonly seeds?: readonly string[];
 }
 
 export interface DeliveryFailure {

@@ -2,6 +2,7 @@
 import { Socket } from 'node:net';
 import { unescape as unescapeText } from 'node:querystring';
 import { rootCertificates } from 'node:tls';
+import { domainToASCII } from 'node:url';
 import { createTransport } from 'nodemailer';
 import { clip } from '../clip.ts';
 import { recipientsOf } from '../definition.ts';
@@ -46,12 +47,42 @@ interface MailError extends Error {
   readonly code?: string;
   readonly command?: string;
   readonly responseCode?: number;
+  readonly response?: string;
+  readonly recipient?: string;
+  readonly rejectedErrors?: readonly MailError[];
 }
 
-function refusalOf({ message, code, command, responseCode = 0 }: MailError, server: URL): Refusal {
-  // A server may repeat what it was sent.
-  const said = server.password ? message.replaceAll(unescapeText(server.password), '…') : message;
-  const why = `The mail server ${server.host} did not take it: ${clip(said.replace(/\s+/g, ' ').replace(/\.$/, ''))}.`;
+/** A server may repeat what it was sent. */
+function quoted(said: string, { password }: URL): string {
+  return clip((password ? said.replaceAll(unescapeText(password), '…') : said).replace(/\s+/g, ' ').replace(/\.$/, ''));
+}
+
+/** Nodemailer sends an address, and reports it, in a spelling of its own. */
+function comparable(address: string): string {
+  const [user = '', domain = ''] = address.toLowerCase().split('@');
+  return `${user.replaceAll('"', '')}@${domainToASCII(domain)}`;
+}
+
+function refusalOfRecipients(errors: readonly MailError[], all: readonly string[], server: URL): Refusal {
+  const isFinal = ({ responseCode = 0 }: MailError): boolean => responseCode >= 500;
+  const sentence = (error: MailError): string => {
+    const what = isFinal(error) ? `refused ${error.recipient}` : `asked to try ${error.recipient} again later`;
+    return `The mail server ${server.host} ${what}: ${quoted(error.response ?? error.message, server)}.`;
+  };
+  const later = errors.filter((error) => !isFinal(error)).map(({ recipient = '' }) => comparable(recipient));
+  const deferred = all.filter((each) => later.includes(comparable(each)));
+  const recipients = { deferred, refusals: errors.filter(isFinal).map(sentence) };
+  return { why: errors.map(sentence).join(' '), cause: 'recipient', recipients };
+}
+
+function refusalOf(
+  { message, code, command, responseCode = 0, rejectedErrors }: MailError,
+  all: readonly string[],
+  server: URL,
+): Refusal {
+  if (rejectedErrors)
+    return { ...refusalOfRecipients(rejectedErrors, all, server), cause: responseCode >= 500 ? 'target' : 'passing' };
+  const why = `The mail server ${server.host} did not take it: ${quoted(message, server)}.`;
   if (responseCode >= 500) return { why, cause: command === 'DATA' ? 'message' : 'target' };
   return { why, cause: code === 'ETIMEDOUT' ? 'timeout' : 'passing' };
 }
@@ -68,12 +99,13 @@ export async function sendMail(
   } catch (error) {
     return { why: (error as Error).message, cause: 'settings' };
   }
-  const to = recipientsOf(address).map((each) => ({ name: '', address: each }));
+  const all = recipientsOf(address);
+  const to = (addressed.message.unsent?.to ?? all).map((each) => ({ name: '', address: each }));
   const user = unescapeText(server.username);
   // A plus is part of an address, and no space.
   const named = new URLSearchParams(server.search.replaceAll('+', '%2B')).get('from');
   server.searchParams.delete('from');
-  const from = named ?? (user.includes('@') ? user : (to[0]?.address as string));
+  const from = named ?? (user.includes('@') ? user : (all[0] as string));
   // Closing the socket is the only way to stop nodemailer.
   const socket = new Socket();
   const transport = createTransport({
@@ -95,12 +127,11 @@ export async function sendMail(
       headers: { 'Auto-Submitted': 'auto-generated' },
       ...fitted(addressed, limits.items, write, ({ html }) => Buffer.byteLength(html) <= HTML_BYTES),
     });
-    const { rejected } = await Promise.race([sent, stopped]);
-    if (rejected.length === 0) return undefined;
-    return { why: `The mail server ${server.host} took it for all but ${rejected.join(', ')}.`, cause: 'recipient' };
+    const { rejectedErrors } = (await Promise.race([sent, stopped])) as Pick<MailError, 'rejectedErrors'>;
+    return rejectedErrors?.length ? refusalOfRecipients(rejectedErrors, all, server) : undefined;
   } catch (error) {
     signal?.throwIfAborted();
-    if (!timeout.aborted) return refusalOf(error as MailError, server);
+    if (!timeout.aborted) return refusalOf(error as MailError, all, server);
     const why = `The mail server ${server.host} did not answer within ${limits.timeoutMs / 1000} seconds.`;
     return { why, cause: 'timeout' };
   } finally {

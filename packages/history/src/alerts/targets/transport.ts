@@ -23,10 +23,12 @@ export interface Refusal {
    * - `passing`, `timeout`: a fault that may pass by itself, or no answer in time.
    * - `settings`: this process lacks a setting, which another may have.
    * - `target`, `message`: the target takes nothing as it is set up, or refuses just this message.
-   * - `recipient`: some recipients were refused. The others have it, so it is not sent again.
+   * - `recipient`: some recipients were refused. The others have it.
    */
   readonly cause: 'passing' | 'timeout' | 'settings' | 'target' | 'message' | 'recipient';
   readonly retryAfterMs?: number;
+  /** If the mail server turned recipients away: those to try again, and a sentence for each that it refused for good. */
+  readonly recipients?: { readonly deferred: readonly string[]; readonly refusals: readonly string[] };
 }
 
 /** A message in the form that one kind of target takes. It is JSON unless its headers say otherwise. */
