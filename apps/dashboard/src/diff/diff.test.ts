@@ -133,6 +133,7 @@ test.each([
 test.each([
   ['Location | [+| ]X | [-| 1][+2] years', 'Location | [-X] | [+X] | [-1][+2] years'],
   ['We [-never][+may] sell data to [-anyone][+partners].', 'We [-never][+may] sell data to [-anyone][+partners].'],
+  ['[+A new item]\nWe [-never][+may] sell.', '[+A new item]\nWe [-never][+may] sell.'],
   [
     'We [-collect names][+keep records] and [-delete them][+share those].',
     'We [-collect names and delete them][+keep records and share those].',

@@ -248,8 +248,9 @@ function Diff({ data, params }: { data: Data; params: Params }) {
   const { readOnly } = useView();
   const { url, from, to, around, weighing } = data;
   const versions = around?.versions ?? [];
-  const earlier = from && versions.find(({ time, change }) => time <= from.time && change && change !== 'new');
-  const later = versions.findLast(({ time, change }) => time > to.time && change);
+  const [start, end] = [Math.min(from?.time ?? -Infinity, to.time), Math.max(from?.time ?? -Infinity, to.time)];
+  const earlier = versions.find(({ time, change }) => time <= start && change && change !== 'new');
+  const later = versions.findLast(({ time, change }) => time > end && change);
   const step = ({ time }: Version): string => here({ from: undefined, to: formatTime(time) });
   const ignorePassage = (passage: Passage): string | undefined => {
     const row = 'rows' in data ? rowOf(passage, data.rows ?? []) : undefined;

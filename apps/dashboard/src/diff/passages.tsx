@@ -4,7 +4,7 @@ import { Link } from '../components/index.ts';
 import { cellsOf } from './columns.ts';
 import { diffPhrases, MarkedText } from './word-diff.tsx';
 
-/** Text in common that is shorter than this, and than the edits on both sides of it, is there by chance. */
+/** Text in common that is shorter than this, and than the edits on both sides of it, is there by chance, unless a line ends in it. */
 const CHANCE_CHARS = 24;
 /** How much is shown of what went, and of what came, at one place. */
 const RUN_CHARS = 240;
@@ -44,7 +44,7 @@ export function readable(passage: Passage): Passage {
   for (const place of places) {
     const last = joined.at(-1);
     const edited = [last, place].map((each) => (each ? each.removed.length + each.added.length : 0));
-    if (last && place.same.length < Math.min(CHANCE_CHARS, ...edited)) {
+    if (last && !place.same.includes('\n') && place.same.length < Math.min(CHANCE_CHARS, ...edited)) {
       last.removed += place.same + place.removed;
       last.added += place.same + place.added;
     } else joined.push(place);
