@@ -5,6 +5,8 @@ import { cdx } from './cdx/cdx.ts';
 import { atom } from './changes/atom.tsx';
 import { changes } from './changes/changes.tsx';
 import { allChanges, entryPages } from './changes/lists.tsx';
+import { comparePage } from './compare/page.tsx';
+import { compareSites } from './compare/sites.tsx';
 import { crawlScreens } from './crawls/index.ts';
 import { diff } from './diff/diff.tsx';
 import { diffDownload } from './download/download.ts';
@@ -25,11 +27,7 @@ import type { Env, Offload, Routes } from './shell/env.ts';
 import { answerError, answerUnknownRoute } from './shell/errors.tsx';
 import { go } from './shell/go.ts';
 import type { Source } from './shell/source.ts';
-import { siteBroken, siteRedirects, siteRemoved } from './site/problems.tsx';
-import { siteRanks } from './site/ranks.tsx';
-import { siteStatuses } from './site/statuses.tsx';
-import { siteSummary } from './site/summary.tsx';
-import { siteTree } from './site/tree.tsx';
+import { siteScreens } from './site/index.ts';
 import { tableCells, tableRow, tableRows } from './table/browse.tsx';
 import { tables } from './table/tables.tsx';
 
@@ -47,7 +45,9 @@ const routes: readonly Routes[] = [
   diff,
   diffDownload,
   screenshots,
-  ...[siteSummary, siteTree, siteStatuses, siteBroken, siteRedirects, siteRemoved, siteRanks],
+  ...siteScreens,
+  compareSites,
+  comparePage,
   tables,
   tableRows,
   tableRow,

@@ -24,6 +24,7 @@ import {
   listChanges,
 } from './queries/changes.ts';
 import { Clock } from './queries/clock.ts';
+import { type ComparedPage, comparePages, type PartDifference } from './queries/compare.ts';
 import { type DamagedPage, damagedPages } from './queries/damage.ts';
 import { type DiffOptions, diffText, type TextDiff } from './queries/diff.ts';
 import { valuesAcrossSwitches } from './queries/drawn-values.ts';
@@ -211,8 +212,13 @@ export class History {
   }
 
   /** A version's indexability, canonical, description and hreflang. Undefined for a redirect or an error. */
-  metadata(url: string, version: Version): Promise<Metadata | undefined> {
-    return metadataOf(this.#store, pageKey(url), version);
+  metadata(url: string, version: Version, at?: number): Promise<Metadata | undefined> {
+    return metadataOf(this.#store, pageKey(url), version, at);
+  }
+
+  /** The parts in which two pages differ. A URL on either one's host counts only by its path. */
+  compare(first: ComparedPage, second: ComparedPage): Promise<PartDifference[]> {
+    return comparePages(this.#store, first, second);
   }
 
   /** How the visible text differs between two times, or by default in the last change. */

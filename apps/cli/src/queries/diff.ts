@@ -1,19 +1,15 @@
+import { METADATA_LABELS } from '@webtable/content';
 import { hunksOf, unifiedLines } from '@webtable/content/diff';
-import { rowKey } from '@webtable/engine/web';
+import { pageKey } from '@webtable/engine/web';
 import { formatTime, type History, type TextDiff, type Version } from '@webtable/history';
-import { describeTarget, type RedirectTarget } from '@webtable/history/queries';
+import { describeTarget, diffMetadata, type PartDifference, type RedirectTarget } from '@webtable/history/queries';
 import type { Command } from 'commander';
 import { addCommand, type CommonOptions, endTime } from '../command.ts';
 import { reading } from '../database.ts';
-import { print, printable, tell, write } from '../terminal/output.ts';
+import { print, tell } from '../terminal/output.ts';
+import { diffTwoPages } from './diff-two-pages.ts';
 import { majorPassages, weightOfHunk } from './major-passages.ts';
-
-const COLOURS: Readonly<Record<string, number>> = { '-': 31, '+': 32, '@': 36 };
-
-function printColoured(line: string): Promise<void> {
-  const colour = process.stdout.isTTY && process.stdout.hasColors() && COLOURS[line.charAt(0)];
-  return colour ? write(`\x1b[${colour}m${printable(line)}\x1b[0m\n`) : print(line);
-}
+import { printColoured, printPart } from './print-diff.ts';
 
 /** Why a diff has no lines. */
 function sameText(url: string, { to, toTarget }: TextDiff, isOneChange: boolean): string {
@@ -25,14 +21,26 @@ function sameText(url: string, { to, toTarget }: TextDiff, isOneChange: boolean)
 
 /** A replaced image makes no version of its page, so a diff passes over it. Resolves to whether there was one. */
 async function tellOfImages(history: History, url: string, since: number, until: number | undefined): Promise<boolean> {
-  const under = [{ from: rowKey(url), to: rowKey(url) }];
+  const under = [{ from: pageKey(url), to: pageKey(url) }];
   const [later] = await history.changes({ under, since: since + 1, until, kinds: ['changed'], limit: 1 }).toArray();
   if (later) tell(`At ${formatTime(later.time)}, ${later.reason}.`);
   return later !== undefined;
 }
 
-function diff(typed: string, { db, json, ...times }: CommonOptions & { from?: number; to?: number }): Promise<void> {
+async function metadataDifference(history: History, url: string, pair: TextDiff): Promise<PartDifference | undefined> {
+  const edits = await diffMetadata(history, url, pair);
+  const lines = (side: 'before' | 'after'): string[] =>
+    edits.flatMap((edit) => edit[side].map((value) => `${METADATA_LABELS[edit.field]}: ${value}`));
+  return edits.length > 0 ? { part: 'metadata', first: lines('before'), second: lines('after') } : undefined;
+}
+
+function diff(
+  typed: string,
+  other: string | undefined,
+  { db, json, ...times }: CommonOptions & { from?: number; to?: number },
+): Promise<void> {
   return reading(db, async (history) => {
+    if (other !== undefined) return diffTwoPages(history, [typed, other], times, json);
     const url = await history.pages.resolve(typed);
     const compared = await history.diff(url, times);
     const { from, to, fromTarget, toTarget, edits } = compared;
@@ -42,7 +50,8 @@ function diff(typed: string, { db, json, ...times }: CommonOptions & { from?: nu
         `${hasImages ? 'The text of ' : ''}${url} has not changed since it was first stored, at ${formatTime(to.time)}.`,
       );
     const hunks = hunksOf(edits);
-    if (hunks.length === 0) return tell(sameText(url, compared, times.from === undefined));
+    const metadata = await metadataDifference(history, url, compared);
+    if (hunks.length === 0 && !metadata) return tell(sameText(url, compared, times.from === undefined));
     if (toTarget) tell(`${url} redirects to ${toTarget.url}, whose text is compared.`);
     const isOneEdit =
       from && to.change === 'changed' && (await history.pages.version(url, to.time - 1))?.time === from.time;
@@ -54,6 +63,7 @@ function diff(typed: string, { db, json, ...times }: CommonOptions & { from?: nu
         await print(
           JSON.stringify({ url, ...sides, ...targets, ...hunk, ...(difference && weightOfHunk(hunk, difference)) }),
         );
+      if (metadata) await printPart(metadata, { url, ...sides });
       return;
     }
     const name = (own: Version | undefined, target: RedirectTarget | undefined): string => {
@@ -61,19 +71,22 @@ function diff(typed: string, { db, json, ...times }: CommonOptions & { from?: nu
       return version ? `${target?.url ?? url}\t${formatTime(version.time)}` : '/dev/null';
     };
     for (const line of difference ? majorPassages(difference) : []) await print(line);
-    for (const line of unifiedLines(hunks, name(from, fromTarget), name(to, toTarget))) await printColoured(line);
+    const names = [name(from, fromTarget), name(to, toTarget)] as const;
+    for (const line of hunks.length > 0 ? unifiedLines(hunks, ...names) : []) await printColoured(line);
+    if (metadata) await printPart(metadata, names);
   });
 }
 
 export function addDiffCommand(program: Command): void {
   addCommand(
     program,
-    'diff <url>',
-    "show how a page's visible text changed; by default, the last change",
+    'diff <url> [other-url]',
+    'show how a page changed, by default in its last change, or how two pages differ',
     'diff example.org/terms',
     'diff example.org/terms --from 2023 --to 2024-06-30',
+    'diff example.org/terms staging.example.org/terms',
   )
-    .option('--from <time>', 'the earlier time', endTime)
-    .option('--to <time>', 'the later time', endTime)
+    .option('--from <time>', 'the earlier time, or that of the first URL', endTime)
+    .option('--to <time>', 'the later time; with two URLs, that of both unless --from is given', endTime)
     .action(diff);
 }

@@ -66,3 +66,53 @@ test('a host that is not stored is a failure, and an unknown report is bad usage
   expect(await run('report', 'slow', 'site.test')).toMatchObject({ code: 2, err: expect.stringContaining('ranks') });
   expect((await run('report', 'broken', 'site.test', '--csv', '--json')).code).toBe(2);
 });
+
+const untidy = async (history: History) => {
+  const www = (path: string) => `https://www.site.test${path}`;
+  const home = '<title>A</title><a href="/b#lost">B</a><a href="https://out.test/">Out</a><img src="/lost.png">';
+  for (const capture of [
+    response('/', day(1), '', 301, { location: www('/') }),
+    response(www('/'), day(1), home),
+    response(www('/b'), day(1), '<title>A</title>'),
+    response(www('/lost.png'), day(2), '', 404),
+    response(www('/c'), day(2), '<meta name=robots content=noindex>'),
+  ])
+    await history.record(capture);
+};
+
+test('findings fail the command only when asked, and what was not checked is said', async () => {
+  const { ok, run, json } = await userWith(untidy);
+  const { out, err } = await ok('report', 'broken', 'site.test');
+  expect(out).toContain('404  https://www.site.test/lost.png\n  used by https://www.site.test/\n');
+  expect(out).toContain('no-anchor  https://www.site.test/b#lost\n  linked from https://www.site.test/\n');
+  expect(err).toMatch(/the report of www\.site\.test.*\n1 outside link was not checked/);
+  const codes = async (...flags: string[]) => {
+    const names = ['broken', 'indexing', 'titles', 'orphans', 'removed', 'ranks'];
+    const runs = names.map((name) => run('report', name, 'www.site.test', '--fail-on-findings', ...flags));
+    return (await Promise.all(runs)).map(({ code }) => code);
+  };
+  expect(await codes('--csv')).toEqual([1, 1, 1, 1, 0, 2]);
+  expect(await codes('--at', '2024-01-01')).toEqual([1, 0, 1, 0, 0, 2]);
+  expect((await run('report', 'removed', 'www.site.test', '--at', '2020', '--fail-on-findings')).code).toBe(1);
+  expect(await json('report', 'indexing', 'www.site.test')).toEqual([
+    { url: 'https://www.site.test/c', problem: 'noindex', indexable: 'no (robots meta tag)' },
+  ]);
+  expect(await json('report', 'summary', 'www.site.test')).toContainEqual({ name: 'titles', count: 2 });
+});
+
+test('diff shows metadata, and compares two URLs apart from their hosts', async () => {
+  const html = (host: string, fee: number) => `<p>The fee is ${fee}<p><a href="http://${host}/a">More</a>`;
+  const { ok, json } = await userWith(async (history) => {
+    await history.record(response('/', day(1), html('site.test', 3)));
+    await history.record(response('/', day(3), html('site.test', 3), 200, { 'x-robots-tag': 'noindex' }));
+    await history.record(response('http://staging.test/', day(1), html('staging.test', 3)));
+    await history.record(response('http://staging.test/', day(2), html('staging.test', 5)));
+  });
+  expect((await ok('diff', HOME)).out).toContain('-Indexable: yes\n+Indexable: no (X-Robots-Tag header)\n');
+  expect((await ok('diff', HOME, 'staging.test')).out).toContain('-The fee is 3\n+The fee is 5\n');
+  expect((await json('diff', HOME, 'staging.test')).map(({ part }) => part)).toEqual(['text', 'metadata']);
+  expect(await ok('diff', HOME, 'staging.test', '--to', '2024-01-01')).toMatchObject({
+    out: '',
+    err: expect.stringContaining('are the same'),
+  });
+});

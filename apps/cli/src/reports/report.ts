@@ -1,89 +1,126 @@
-import { parseAddress } from '@webtable/content/input';
-import type { Page } from '@webtable/engine';
+import { invalid, notFound, parseAddress } from '@webtable/content/input';
 import { formatTime } from '@webtable/history';
 import type { SiteReport } from '@webtable/history/reports';
 import {
-  type CsvTable,
+  type BrokenTarget,
+  coverageNotes,
   type LinkTarget,
   type LinkTargetList,
   PAGE_COLUMNS,
+  type ReportScope,
   type SiteList,
   type SiteScope,
+  siteCounts,
   siteLists,
-  visitedDays,
-  withIsoTime,
+  siteMeant,
+  uncheckedNotes,
 } from '@webtable/service/views';
 import { Argument, type Command } from 'commander';
 import { addCommand, atOption, type CommonOptions, parsed } from '../command.ts';
 import { reading } from '../database.ts';
-import { csvOption, requireStored, startCsv } from '../history/lists.ts';
+import { csvOption, requireStored } from '../history/lists.ts';
 import { pageLine } from '../queries/pages.ts';
-import { counted, print, tell } from '../terminal/output.ts';
+import { counted, tell } from '../terminal/output.ts';
+import { type Format, type ListFlags, oneLine, printList } from './print-list.ts';
 
-interface ReportFlags extends CommonOptions {
+interface ReportFlags extends CommonOptions, ListFlags {
   readonly at?: number;
-  readonly csv?: boolean;
+  readonly failOnFindings?: boolean;
 }
 
-type Printer = (scope: SiteScope, flags: ReportFlags) => Promise<void>;
-
-/** How a list is shown as text, and what is added to an item for text and JSON. */
-interface Format<Item, Shown> {
-  readonly complete: (item: Item, scope: SiteScope) => Shown | Promise<Shown>;
-  readonly lines: (item: Shown) => readonly string[];
-}
+/** Resolves to the number of items that it has printed. */
+type Printer = (scope: SiteScope, flags: ReportFlags) => Promise<number>;
 
 /** How many items are held at once. */
 const limit = 1000;
 
-async function printList<Item, Shown>(
-  pageAt: (cursor: string | undefined) => Promise<Page<Item>>,
-  { columns, rows }: CsvTable<Page<Item>, SiteScope>,
-  { complete, lines }: Format<Item, Shown>,
-  scope: SiteScope,
-  { json, csv }: ReportFlags,
-): Promise<void> {
-  let page = await pageAt(undefined);
-  const printRow = csv && (await startCsv(columns));
-  if (page.items.length === 0 && !json && !csv) tell(`This report has nothing to list for ${scope.host}.`);
-  for (; ; page = await pageAt(page.cursor)) {
-    if (printRow) for await (const row of rows(page, scope)) await printRow(row);
-    else
-      for (const item of page.items) {
-        const shown = await complete(item, scope);
-        for (const line of json ? [JSON.stringify(shown, withIsoTime)] : lines(shown)) await print(line.trimEnd());
-      }
-    if (page.cursor === undefined) return;
+/** A site that only redirects to another, as to its `www`, is reported as that one. */
+async function withReport(scope: SiteScope, { failOnFindings }: ReportFlags): Promise<ReportScope> {
+  const { reports, at } = scope;
+  const reportOf = async (host: string): Promise<ReportScope> => {
+    return { ...scope, host, report: (await reports.site(host, at)).value as SiteReport };
+  };
+  const meant = await reportOf(await siteMeant(reports, scope.host));
+  const found = meant.report.movedTo ? await reportOf(meant.report.movedTo) : meant;
+  if (found.host !== scope.host) tell(`${scope.host} has no pages of its own, so this is the report of ${found.host}.`);
+  const { host, report } = found;
+  const sites = await reports.ports(host);
+  if (sites.length > 1 && !sites.includes(host)) throw notFound(`${host} could be ${sites.join(' or ')}; name one.`);
+  if (report.ranked.length === 0) {
+    const message = `No page of ${host} ${at === undefined ? 'is stored' : 'was stored by then'}.`;
+    if (failOnFindings) throw notFound(`${message} There is nothing to check.`);
+    tell(message);
   }
+  for (const note of coverageNotes(report)) tell(note);
+  return found;
 }
 
-const oneLine = <Item>(line: (item: Item) => string): Format<Item, Item> => ({
-  complete: (item) => item,
-  lines: (item) => [line(item)],
-});
-
-function fromReport<Item, Shown>(list: SiteList<Item>, format: Format<Item, Shown>): Printer {
-  return async (scope, flags) => {
-    await visitedDays(scope);
-    const report = (await scope.reports.site(scope.host, scope.at)).value as SiteReport;
-    if (!report.complete) tell(`This report covers only the site's first ${counted(report.rows.length, 'URL')}.`);
-    if (report.sampled && list === (siteLists.ranks as unknown)) tell('The ranks come from a sample of the links.');
-    await printList((cursor) => list.page(report, scope, { cursor, limit }), list.csv, format, scope, flags);
+function fromReport<Item, Shown>(
+  list: SiteList<Item>,
+  format: Format<Item, Shown, ReportScope>,
+  notesOn: (report: SiteReport) => string[] = () => [],
+): Printer {
+  return async (site, flags) => {
+    const scope = await withReport(site, flags);
+    const pageAt = (cursor: string | undefined) => list.page(scope.report, scope, { cursor, limit });
+    const count = await printList(pageAt, list.csv, format, scope, flags);
+    for (const note of notesOn(scope.report)) tell(note);
+    return count;
   };
 }
 
-function withLinkingPages<Item extends LinkTarget>(list: LinkTargetList<Item>, line: (item: Item) => string): Printer {
-  return fromReport(list, {
-    complete: async (item, scope) => ({ ...item, linkedFrom: await list.linkedFrom(item.url, scope) }),
-    lines: (item) => [line(item), ...item.linkedFrom.map(({ from, text }) => `  linked from ${from}  ${text}`)],
-  });
+function withLinkingPages<Item extends LinkTarget>(
+  list: LinkTargetList<Item>,
+  line: (item: Item) => string,
+  relation: (item: Item) => string = () => 'linked from',
+): Format<Item, Item & { linkedFrom: Awaited<ReturnType<typeof list.linkedFrom>> }, ReportScope> {
+  return {
+    complete: async (item, scope) => ({ ...item, linkedFrom: await list.linkedFrom(item, scope) }),
+    lines: (item) => [
+      line(item),
+      ...item.linkedFrom.map(({ from, text }) => `  ${relation(item)} ${from}  ${text}`),
+      ...(item.links > item.linkedFrom.length ? [`  and ${item.links - item.linkedFrom.length} more`] : []),
+    ],
+  };
 }
 
-const REPORTS = {
-  broken: withLinkingPages(siteLists.broken, ({ outcome, url }) => `${outcome}  ${url}`),
-  removed: withLinkingPages(
+const RELATIONS: Readonly<Record<BrokenTarget['kind'], string>> = {
+  link: 'linked from',
+  anchor: 'linked from',
+  asset: 'used by',
+  frame: 'framed by',
+  refresh: 'refreshed to from',
+};
+
+function summaryRows(report: SiteReport): { name: string; count: number }[] {
+  const { links, unchecked, outcomes, ...counts } = siteCounts(report);
+  return Object.entries({
+    ...counts,
+    linksWithin: links.within,
+    linksOut: links.outgoing,
+    linksIn: links.incoming,
+    uncheckedOutside: unchecked.outside,
+    uncheckedWithin: unchecked.within,
+  }).map(([name, count]) => ({ name, count }));
+}
+
+/** The lists in which every item is something to put right. */
+const FINDINGS = {
+  broken: fromReport(
+    siteLists.broken,
+    withLinkingPages(
+      siteLists.broken,
+      ({ outcome, url, hops }) => `${outcome}  ${hops?.map((hop) => hop.url).join(' → ') ?? url}`,
+      ({ kind }) => RELATIONS[kind],
+    ),
+    uncheckedNotes,
+  ),
+  removed: fromReport(
     siteLists.removed,
-    ({ removedAt, url, title = '' }) => `${formatTime(removedAt)}  ${url}  ${title}`,
+    withLinkingPages(
+      siteLists.removed,
+      ({ removedAt, url, title = '' }) => `${formatTime(removedAt)}  ${url}  ${title}`,
+    ),
   ),
   redirects: fromReport(
     siteLists.redirects,
@@ -92,6 +129,24 @@ const REPORTS = {
       return endless ? `${chain}  never ends` : chain;
     }),
   ),
+  indexing: fromReport(
+    siteLists.indexing,
+    oneLine(({ problem, url, indexable, canonical }) =>
+      problem === 'noindex' ? `noindex    ${url}  indexable: ${indexable}` : `canonical  ${url} → ${canonical}`,
+    ),
+  ),
+  titles: fromReport(
+    siteLists.titles,
+    oneLine(({ problem, url, title = '' }) => `${problem.padEnd(9)}  ${url}  ${title}`),
+  ),
+  orphans: fromReport(
+    siteLists.orphans,
+    oneLine(({ url, title = '' }) => `${url}  ${title}`),
+  ),
+} satisfies Record<string, Printer>;
+
+const REPORTS = {
+  ...FINDINGS,
   statuses: fromReport(
     siteLists.statuses,
     oneLine(({ outcome, url, links }) => `${outcome}  ${url}  ${counted(links, 'link')}`),
@@ -99,19 +154,35 @@ const REPORTS = {
   ranks: fromReport(
     siteLists.ranks,
     oneLine(({ rank, url, links }) => `${(100 * rank).toFixed(3).padStart(7)}%  ${url}  ${counted(links, 'link')}`),
+    ({ sampled }) => (sampled ? ['The ranks come from a sample of the links.'] : []),
   ),
   async pages(scope, flags) {
     const { history, host: under, at } = scope;
     await requireStored(history, under);
     const pageAt = (cursor: string | undefined) => history.pages.list({ under, at, cursor, limit });
-    await printList(pageAt, { columns: PAGE_COLUMNS, rows: ({ items }) => items }, oneLine(pageLine), scope, flags);
+    return printList(pageAt, { columns: PAGE_COLUMNS, rows: ({ items }) => items }, oneLine(pageLine), scope, flags);
   },
+  summary: fromReport(
+    {
+      page: async (report) => ({ items: summaryRows(report), cursor: undefined }),
+      csv: { columns: ['name', 'count'], rows: ({ items }) => items },
+    },
+    oneLine(({ name, count }) => `${String(count).padStart(9)}  ${name}`),
+  ),
 } satisfies Record<string, Printer>;
 
 function report(name: keyof typeof REPORTS, host: string, flags: ReportFlags): Promise<void> {
+  if (flags.failOnFindings && !(name in FINDINGS))
+    throw invalid(
+      `The ${name} report has no findings. Use --fail-on-findings with ${Object.keys(FINDINGS).join(', ')}.`,
+    );
   return reading(flags.db, async (history) => {
     const reports = history.reports;
-    await REPORTS[name]({ history, reports, host, at: flags.at }, flags).finally(() => reports.close());
+    const count = await REPORTS[name]({ history, reports, host, at: flags.at }, flags).finally(() => reports.close());
+    if (count === 0 && !flags.json && !flags.csv) tell(`This report has nothing to list for ${host}.`);
+    if (count === 0 || !flags.failOnFindings) return;
+    tell(`The ${name} report has ${counted(count, 'finding')}.`);
+    process.exitCode = 1;
   });
 }
 
@@ -119,17 +190,18 @@ export function addReportCommand(program: Command): void {
   addCommand(
     program,
     'report',
-    "list a site's broken links, removed pages, redirects, status codes, most linked pages or all pages",
-    'report broken example.org',
+    "list a site's broken links, redirects, pages that cannot be indexed, duplicate titles, orphans and more",
+    'report broken example.org --fail-on-findings',
     'report statuses example.org --at 2024-06-30 --csv',
   )
     .addArgument(new Argument('<report>', 'which list').choices(Object.keys(REPORTS)))
     .argument(
       '<host>',
-      "the site's host name",
-      parsed<string>((typed) => parseAddress(typed).url.hostname),
+      "the site's host name, with its port if it has one",
+      parsed<string>((typed) => parseAddress(typed).url.host),
     )
     .addOption(atOption())
     .addOption(csvOption())
+    .option('--fail-on-findings', 'exit with 1 if the report lists anything')
     .action(report);
 }

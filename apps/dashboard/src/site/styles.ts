@@ -36,8 +36,20 @@ ${focusing} { visibility: hidden; }
 .tree details > :not(summary) { margin-left: 14px; padding-left: 12px; border-left: 1px solid var(--line); border-radius: 0; }
 .linked-from { display: grid; grid-template-columns: minmax(0, 1fr); gap: 4px; }
 .linked-from q, .linked-from .quiet { font-size: 0.8125rem; }
+.linked-from .label { display: none; color: var(--muted); font-size: 0.75rem; }
+.broken-target { display: grid; grid-template-columns: minmax(0, 1fr); gap: 2px; }
+.broken-target a { color: var(--ink); font-weight: 600; }
+.broken-target small { color: var(--muted); font-size: 0.8125rem; }
+.broken-target, .wrapped { white-space: normal; overflow-wrap: anywhere; }
+.site-ports { display: flex; overflow-x: auto; }
+.compare-form label { display: flex; flex: 1 1 260px; align-items: center; gap: 8px; white-space: nowrap; }
+.compare-form input { flex: 1; min-width: 0; }
 .hops { margin: 0; padding: 0; list-style: none; }
 .hops li { display: flex; align-items: center; gap: 8px; min-height: 26px; }
 .hops li + li::before { content: ""; flex: none; width: 12px; height: 9px; margin: -8px 0 0 6px; border: solid var(--line-strong); border-width: 0 0 1.5px 1.5px; border-radius: 0 0 0 4px; }
-@media (max-width: 720px) { .tree { padding-inline: 6px; } }
+@media (max-width: 720px) {
+  .tree { padding-inline: 6px; }
+  .linked-from { margin-top: 2px; padding-left: 10px; border-left: 2px solid var(--line-strong); font-size: 0.875rem; }
+  .linked-from .label { display: block; }
+}
 `;

@@ -1,4 +1,4 @@
-import { siteLists } from '@webtable/service/views';
+import { siteCounts, siteLists } from '@webtable/service/views';
 import { Bar, Card, Empty, formatCount, Link, plural, Stats, shortUrl } from '../components/index.ts';
 import { href, pageHref } from '../components/links.ts';
 import { Calendar } from '../overview/calendar.tsx';
@@ -14,19 +14,14 @@ export const siteSummary = siteScreen({
   name: 'Summary',
   params: { year: integer(0, 9999, 9999) },
   load: async (report, site) => ({
-    urls: report.rows.length,
-    pages: report.ranked.length,
-    links: report.links,
-    broken: report.broken.length,
-    removed: report.removed.length,
-    redirects: report.redirects.length,
-    chains: report.redirects.filter(({ hops }) => hops.length > 2).length,
-    outcomes: report.outcomes,
+    ...siteCounts(report),
     top: (await siteLists.ranks.page(report, site, { limit: TOP_PAGES })).items,
     picture: report.picture,
     days: site.days,
   }),
-  render({ urls, pages, links, broken, removed, redirects, chains, outcomes, top, picture }, { host, days }, { year }) {
+  render(data, { host, days }, { year }) {
+    const { urls, pages, links, broken, unchecked, removed, redirects, chains, outcomes, top, picture } = data;
+    const skipped = unchecked.outside + unchecked.within;
     if (urls === 0)
       return (
         <Card flush>
@@ -46,7 +41,14 @@ export const siteSummary = siteScreen({
               value: count('/site/ranks', links.within),
               note: `${formatCount(links.outgoing)} out, ${formatCount(links.incoming)} in from other hosts`,
             },
-            { label: 'Broken links', value: count('/site/broken', broken), note: 'URLs that are gone or failing' },
+            {
+              label: 'Broken links',
+              value: count('/site/broken', broken),
+              note:
+                skipped > 0
+                  ? `${formatCount(skipped)}${unchecked.more ? ' or more' : ''} not checked`
+                  : 'every link was checked',
+            },
             {
               label: 'Redirects',
               value: count('/site/redirects', redirects),

@@ -33,7 +33,18 @@ export async function recordExample(history: History): Promise<void> {
 }
 
 const PAGE_VIEWS = ['', '/text', '/blame', '/source', '/backlinks', '/links', '/visits', '/row'];
-const SITE_VIEWS = ['', '/tree', '/statuses', '/broken', '/redirects', '/removed', '/ranks'];
+const SITE_VIEWS = [
+  '',
+  '/tree',
+  '/statuses',
+  '/broken',
+  '/redirects',
+  '/removed',
+  '/indexing',
+  '/titles',
+  '/orphans',
+  '/ranks',
+];
 
 /** One URL of the example for each screen that also answers under `/api`. */
 export const SCREENS: readonly string[] = [
@@ -43,6 +54,9 @@ export const SCREENS: readonly string[] = [
   ...PAGE_VIEWS.map((view) => `/page${view}?url=${HOME}`),
   ...['text', 'source', 'links', 'rendered'].map((mode) => `/diff?url=${HOME}terms&from=2024-01-01&mode=${mode}`),
   `/diff?url=${HOME}terms&from=2024-01-01&layout=split`,
+  `/site/broken/pages?host=site.test&url=${HOME}old`,
+  '/compare?first=site.test&second=other.test',
+  `/compare/page?first=${HOME}&second=http://other.test/`,
   '/table?',
   '/table/rows?table=webtable',
   '/table/row?table=webtable&key=test.site:http/terms',

@@ -1,9 +1,17 @@
-import { NO_OUTLINKS, type Outlinks } from '@webtable/content';
+import {
+  METADATA_FIELDS,
+  type Metadata,
+  type MetadataField,
+  metadataValues,
+  NO_OUTLINKS,
+  type Outlinks,
+} from '@webtable/content';
 import { diffLines, diffOutlinks, type Edit, type LinkEdit } from '@webtable/content/diff';
 import { isSuccess } from '@webtable/content/http';
-import { rowKey } from '@webtable/engine/web';
+import { pageKey } from '@webtable/engine/web';
 import type { Version } from '../schema/model.ts';
 import type { Sites } from '../sites/sites.ts';
+import type { ComparedPage } from './compare.ts';
 import type { Links } from './links.ts';
 import type { Pages } from './pages.ts';
 import { describeTarget, type RedirectTarget, targetOf } from './redirect-target.ts';
@@ -44,6 +52,13 @@ export async function chooseVersions(pages: Pages, url: string, times: DiffOptio
   return { from: await pages.version(url, to.time - 1), to };
 }
 
+/** Like for like, where a page starts or stops being drawn. */
+async function comparablePair(pages: Pages, url: string, pair: VersionPair): Promise<VersionPair> {
+  if (!pair.from) return pair;
+  const [from, to] = await pages.comparable(url, pair.from, pair.to);
+  return { from, to };
+}
+
 /** A version's own lines. A page that is gone or redirects has none, whatever its server sent instead. */
 export async function visibleLines(
   pages: Pick<Pages, 'read'>,
@@ -60,9 +75,10 @@ export async function visibleLines(
 export async function comparedLines(
   pages: Pages,
   url: string,
-  { from, to }: VersionPair,
+  pair: VersionPair,
   times: DiffOptions = {},
 ): Promise<RedirectTargets & { before: readonly string[]; after: readonly string[] }> {
+  const { from, to } = await comparablePair(pages, url, pair);
   const fromTarget = from && (await targetOf(pages, url, from, times.from ?? to.time - 1));
   const toTarget = await targetOf(pages, url, to, times.to ?? to.time);
   const targets = { ...(fromTarget && { fromTarget }), ...(toTarget && { toTarget }) };
@@ -88,13 +104,43 @@ export async function diffLinks(
   page: string,
   pair: VersionPair,
 ): Promise<LinkEdit[]> {
-  const rules = await sites.rulesFor(rowKey(page));
+  const rules = await sites.rulesFor(pageKey(page));
   const outlinksOf = async (version: Version | undefined): Promise<Outlinks> => {
     if (!version) return NO_OUTLINKS;
     const selects =
       (rules.ignore?.length || rules.only?.length) && version.kind === 'html' && isSuccess(version.status);
-    const watched = selects ? (await pages.read(page, version)).watchedOutlinks : undefined;
-    return watched ?? links.outlinks(page, version.time);
+    const isStored = version === pair.from || version === pair.to;
+    const read = selects || !isStored ? await pages.read(page, version) : undefined;
+    return read?.watchedOutlinks ?? (isStored ? undefined : read?.outlinks) ?? links.outlinks(page, version.time);
   };
-  return diffOutlinks(await outlinksOf(pair.from), await outlinksOf(pair.to), rules);
+  const { from, to } = await comparablePair(pages, page, pair);
+  return diffOutlinks(await outlinksOf(from), await outlinksOf(to), rules);
+}
+
+export interface MetadataEdit {
+  readonly field: MetadataField;
+  readonly before: readonly string[];
+  readonly after: readonly string[];
+}
+
+/** The fields of metadata in which two versions differ. There are none unless both have content. */
+export async function diffMetadata(
+  history: { metadata(url: string, version: Version): Promise<Metadata | undefined> },
+  url: string,
+  { from, to }: VersionPair,
+): Promise<MetadataEdit[]> {
+  const [old, now] = [from && (await history.metadata(url, from)), await history.metadata(url, to)];
+  if (!old || !now) return [];
+  return METADATA_FIELDS.map((field) => ({
+    field,
+    before: metadataValues(old, field),
+    after: metadataValues(now, field),
+  })).filter(({ before, after }) => before.join('\n') !== after.join('\n'));
+}
+
+/** A URL's version at a time or, if that is a redirect, the page that it leads to. */
+export async function pageToCompare(pages: Pages, url: string, at?: number): Promise<ComparedPage> {
+  const version = await pages.requireVersion(url, at);
+  const target = await targetOf(pages, url, version, at ?? Number.MAX_SAFE_INTEGER);
+  return target?.version && !target.version.location ? { url: target.url, version: target.version } : { url, version };
 }

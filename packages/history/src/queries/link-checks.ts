@@ -1,6 +1,9 @@
 import { rowKey } from '@webtable/engine/web';
+import { PERIODS } from '../schema/counters.ts';
 import type { LinkCheck } from '../schema/link-checks.ts';
 import { ALL_HOSTS, type Tables } from '../schema/tables.ts';
+
+const minuteOf = (time: number): number => Math.floor(time / PERIODS.minute);
 
 /** What came of trying links that crawls do not follow. They are no pages of the history, and make no changes. */
 export class LinkChecks {
@@ -11,22 +14,30 @@ export class LinkChecks {
     this.#tables = tables;
   }
 
+  /** Stores nothing if the last that is known of the URL is a check with the same result. */
   async record(url: string, time: number, check: LinkCheck): Promise<void> {
     const { db, linkChecks } = this.#tables;
+    const last = await this.get(url, time);
+    if (last?.outcome === check.outcome && last.location === check.location) return;
     const batch = db.batch();
     batch.put(linkChecks.table, rowKey(url), { check: { '': check } }, { timestamp: time });
-    batch.increment(linkChecks.table, ALL_HOSTS, 'written', '');
+    batch.increment(linkChecks.table, ALL_HOSTS, 'minute', minuteOf(time));
     await batch.commit();
   }
 
-  /** The latest by then. */
-  async get(url: string, at?: number): Promise<(LinkCheck & { time: number }) | undefined> {
-    const cell = await (await this.#tables.linkChecks.find())?.version(rowKey(url), 'check', '', { at });
-    return cell && { ...cell.value, time: cell.timestamp };
+  /** The latest by then, unless the URL has been visited since. */
+  async get(url: string, at?: number): Promise<LinkCheck | undefined> {
+    const { linkChecks, pages } = this.#tables;
+    const key = rowKey(url);
+    const cell = await (await linkChecks.find())?.version(key, 'check', '', { at });
+    return cell && !(await pages.version(key, 'visit', '', { since: cell.timestamp, at })) ? cell.value : undefined;
   }
 
-  /** How many have been recorded. */
-  async count(): Promise<number> {
-    return (await (await this.#tables.linkChecks.find())?.value(ALL_HOSTS, 'written', '')) ?? 0;
+  /** The start of the last minute up to `at` in which any was stored, and how many were. */
+  async lastMinute(at?: number): Promise<{ time: number; count: number } | undefined> {
+    const from = at === undefined ? undefined : minuteOf(at);
+    const table = await this.#tables.linkChecks.find();
+    const [last] = (await table?.columns(ALL_HOSTS, 'minute', { from, limit: 1 }).toArray()) ?? [];
+    return last && { time: last.qualifier * PERIODS.minute, count: last.value };
   }
 }

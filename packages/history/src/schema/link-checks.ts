@@ -7,9 +7,9 @@ export interface LinkCheck {
   readonly location?: string;
 }
 
-/** A row for each URL that has been tried, and a cell for each time. */
 export const LINK_CHECKS = {
+  /** A row for each URL that has been tried, and a cell for each time that the result was news. */
   check: { value: json<LinkCheck>(), compression: 'deflate' },
-  /** In the row of all hosts: how many cells have been written. */
-  written: { value: 'counter' },
+  /** In the row of all hosts: how many of those cells there are in each minute since 1970. */
+  minute: { value: 'counter', qualifier: 'integer desc' },
 } as const satisfies Schema;

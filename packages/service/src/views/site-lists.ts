@@ -1,95 +1,11 @@
 // The lists in a site's report, as the dashboard and `webtable report` both give them.
-import { setImmediate } from 'node:timers/promises';
-import { notFound } from '@webtable/content/input';
-import type { Page } from '@webtable/engine';
-import { rowKey, urlOf } from '@webtable/engine/web';
-import type { History, Reports } from '@webtable/history';
-import type { Activity, BrokenLink, RedirectChain, SiteReport, SiteRow } from '@webtable/history/reports';
-import { hostKey } from '@webtable/history/sites';
-import type { CsvTable } from './csv.ts';
-import { pageOf } from './paging.ts';
-
-/** One host as of one time, or as of now. */
-export interface SiteScope {
-  readonly history: History;
-  readonly reports: Reports;
-  readonly host: string;
-  readonly at: number | undefined;
-}
-
-export interface SiteList<Item> {
-  /** One page of the list, the most notable first. */
-  page(report: SiteReport, scope: SiteScope, paging: { cursor?: string; limit: number }): Promise<Page<Item>>;
-  readonly csv: CsvTable<Page<Item>, SiteScope>;
-}
-
-/** How many linking pages are read at once. */
-const LINKS_PER_READ = 1000;
+import { metadataValues } from '@webtable/content';
+import { urlOf } from '@webtable/engine/web';
+import type { RedirectChain, SiteReport, SiteRow, TitleProblem } from '@webtable/history/reports';
+import { brokenList, removedList } from './link-targets.ts';
+import { type SiteScope, siteList } from './site-list.ts';
 
 export const PAGE_COLUMNS = ['url', 'status', 'type', 'title', 'size', 'versions', 'time'] as const;
-
-/** The days on which a host was visited, up to the time. Throws `NOT_FOUND` if it has never been. */
-export async function visitedDays({ reports, host, at }: SiteScope): Promise<Activity[]> {
-  const key = hostKey(rowKey(`https://${host}/`));
-  const days = await reports.days(key, at);
-  if (days.length === 0 && (await reports.days(key)).length === 0) throw notFound(`Nothing is stored of ${host}.`);
-  return days;
-}
-
-/** The last title that a page had by then, since an error page or a redirect has none. */
-export async function lastTitle({ pages }: History, url: string, at: number | undefined): Promise<string | undefined> {
-  return (await pages.versions(url, { at, limit: 5 }).toArray()).find(({ title }) => title)?.title;
-}
-
-function siteList<Entry, Item>(
-  entriesOf: (report: SiteReport) => readonly Entry[],
-  itemOf: (entry: Entry, scope: SiteScope, report: SiteReport) => Item | Promise<Item>,
-  csv: SiteList<Item>['csv'],
-): SiteList<Item> {
-  return {
-    async page(report, scope, paging) {
-      const { items, cursor } = pageOf(entriesOf(report), paging);
-      return { items: await Promise.all(items.map((entry) => itemOf(entry, scope, report))), cursor };
-    },
-    csv,
-  };
-}
-
-export interface LinkingPage {
-  readonly from: string;
-  readonly text: string;
-}
-
-export type LinkTarget<Entry = BrokenLink> = Omit<Entry, 'key'> & { url: string; title: string | undefined };
-
-/** A list of URLs that other pages link to. Its CSV has a row for each link. */
-export interface LinkTargetList<Item> extends SiteList<Item> {
-  /** The pages that link to one of them, in row order. */
-  linkedFrom(url: string, scope: SiteScope, most?: number): Promise<LinkingPage[]>;
-}
-
-function linkTargetList<Entry extends BrokenLink>(
-  entriesOf: (report: SiteReport) => readonly Entry[],
-  linksFrom: 'this host' | 'any host',
-  columns: readonly string[],
-): LinkTargetList<LinkTarget<Entry>> {
-  async function linkedFrom(url: string, { reports, host, at }: SiteScope, most = Infinity): Promise<LinkingPage[]> {
-    const options = { host: linksFrom === 'this host' ? host : undefined, at, limit: Math.min(most, LINKS_PER_READ) };
-    const found: LinkingPage[] = [];
-    for (;;) {
-      const read = await reports.linkedFrom(url, { ...options, after: found.at(-1)?.from });
-      if (found.push(...read) >= most || read.length < options.limit) return found.slice(0, most);
-      await setImmediate();
-    }
-  }
-  async function itemOf({ key, ...target }: Entry, { history, at }: SiteScope): Promise<LinkTarget<Entry>> {
-    return { url: urlOf(key), title: await lastTitle(history, urlOf(key), at), ...target };
-  }
-  async function* rows({ items }: Page<LinkTarget<Entry>>, scope: SiteScope): AsyncGenerator<object> {
-    for (const item of items) for (const link of await linkedFrom(item.url, scope)) yield { ...item, ...link };
-  }
-  return { ...siteList(entriesOf, itemOf, { columns, rows }), linkedFrom };
-}
 
 export interface RankedPage {
   readonly url: string;
@@ -114,9 +30,43 @@ function redirectRow({ hops, ...item }: Omit<RedirectChain, 'key'>): object {
   return { ...item, hops: hops.length - 1, end: end?.url, outcome: end?.outcome, chain: hops.map(({ url }) => url) };
 }
 
+async function pageAt(place: number, { history, at }: SiteScope, { rows }: SiteReport) {
+  const url = urlOf((rows[place] as SiteRow).key);
+  return { url, version: await history.pages.version(url, at) };
+}
+
+export interface UnindexedPage {
+  readonly url: string;
+  readonly title: string | undefined;
+  readonly problem: 'noindex' | 'canonical';
+  /** `yes`, or `no` with what says so. */
+  readonly indexable: string;
+  readonly canonical: string | undefined;
+}
+
+async function unindexedPage(place: number, scope: SiteScope, report: SiteReport): Promise<UnindexedPage> {
+  const { url, version } = await pageAt(place, scope, report);
+  const metadata = version && (await scope.history.metadata(url, version, scope.at));
+  const [indexable = ''] = metadataValues(metadata, 'noindex');
+  const problem = metadata?.noindex ? 'noindex' : 'canonical';
+  return { url, title: version?.title, problem, indexable, canonical: metadata?.canonical };
+}
+
+async function titleProblem({ place, pages }: TitleProblem, scope: SiteScope, report: SiteReport) {
+  const { url, version } = await pageAt(place, scope, report);
+  return { url, problem: pages > 0 ? 'duplicate' : 'missing', title: version?.title, pages: pages || undefined };
+}
+
+async function orphan(place: number, scope: SiteScope, report: SiteReport) {
+  const { url, version } = await pageAt(place, scope, report);
+  return { url, title: version?.title, linksFromOtherHosts: (report.rows[place] as SiteRow).linksFromOtherHosts };
+}
+
+const itemsOf = ({ items }: { readonly items: readonly object[] }): readonly object[] => items;
+
 export const siteLists = {
-  broken: linkTargetList(({ broken }) => broken, 'this host', ['url', 'outcome', 'from', 'text']),
-  removed: linkTargetList(({ removed }) => removed, 'any host', ['url', 'title', 'removedAt', 'from', 'text']),
+  broken: brokenList,
+  removed: removedList,
   redirects: siteList(
     ({ redirects }) => redirects,
     ({ key, ...chain }) => ({ url: urlOf(key), ...chain }),
@@ -127,11 +77,23 @@ export const siteLists = {
   ),
   statuses: siteList(
     ({ rows }) => rows,
-    ({ key, outcome, links }) => ({ url: urlOf(key), outcome, links }),
-    { columns: ['url', 'outcome', 'links'], rows: ({ items }) => items },
+    ({ key, outcome, links }: SiteRow) => ({ url: urlOf(key), outcome, links }),
+    { columns: ['url', 'outcome', 'links'], rows: itemsOf },
   ),
   ranks: siteList(({ ranked }) => ranked, rankedPage, {
     columns: ['url', 'title', 'rank', 'links', 'linksFromOtherHosts'],
-    rows: ({ items }) => items,
+    rows: itemsOf,
+  }),
+  indexing: siteList(({ unindexed }) => unindexed, unindexedPage, {
+    columns: ['url', 'title', 'problem', 'indexable', 'canonical'],
+    rows: itemsOf,
+  }),
+  titles: siteList(({ titles }) => titles, titleProblem, {
+    columns: ['url', 'problem', 'title', 'pages'],
+    rows: itemsOf,
+  }),
+  orphans: siteList(({ orphans }) => orphans, orphan, {
+    columns: ['url', 'title', 'linksFromOtherHosts'],
+    rows: itemsOf,
   }),
 } as const;

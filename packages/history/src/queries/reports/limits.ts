@@ -8,6 +8,11 @@ export const reportLimits = Object.freeze({
   /** Other hosts that a report counts links for, and their pages whose state it remembers. */
   otherHosts: 20_000,
   otherPages: 100_000,
+  /** The pages that a report names as having a missing asset, frame or anchor, in all. Any more are only counted. */
+  namedSources: 3_000_000,
+  /** Links to a `#fragment` wait until there are this many, and then the pages that they lead to are read. */
+  waitingFragments: 200_000,
+  missingFragments: 100_000,
   /** So many rows are read one by one from a snapshot, which spares each read a look for newer writes. */
   snapshotRows: 500,
   redirectHops: 10,

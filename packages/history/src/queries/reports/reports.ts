@@ -3,7 +3,8 @@ import { rowKey } from '@webtable/engine/web';
 import type { Store } from '../../record/store.ts';
 import { PERIODS, type Period } from '../../schema/counters.ts';
 import type { Version } from '../../schema/model.ts';
-import { hostKey } from '../../schema/tables.ts';
+import { LinkChecks } from '../link-checks.ts';
+import { PageKeys } from '../page-keys.ts';
 import { Pages } from '../pages.ts';
 import { type Activity, type ActivityOptions, daysUntil, listActivity, sumCounts } from './activity.ts';
 import { Background, type ReportStatus } from './background.ts';
@@ -16,10 +17,13 @@ import {
 } from './backlink-history.ts';
 import { type BlamedLine, blame } from './blame.ts';
 import { siteDays, sitesOf } from './ports.ts';
+import { compareSites, type SiteComparison } from './site-comparison.ts';
 import { type PageState, readState } from './site-rows.ts';
 import { type SiteReport, surveySite } from './site-survey.ts';
 import { type TimelineMarks, timelineMarks } from './timeline-marks.ts';
 import { listVisited, type VisitedOptions, type VisitedUrl } from './visited-urls.ts';
+
+const siteName = (host: string): string => new URL(`https://${host}/`).host;
 
 /**
  * Questions about whole sites, and about a page's whole life. Those that read a great deal run in the background and
@@ -33,6 +37,7 @@ export class Reports {
   readonly #store: Store;
   readonly #pages: Pages;
   readonly #sites = new Background<SiteReport>(({ rows }) => rows.length);
+  readonly #comparisons = new Background<SiteComparison>(({ paths }) => paths.length);
   readonly #blames = new Background<BlamedLine[]>((lines) => lines.length);
 
   /** @internal */
@@ -72,8 +77,8 @@ export class Reports {
   }
 
   /** What a URL's latest visit found, if it had one by then. */
-  state(url: string, at?: number): Promise<PageState | undefined> {
-    return readState(this.#store.tables, rowKey(url), at);
+  async state(url: string, at?: number): Promise<PageState | undefined> {
+    return readState(this.#store.tables, await new PageKeys(this.#store.tables.pages, ['summary']).of(url), at);
   }
 
   timeline(url: string): Promise<TimelineMarks | undefined> {
@@ -94,13 +99,25 @@ export class Reports {
     return this.linkedFrom(url, options);
   }
 
+  /** `host` is a name, or a name and a port. */
   async site(host: string, at?: number, waitMs = Infinity): Promise<ReportStatus<SiteReport>> {
-    const key = hostKey(rowKey(`https://${host}/`));
-    const days = await this.days(undefined, at);
-    const moment = at === undefined ? at : await this.#earliestLike(at, days.at(-1));
-    const revision = JSON.stringify([sumCounts(days), this.#store.tables.db.timesReplaced()]);
-    return this.#sites.get(`${key} ${moment}`, revision, waitMs, (pace) =>
-      surveySite(this.#store.tables, key, moment, pace),
+    const [site, { moment, revision }] = [siteName(host), await this.#stateAt(at)];
+    return this.#sites.get(`${site} ${moment}`, revision, waitMs, (pace) =>
+      surveySite(this.#store, site, moment, pace),
+    );
+  }
+
+  /** Compares two sites path by path. A URL on either one's host counts only by its path. */
+  async compare(first: string, second: string, at?: number, waitMs = Infinity): Promise<ReportStatus<SiteComparison>> {
+    const hosts = [siteName(first), siteName(second)] as const;
+    const { moment, revision } = await this.#stateAt(at);
+    const { sites } = this.#store;
+    const rules = [
+      (await sites.list()).map((site) => site.rules),
+      await Promise.all(hosts.map((host) => sites.hostRules(host))),
+    ];
+    return this.#comparisons.get(`${hosts} ${moment}`, revision + JSON.stringify(rules), waitMs, (pace) =>
+      compareSites(this.#store, hosts, moment, pace),
     );
   }
 
@@ -114,14 +131,23 @@ export class Reports {
     return this.#blames.get(`${url} ${version.time}`, revision, waitMs, (pace) => blame(pages, url, version, pace));
   }
 
-  /** Stops the reports that are being worked out. `site` and `blame` then start no more. */
+  /** Stops the reports that are being worked out. `site`, `compare` and `blame` then start no more. */
   async close(): Promise<void> {
-    await Promise.all([this.#sites.close(), this.#blames.close()]);
+    await Promise.all([this.#sites.close(), this.#comparisons.close(), this.#blames.close()]);
   }
 
-  /** Two times with nothing recorded between them share a report. So "7d" does not start a new one at every request. */
-  async #earliestLike(at: number, lastDay: Activity | undefined): Promise<number> {
+  /**
+   * What a report as of a time depends on. Two times with nothing recorded between them have one `moment`, so "7d" does
+   * not start a new report at every request.
+   */
+  async #stateAt(at: number | undefined): Promise<{ moment: number | undefined; revision: string }> {
+    const { tables } = this.#store;
+    const [days, checked] = [await this.days(undefined, at), await new LinkChecks(tables).lastMinute(at)];
+    const revision = JSON.stringify([sumCounts(days), checked, tables.db.timesReplaced()]);
+    if (at === undefined) return { moment: at, revision };
+    const lastDay = days.at(-1);
     const minute = lastDay && (await this.activity('minute', { since: lastDay.time, until: at })).at(-1);
-    return minute ? Math.min(at, minute.time + PERIODS.minute - 1) : Number.MIN_SAFE_INTEGER;
+    if (!minute) return { moment: Number.MIN_SAFE_INTEGER, revision };
+    return { moment: Math.min(at, Math.max(minute.time, checked?.time ?? minute.time) + PERIODS.minute - 1), revision };
   }
 }

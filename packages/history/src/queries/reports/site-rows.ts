@@ -1,7 +1,8 @@
 import { isGone, isSuccess } from '@webtable/content/http';
 import { urlOf } from '@webtable/engine/web';
 import { isAsset, type StoredVersion, type Visit } from '../../schema/model.ts';
-import { rangesOfHost, type Tables } from '../../schema/tables.ts';
+import type { Area } from '../../schema/site.ts';
+import type { Tables } from '../../schema/tables.ts';
 import type { Pace } from './background.ts';
 import { reportLimits } from './limits.ts';
 
@@ -53,16 +54,16 @@ export interface SiteRow extends PageState {
   linksFromOtherHosts: number;
 }
 
-/** The rows in order, and whether they are all that the host has. */
+/** The rows in order, and whether they are all that the site has. */
 export async function readSiteRows(
   { pages }: Tables,
-  host: string,
+  areas: readonly Area[],
   at: number | undefined,
   onRow: (count: number) => ReturnType<Pace>,
 ): Promise<{ rows: SiteRow[]; complete: boolean }> {
   const rows: SiteRow[] = [];
   let bytes = 0;
-  for await (const row of pages.scan({ ranges: rangesOfHost(host), families: ['version', 'visit'], at })) {
+  for await (const row of pages.scan({ ranges: areas, families: ['version', 'visit'], at })) {
     const [visit, [version]] = [row.value('visit', ''), row.versions('version', '')];
     if (!visit) continue;
     const { outcome, broken, location } = stateOf(visit, version);

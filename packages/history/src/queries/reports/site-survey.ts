@@ -1,99 +1,153 @@
+import { NO_OUTLINKS, type Outlinks, withNoindexHeader } from '@webtable/content';
+import { isSuccess } from '@webtable/content/http';
 import { rowKey, urlOf } from '@webtable/engine/web';
-import { hostKey, rangesOfHost, type Tables } from '../../schema/tables.ts';
+import { unlessLost } from '../../record/bodies.ts';
+import { noindexHeaderOf } from '../../record/noindex-header.ts';
+import { analyseVersion } from '../../record/sources.ts';
+import type { Store } from '../../record/store.ts';
+import { type Version, withTime } from '../../schema/model.ts';
+import { type Area, inAreas } from '../../schema/site.ts';
+import { hostKey } from '../../schema/tables.ts';
+import { needsReading } from '../metadata.ts';
+import { Pages } from '../pages.ts';
 import type { Pace } from './background.ts';
+import { type BrokenLink, BrokenLinkFinder, type Unchecked } from './broken-links.ts';
+import { Destinations, type Hop } from './destinations.ts';
 import { reportLimits } from './limits.ts';
 import { type LinkPicture, PictureMaker } from './link-picture.ts';
+import { PageAudit, type PageFindings } from './page-audit.ts';
 import { LinkGraph } from './page-rank.ts';
-import { type PageState, readSiteRows, readState, removalTime, type SiteRow } from './site-rows.ts';
-
-/** A URL on any host that the site links to, and whose latest visit failed or found it gone. */
-export interface BrokenLink {
-  readonly key: string;
-  readonly outcome: string;
-  /** The site's pages that link to it. */
-  readonly links: number;
-}
+import { areasOfSite, sitesOf } from './ports.ts';
+import { readSiteRows, removalTime, type SiteRow } from './site-rows.ts';
 
 /** A page that had content and is gone. Its `links` come from any host. */
-export interface RemovedPage extends BrokenLink {
+export interface RemovedPage extends Pick<BrokenLink, 'key' | 'outcome' | 'links'> {
   readonly removedAt: number;
 }
 
 export interface RedirectChain {
   readonly key: string;
   /** From the first redirect to where it ends. A URL that was never visited has no outcome. */
-  readonly hops: readonly { readonly url: string; readonly outcome?: string }[];
+  readonly hops: readonly Hop[];
   /** Set if it comes back to a URL, or goes on past the limit. */
   readonly endless: boolean;
   readonly links: number;
 }
 
-type OtherPage = PageState & { links: number };
+interface Subject {
+  readonly host: string;
+  readonly areas: readonly Area[];
+  readonly at: number | undefined;
+  readonly rows: readonly SiteRow[];
+}
 
-/** Counts the links of a site's rows. `followLinks` comes first, since the rest use what it found. */
+/** Reads the pages and links of a site's rows. `readPages` comes first, since the rest use what it found. */
 class SiteSurvey {
-  readonly #tables: Tables;
+  readonly #store: Store;
   readonly #host: string;
+  readonly #areas: readonly Area[];
   readonly #at: number | undefined;
   readonly #pace: Pace;
   readonly #rows: readonly SiteRow[];
-  /** By URL, which is how links name their targets. */
-  readonly #places = new Map<string, number>();
-  readonly #visitedHosts = new Map<string, boolean>();
-  readonly #others = new Map<string, OtherPage | undefined>();
+  readonly #destinations: Destinations;
+  /** Each row's section of the picture. */
+  readonly #sections: Int8Array;
+  readonly picture: PictureMaker;
+  readonly graph: LinkGraph;
+  readonly finder: BrokenLinkFinder;
+  readonly audit: PageAudit;
   readonly links = { within: 0, outgoing: 0, incoming: 0 };
+  unread = 0;
 
-  constructor(tables: Tables, host: string, at: number | undefined, rows: readonly SiteRow[], pace: Pace) {
-    this.#tables = tables;
+  constructor(store: Store, { host, areas, at, rows }: Subject, pace: Pace) {
+    this.#store = store;
     this.#host = host;
+    this.#areas = areas;
     this.#at = at;
     this.#rows = rows;
     this.#pace = pace;
+    this.#destinations = new Destinations(store.tables, at, rows);
+    this.#sections = new Int8Array(rows.length);
+    this.picture = new PictureMaker(rows.filter(({ readable }) => readable).map(({ key }) => key));
+    this.graph = new LinkGraph(rows.length);
+    this.finder = new BrokenLinkFinder(this.#destinations, new Pages(store), at, pace);
+    this.audit = new PageAudit(rows);
   }
 
-  async followLinks(picture: PictureMaker, graph: LinkGraph): Promise<void> {
-    const rows = this.#rows;
-    const sections = new Int8Array(rows.length);
+  async readPages(): Promise<void> {
+    const [rows, destinations] = [this.#rows, this.#destinations];
     for (const [place, { key, readable }] of rows.entries()) {
-      this.#places.set(urlOf(key), place);
-      sections[place] = readable ? picture.sectionOf(key) : -1;
+      destinations.list(place);
+      this.#sections[place] = readable ? this.picture.sectionOf(key) : -1;
       await this.#pace();
     }
-    const scan = this.#tables.pages.scan({ ranges: rangesOfHost(this.#host), families: ['outlinks'], at: this.#at });
-    let next = 0;
-    const passRedirects = (until: number): void => {
-      for (; next < until; next++) {
-        const target = this.#places.get(rows[next]?.location ?? '');
-        if (target !== undefined) graph.add(next, [target]);
-      }
-    };
-    for await (const row of scan) {
-      const from = this.#places.get(urlOf(row.key));
-      if (from === undefined || !rows[from]?.readable) continue;
-      const [section, ranked] = [sections[from] as number, [] as number[]];
-      for (const { to, rel } of row.value('outlinks', '')?.links ?? []) {
-        const place = this.#places.get(to);
-        if (place === undefined) await this.#leave(rowKey(to), section, picture);
-        if (place === undefined || place === from) continue;
-        (rows[place] as SiteRow).links++;
-        this.links.within++;
-        if (rows[place]?.readable) picture.addWithin(section, sections[place] as number);
-        if (!rel?.includes('nofollow')) ranked.push(place);
-      }
-      passRedirects(from);
-      graph.add(from, ranked);
+    const { pages } = this.#store.tables;
+    for await (const row of pages.scan({ ranges: this.#areas, families: ['version', 'outlinks'], at: this.#at })) {
+      const url = urlOf(row.key);
+      const [from, [cell]] = [destinations.placeOf(url), row.versions('version', '')];
+      if (from === undefined || !cell) continue;
+      const target = destinations.placeOf(rows[from]?.location ?? '');
+      if (target !== undefined) this.graph.add(from, [target]);
+      if (isSuccess(cell.value.status))
+        await this.#readPage(from, url, withTime(cell), row.value('outlinks', '') ?? NO_OUTLINKS);
       await this.#pace(0.2 + (0.4 * from) / rows.length);
     }
-    passRedirects(rows.length);
   }
 
-  async countIncoming(picture: PictureMaker): Promise<void> {
-    const { db, pages, hosts } = this.#tables;
-    if ((await hosts.keys({ families: ['visited'], limit: 2 }).toArray()).length < 2) return;
-    const [plain, other] = [`${this.#host}/`, `${this.#host}:`];
-    const filter = {
-      qualifier: (key: unknown) => !(key as string).startsWith(plain) && !(key as string).startsWith(other),
-    };
+  async #readPage(from: number, url: string, version: Version, stored: Outlinks): Promise<void> {
+    const { key, readable } = this.#rows[from] as SiteRow;
+    const read = needsReading(version)
+      ? await unlessLost(analyseVersion(this.#store, key, version))
+      : { metadata: version.metadata, outlinks: stored };
+    if (!read) this.unread++;
+    if (readable) {
+      const hasHeader = await noindexHeaderOf(this.#store.tables, key, version, this.#at);
+      if (version.kind === 'html')
+        this.audit.addPage(from, url, version.title, withNoindexHeader(read?.metadata, hasHeader));
+      else if (hasHeader) this.audit.addUnindexedFile(from);
+      await this.#followLinks(from, stored.links);
+    }
+    const { resources, fragments } = read?.outlinks ?? stored;
+    for (const { url: to, role } of resources)
+      this.#reach(from, this.#destinations.placeIfWorking(to) ?? (await this.finder.add(from, to, role)));
+    if (fragments) await this.finder.addFragments(from, url, fragments);
+  }
+
+  async #followLinks(from: number, links: Outlinks['links']): Promise<void> {
+    const [destinations, section, ranked] = [this.#destinations, this.#sections[from] as number, [] as number[]];
+    for (const { to, rel } of links) {
+      const working = destinations.placeIfWorking(to);
+      this.#reach(from, working ?? (await this.finder.add(from, to)));
+      const place = working ?? destinations.placeOf(to);
+      if (place === undefined) this.#leave(rowKey(to), section);
+      if (place === undefined || place === from) continue;
+      const row = this.#rows[place] as SiteRow;
+      row.links++;
+      this.links.within++;
+      if (row.readable) this.picture.addWithin(section, this.#sections[place] as number);
+      if (!rel?.includes('nofollow')) ranked.push(place);
+    }
+    this.graph.add(from, ranked);
+  }
+
+  /** `end` is a place or a URL. */
+  #reach(from: number, end: number | string | undefined): void {
+    const place = typeof end === 'string' ? this.#destinations.placeOf(end) : end;
+    if (place !== undefined && place !== from) this.audit.reach(place);
+  }
+
+  /** Counts a link to a URL that is not among the site's rows. */
+  #leave(key: string, section: number): void {
+    if (inAreas(this.#areas, key)) return;
+    this.links.outgoing++;
+    this.picture.addOutgoing(section, hostKey(key));
+  }
+
+  async countIncoming(): Promise<void> {
+    const { db, pages, hosts } = this.#store.tables;
+    const hasOtherHosts = (await hosts.keys({ families: ['visited'], limit: 2 }).toArray()).length > 1;
+    if (!hasOtherHosts && (await sitesOf(this.#store.tables, this.#host)).length < 2) return;
+    const filter = { qualifier: (key: unknown) => !inAreas(this.#areas, key as string) };
     for (let start = 0; start < this.#rows.length; start += reportLimits.snapshotRows) {
       using snapshot = db.snapshot();
       const reader = snapshot.of(pages);
@@ -102,25 +156,18 @@ class SiteSurvey {
           if (value === null) continue;
           row.linksFromOtherHosts++;
           this.links.incoming++;
-          if (row.readable) picture.addIncoming(hostKey(qualifier), picture.sectionOf(row.key));
+          if (row.readable) this.picture.addIncoming(hostKey(qualifier), this.picture.sectionOf(row.key));
         }
         await this.#pace(0.6 + (0.35 * start) / this.#rows.length);
       }
     }
   }
 
-  broken(): BrokenLink[] {
-    const others = [...this.#others].flatMap(([key, page]) => (page?.broken ? [{ key, ...page }] : []));
-    return [...this.#rows.filter(({ broken }) => broken), ...others]
-      .flatMap(({ key, outcome, links }) => (links > 0 ? [{ key, outcome, links }] : []))
-      .sort((a, b) => b.links - a.links);
-  }
-
   async removed(): Promise<RemovedPage[]> {
     const found: RemovedPage[] = [];
     for (const { key, outcome, broken, links, linksFromOtherHosts } of this.#rows) {
       if (!broken || links + linksFromOtherHosts === 0) continue;
-      const removedAt = await removalTime(this.#tables, key, this.#at);
+      const removedAt = await removalTime(this.#store.tables, key, this.#at);
       if (removedAt !== undefined) found.push({ key, outcome, removedAt, links: links + linksFromOtherHosts });
       await this.#pace();
     }
@@ -129,19 +176,9 @@ class SiteSurvey {
 
   async redirects(): Promise<RedirectChain[]> {
     const chains: RedirectChain[] = [];
-    for (const { key, outcome, location, links } of this.#rows) {
+    for (const { key, location, links } of this.#rows) {
       if (location === undefined) continue;
-      const hops: { url: string; outcome?: string }[] = [{ url: urlOf(key), outcome }];
-      let [next, endless]: [string | undefined, boolean] = [location, false];
-      while (next !== undefined && !endless) {
-        const url: string = next;
-        const state: PageState | undefined =
-          this.#rows[this.#places.get(url) ?? -1] ?? (await readState(this.#tables, rowKey(url), this.#at));
-        next = state?.location;
-        endless =
-          hops.some((hop) => hop.url === url) || (next !== undefined && hops.length >= reportLimits.redirectHops);
-        hops.push({ url, outcome: state?.outcome });
-      }
+      const { hops, endless } = await this.#destinations.follow(urlOf(key));
       chains.push({ key, hops, endless, links });
       await this.#pace();
     }
@@ -149,31 +186,10 @@ class SiteSurvey {
       (a, b) => Number(b.endless) - Number(a.endless) || b.hops.length - a.hops.length || b.links - a.links,
     );
   }
-
-  /** Counts a link to a URL that is not among the site's rows. */
-  async #leave(key: string, section: number, picture: PictureMaker): Promise<void> {
-    const host = hostKey(key);
-    await this.#pace();
-    if (host === this.#host) return;
-    this.links.outgoing++;
-    picture.addOutgoing(section, host);
-    if (this.#visitedHosts.size > reportLimits.otherHosts) this.#visitedHosts.clear();
-    if (!this.#visitedHosts.has(host))
-      this.#visitedHosts.set(host, (await this.#tables.hosts.value(host, 'visited', '')) !== undefined);
-    if (!this.#visitedHosts.get(host)) return;
-    let page = this.#others.get(key);
-    if (!this.#others.has(key)) {
-      const state = await readState(this.#tables, key, this.#at);
-      page = state?.broken ? { ...state, links: 0 } : undefined;
-      // Half of the room is kept for broken pages. The others are only remembered to save reading them again.
-      if (this.#others.size < reportLimits.otherPages / (page ? 1 : 2)) this.#others.set(key, page);
-    }
-    if (page) page.links++;
-  }
 }
 
-/** One host at one time. Each list has the most notable first. */
-export interface SiteReport {
+/** One site at one time. Each list has the most notable first. */
+export interface SiteReport extends PageFindings {
   readonly rows: readonly SiteRow[];
   /** False if the host has more rows than a report covers. */
   readonly complete: boolean;
@@ -181,6 +197,11 @@ export interface SiteReport {
   /** The pairs of pages with a link, within the site, from it to other hosts, and from them to it. */
   readonly links: { readonly within: number; readonly outgoing: number; readonly incoming: number };
   readonly broken: readonly BrokenLink[];
+  readonly unchecked: Unchecked;
+  /** The pages whose metadata and anchors are not known, because an earlier release stored them and their bodies are lost. */
+  readonly unread: number;
+  /** Set if the site has no page of its own, and redirects to a site that has been visited, as to its `www`. */
+  readonly movedTo?: string;
   readonly removed: readonly RemovedPage[];
   readonly redirects: readonly RedirectChain[];
   /** Places in `rows`, and the PageRank of each row. A redirect passes its rank on, and a `nofollow` link does not. */
@@ -191,22 +212,27 @@ export interface SiteReport {
   readonly picture: LinkPicture;
 }
 
-/** Reads every row of a host, given by its reversed name. */
-export async function surveySite(
-  tables: Tables,
-  host: string,
-  at: number | undefined,
-  pace: Pace,
-): Promise<SiteReport> {
-  const expected = (await tables.hosts.value(host, 'count', 'pages')) || 1;
-  const { rows, complete } = await readSiteRows(tables, host, at, (count) => pace(0.2 * Math.min(1, count / expected)));
+function movedTo(areas: readonly Area[], redirects: readonly RedirectChain[]): string | undefined {
+  const ends = redirects.map(({ hops }) => hops.at(-1) as Hop);
+  const end = ends.find(({ url, outcome }) => isSuccess(Number(outcome)) && !inAreas(areas, rowKey(url)));
+  return end && new URL(end.url).host;
+}
+
+/** Reads every row of a site, given as `name` or `name:port`. */
+export async function surveySite(store: Store, host: string, at: number | undefined, pace: Pace): Promise<SiteReport> {
+  const { tables } = store;
+  const areas = await areasOfSite(tables, host);
+  const expected = (await tables.hosts.value(hostKey(rowKey(`https://${host}/`)), 'count', 'pages')) || 1;
+  const { rows, complete } = await readSiteRows(tables, areas, at, (count) =>
+    pace(0.2 * Math.min(1, count / expected)),
+  );
   const readable = rows.flatMap((row, place) => (row.readable ? [place] : []));
-  const picture = new PictureMaker(readable.map((place) => (rows[place] as SiteRow).key));
-  const graph = new LinkGraph(rows.length);
-  const survey = new SiteSurvey(tables, host, at, rows, pace);
-  await survey.followLinks(picture, graph);
-  await survey.countIncoming(picture);
-  const ranks = await graph.rank(pace);
+  const survey = new SiteSurvey(store, { host, areas, at, rows }, pace);
+  await survey.readPages();
+  const broken = await survey.finder.finish();
+  await survey.countIncoming();
+  const ranks = await survey.graph.rank(pace);
+  const redirects = await survey.redirects();
   const counts = new Map<string, number>();
   for (const { outcome } of rows) counts.set(outcome, (counts.get(outcome) ?? 0) + 1);
   return {
@@ -216,12 +242,16 @@ export async function surveySite(
       .map(([outcome, urls]) => ({ outcome, urls }))
       .sort((a, b) => (a.outcome < b.outcome ? -1 : 1)),
     links: survey.links,
-    broken: survey.broken(),
+    broken,
+    unchecked: survey.finder.unchecked,
+    unread: survey.unread,
+    movedTo: readable.length === 0 ? movedTo(areas, redirects) : undefined,
     removed: await survey.removed(),
-    redirects: await survey.redirects(),
+    redirects,
+    ...survey.audit.finish(),
     ranked: readable.sort((a, b) => (ranks[b] as number) - (ranks[a] as number)),
     ranks,
-    sampled: graph.sampled,
-    picture: picture.finish(),
+    sampled: survey.graph.sampled,
+    picture: survey.picture.finish(),
   };
 }
