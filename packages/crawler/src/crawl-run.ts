@@ -131,6 +131,7 @@ export class CrawlRun {
         for (const site of sites) await offerKnownPages(context, site);
       },
       finish: async () => {
+        await this.#checkLinks(context);
         await afterCrawl(history, sites, context, this.#assignment);
         checkLease();
         await job.end();
@@ -197,6 +198,26 @@ export class CrawlRun {
       slots,
       this.#controller,
     );
+  }
+
+  async #checkLinks(context: Context): Promise<void> {
+    const sites = context.admission.sites.filter(({ settings }) => settings.checkLinks);
+    if (sites.length === 0) return;
+    const { running, credentials } = this.#assignment;
+    const lanes = sites.reduce(
+      (least, { settings }) => Math.min(least, settings.concurrency ?? defaults.concurrency),
+      Infinity,
+    );
+    const [slots, seedHosts] = [new Slots(lanes), this.#politenessAtSeedHosts(context.admission)];
+    const newHost = (url: string, { delayMs = 0, connectTo }: Settings): Host => {
+      const { host } = new URL(url);
+      // A short delay was chosen for the user's own site, so it does not hold for others.
+      const usual = this.#politeness(url, { connectTo });
+      const politeness = seedHosts.get(host) ?? { ...usual, delayMs: Math.max(delayMs, usual.delayMs) };
+      return new Host(host, politeness, running.paces, slots, context.signal);
+    };
+    const { LinkChecker } = await import('./link-check.ts');
+    await new LinkChecker(context, { credentials, newHost, lanes }).run(sites);
   }
 
   #politeness(url: string, { delayMs, perHost, connectTo }: Settings): Politeness {

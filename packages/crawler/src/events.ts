@@ -54,6 +54,8 @@ export interface Summary extends Counts {
   readonly skipped: Readonly<Partial<Record<SkipReason, number>>>;
   /** The URLs that a fault of this machine or its proxy kept it from, if any. Nothing is recorded of them. */
   readonly postponed?: number;
+  /** How many outside links were tried, if any. */
+  readonly checkedLinks?: number;
   /** How many pages were drawn in a browser, if any. */
   readonly drawn?: number;
   /** The first pages whose drawing failed or may be incomplete, if any, and why. */

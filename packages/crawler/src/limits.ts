@@ -35,6 +35,8 @@ export const limits = Object.freeze({
   largeBodyBytes: 4 * MIB,
   largeBodies: 2,
   redirects: 20,
+  /** How many outside links one crawl tries. */
+  checkedLinks: 100_000,
   /** How far a redirect is followed in case it is a cookie gate, and how many gates may stand before one page. */
   gateRedirects: 6,
   gatesPerPage: 2,

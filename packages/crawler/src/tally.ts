@@ -12,6 +12,7 @@ export class Tally {
   readonly warnings: string[] = [];
   queued = 0;
   drawn = 0;
+  checkedLinks = 0;
   /** The latest time that any server has given. */
   servedAt: number | undefined;
   readonly #outcomes = { new: 0, changed: 0, unchanged: 0, gone: 0, failed: 0 };
@@ -132,6 +133,7 @@ export class Tally {
       ...this.counts(),
       skipped: Object.fromEntries(this.#skipped),
       ...(this.#postponed > 0 && { postponed: this.#postponed }),
+      ...(this.checkedLinks > 0 && { checkedLinks: this.checkedLinks }),
       ...(this.drawn > 0 && { drawn: this.drawn }),
       ...(this.#drawProblemCount > 0 && { drawProblems: this.#drawProblems }),
       ...(this.#emptyPageCount > 0 && { needScripts: this.#emptyPages }),

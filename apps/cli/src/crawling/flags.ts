@@ -23,6 +23,7 @@ export interface CrawlFlags extends ListenOptions, RuleFlags {
   readonly concurrency?: number;
   readonly timeout?: number;
   readonly maxSize?: number;
+  readonly checkLinks?: true;
   readonly ignoreRobots?: true;
   readonly userAgent?: string;
   readonly header?: string[];
@@ -96,6 +97,7 @@ export function addCrawlFlags(command: Command): Command {
     .option('--concurrency <n>', 'requests at once in all (default: 32)', wholeNumber(1, limits.concurrency))
     .option('--timeout <seconds>', 'for a whole response (default: 60)', parsed<number>(secondsAsMs))
     .option('--max-size <bytes>', 'for a body once decoded (default: 100MB)', parsed<number>(bytes))
+    .option('--check-links', 'try the links that are out of scope, and follow none')
     .option('--ignore-robots', 'pass over robots.txt and nofollow, on a site of your own')
     .option('--user-agent <text>', 'the name that the crawler gives')
     .option(

@@ -18,6 +18,7 @@ function describe(summary: Summary, seconds: number): string {
   return [
     `Fetched ${counted(summary.fetched, 'URL')} in ${seconds.toFixed(1)} s: ${outcomes.join(', ')}.`,
     summary.drawn ? `Drew ${counted(summary.drawn, 'page')}.` : '',
+    summary.checkedLinks ? `Checked ${counted(summary.checkedLinks, 'outside link')}.` : '',
     summary.failed > 0 ? `${number(summary.failed)} failed.` : '',
     summary.postponed ? `${number(summary.postponed)} postponed.` : '',
     skipped.length > 0 ? `Skipped ${skipped.join(', ')}.` : '',

@@ -56,6 +56,7 @@ export async function requestOf(urls: readonly string[], flags: CrawlFlags): Pro
     seeds: [...urls, ...listed.flat()],
     settings: {
       ...{ scope, include, exclude, maxPages, maxDepth, perHost, concurrency, ignoreRobots, userAgent, connectTo },
+      checkLinks: flags.checkLinks,
       delayMs: flags.delay,
       timeoutMs: flags.timeout,
       maxBodyBytes: flags.maxSize,

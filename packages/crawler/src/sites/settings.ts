@@ -34,6 +34,8 @@ export interface Settings {
   readonly index?: boolean;
   /** False follows what looks like a trap. Redirect loops still end. */
   readonly trapLimits?: boolean;
+  /** Tries the links that are out of scope, and follows none. */
+  readonly checkLinks?: boolean;
   /** Passes over robots.txt and `nofollow`, for one's own site. */
   readonly ignoreRobots?: boolean;
   readonly userAgent?: string;
