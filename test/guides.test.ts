@@ -63,7 +63,14 @@ describe.skipIf(process.platform === 'win32')('the guides print what they show',
 
   test('audit a site', async () => {
     const pages = exampleSite();
-    await followGuide('audit-a-site', { pages, steps: { 'the FAQ is removed': () => delete pages['/faq'] } });
+    const release = () => {
+      pages['/prices'] += '<meta name="robots" content="noindex">';
+      pages['/contact'] += '<a href="https://example.net/review">A review</a>';
+    };
+    await followGuide('audit-a-site', {
+      pages,
+      steps: { 'the FAQ is removed': () => delete pages['/faq'], 'the release goes wrong': release },
+    });
   });
 
   test('use the engine', async () => {

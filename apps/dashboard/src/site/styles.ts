@@ -41,6 +41,9 @@ ${focusing} { visibility: hidden; }
 .broken-target a { color: var(--ink); font-weight: 600; }
 .broken-target small { color: var(--muted); font-size: 0.8125rem; }
 .broken-target, .wrapped { white-space: normal; overflow-wrap: anywhere; }
+.page-metadata { padding: 10px 18px; }
+.page-metadata summary { display: list-item; list-style: revert; cursor: pointer; }
+.page-metadata .facts { margin: 10px 0 4px; }
 .site-ports { display: flex; overflow-x: auto; }
 .compare-form label { display: flex; flex: 1 1 260px; align-items: center; gap: 8px; white-space: nowrap; }
 .compare-form input { flex: 1; min-width: 0; }
