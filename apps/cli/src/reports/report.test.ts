@@ -36,7 +36,7 @@ test('a report is as of a time, and says when it has nothing to list', async () 
   expect((await ok('report', 'broken', 'site.test')).out).toContain(`404  ${HOME}old\n  linked from ${HOME}  Old\n`);
   expect(await ok('report', 'broken', 'site.test', '--at', '2024-01-15')).toMatchObject({
     out: '',
-    err: 'This report has nothing to list for site.test.\n',
+    err: expect.stringMatching(/^1 outside link was not checked.*\nThis report has nothing to list for site.test.\n$/),
   });
 });
 
@@ -51,7 +51,7 @@ test('long lists are whole, and crawled text stays text', async () => {
   expect([linkedFrom.length, new Set(linkedFrom.map(({ from }) => from)).size]).toEqual([count, count]);
   expect(await json('report', 'statuses', 'site.test')).toHaveLength(count + 1);
   const { out } = await ok('report', 'broken', 'site.test', '--csv');
-  expect(out.split("'=1 \\u001b[2J\r\n")).toHaveLength(count + 1);
+  expect(out.split("'=1 \\u001b[2J,link,\r\n")).toHaveLength(count + 1);
   expect((await ok('report', 'broken', 'site.test')).out).not.toContain('\x1b');
 });
 

@@ -1,6 +1,6 @@
 import { invalid, notFound, parseAddress } from '@webtable/content/input';
-import { formatTime } from '@webtable/history';
-import type { SiteReport } from '@webtable/history/reports';
+import { formatTime, type PageInfo } from '@webtable/history';
+import type { SiteReport, VisitedUrl } from '@webtable/history/reports';
 import {
   type BrokenTarget,
   coverageNotes,
@@ -92,6 +92,12 @@ const RELATIONS: Readonly<Record<BrokenTarget['kind'], string>> = {
   refresh: 'refreshed to from',
 };
 
+/** A failed visit never replaces what is stored, so it is named after that. */
+function visitedLine(page: VisitedUrl): string {
+  const line = pageLine(page as PageInfo);
+  return page.outcome === String(page.status) ? line : `${line}  (latest visit: ${page.outcome})`;
+}
+
 function summaryRows(report: SiteReport): { name: string; count: number }[] {
   const { links, unchecked, outcomes, ...counts } = siteCounts(report);
   return Object.entries({
@@ -159,8 +165,8 @@ const REPORTS = {
   async pages(scope, flags) {
     const { history, host: under, at } = scope;
     await requireStored(history, under);
-    const pageAt = (cursor: string | undefined) => history.pages.list({ under, at, cursor, limit });
-    return printList(pageAt, { columns: PAGE_COLUMNS, rows: ({ items }) => items }, oneLine(pageLine), scope, flags);
+    const pageAt = (cursor: string | undefined) => history.reports.visited({ under, at, cursor, limit, failed: false });
+    return printList(pageAt, { columns: [...PAGE_COLUMNS, 'outcome'], rows: ({ items }) => items }, oneLine(visitedLine), scope, flags);
   },
   summary: fromReport(
     {

@@ -1,7 +1,7 @@
 // Two URLs part by part.
 import { diffLines } from '@webtable/content/diff';
-import type { History } from '@webtable/history';
-import type { ComparedPage, ComparedPart } from '@webtable/history/queries';
+import type { History, Version } from '@webtable/history';
+import type { ComparedPart } from '@webtable/history/queries';
 import {
   Card,
   Empty,
@@ -26,17 +26,26 @@ import { PART_LABELS } from './parts.ts';
 const CONTEXT_LINES = 2;
 const PARAMS = { first: required(address), second: required(address), cursor: text } as const;
 
-type Side = ComparedPage & { readonly failure: string | undefined };
+interface Side {
+  readonly url: string;
+  readonly version: Version | undefined;
+  /** Why its latest visit failed, if it did. */
+  readonly failure: string | undefined;
+}
 
 async function sideAt({ pages }: History, typed: string, at: number | undefined): Promise<Side> {
   const url = await pages.resolve(typed);
   const [visit] = await pages.visits(url, { at, limit: 1 }).toArray();
-  return { url, version: await pages.requireVersion(url, at), failure: visit?.state ? undefined : visit?.message };
+  return { url, version: await pages.version(url, at), failure: visit?.state ? undefined : visit?.message };
 }
 
 async function load({ history, params, at }: ScreenRequest<typeof PARAMS>) {
   const [first, second] = [await sideAt(history, params.first, at), await sideAt(history, params.second, at)];
-  const rows = (await history.compare(first, second)).flatMap((each) =>
+  const differences =
+    first.version && second.version
+      ? await history.compare({ url: first.url, version: first.version }, { url: second.url, version: second.version })
+      : [];
+  const rows = differences.flatMap((each) =>
     diffRows(inPieces(diffLines(each.first, each.second)), CONTEXT_LINES).map(
       (row): DiffRow & { part: ComparedPart } => ({ ...row, part: each.part }),
     ),
@@ -55,7 +64,9 @@ function SideFacts({ label, side: { url, version } }: { label: string; side: Sid
       <dt>{label}</dt>
       <dd>
         <PageLink url={url} />
-        <StatusBadge status={version.status} /> since <Time value={version.time} />
+        {version ? (
+<>
+<StatusBadge status={version.status} /> since <Time value={version.time} /></>) : ('Nothing was stored of it at this time.')}
       </dd>
     </>
   );
@@ -93,7 +104,7 @@ export const comparePage = screen({
           ({ url, failure }) =>
             failure && (
               <Notice tone="warn">
-                The last visit to {shortUrl(url)} failed, so an earlier version is compared. {failure}
+                The last visit to {shortUrl(url)} failed. {failure}
               </Notice>
             ),
         )}
@@ -104,7 +115,7 @@ export const comparePage = screen({
         ))}
         {parts.length === 0 && (
           <Card flush>
-            <Empty title="The two are the same, apart from their addresses" />
+            <Empty title={first.version && second.version ? 'The two are the same, apart from their addresses' : 'There is nothing to compare'} />
           </Card>
         )}
         <Pager cursor={cursor} />

@@ -1,5 +1,5 @@
 import type { Page } from '@webtable/engine';
-import { rowKey } from '@webtable/engine/web';
+import { pageKey } from '@webtable/engine/web';
 import type { Store } from '../../record/store.ts';
 import { PERIODS, type Period } from '../../schema/counters.ts';
 import type { Version } from '../../schema/model.ts';
@@ -125,7 +125,7 @@ export class Reports {
     const [pages, { sites, tables }] = [this.#pages, this.#store];
     const revision = JSON.stringify([
       (await pages.summary(url))?.versions,
-      await sites.rulesFor(rowKey(url)),
+      await sites.rulesFor(pageKey(url)),
       tables.db.timesReplaced(),
     ]);
     return this.#blames.get(`${url} ${version.time}`, revision, waitMs, (pace) => blame(pages, url, version, pace));
