@@ -15,6 +15,11 @@ async function visit(options = {}) {
     ...['/offer/', '/lost.png'].map((path) => response(path, day(1), '', 404)),
     response('/busy', day(1), '', 503),
     response('/hidden', day(1), '<link rel=canonical href="http://site.test:8080/hidden">'),
+    response(
+      '/hidden',
+      day(2),
+      '<meta name=robots content=noindex><link rel=canonical href="http://site.test:8080/hidden">',
+    ),
     response('http://site.test:8080/p0', day(1), '<title>Same</title><img src="/lost.png"><p>The fee is 5'),
     response('http://site.test:8080/p1', day(1), '<title>Same</title><img src="/lost.png"> <p>The fee is 3'),
   ])
@@ -41,7 +46,7 @@ test('a site’s counts agree, its ports are apart, and each finding leads to it
   expect(await page.locator('tbody .page-link').allTextContents()).toEqual(PAGES.map((path) => `site.test${path}`));
 
   for (const [name, text] of [
-    [/^Indexing/, 'Canonical: http://site.test:8080/hidden'],
+    [/^Indexing/, 'Indexable: no (robots meta tag)'],
     [/^Titles/, 'duplicate'],
     [/^Orphans/, 'site.test/hidden'],
   ] as const) {
@@ -86,4 +91,14 @@ test('two sites are compared path by path, and a mistake keeps the form', async 
     ['3'],
     ['5'],
   ]);
+});
+
+test('a page shows what it tells search engines, and its diff shows the change', async () => {
+  const page = await visit();
+  await page.goto('/page?url=site.test/hidden');
+  await page.getByText('What it tells search engines').click();
+  await page.locator('.page-metadata').getByText('http://site.test:8080/hidden').waitFor();
+  await page.getByRole('link', { name: 'Compare with previous' }).click();
+  await page.getByText('it can no longer be indexed').first().waitFor();
+  expect(await page.locator('.metadata-changes ins').allTextContents()).toEqual(['no (robots meta tag)']);
 });

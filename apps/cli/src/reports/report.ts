@@ -166,7 +166,13 @@ const REPORTS = {
     const { history, host: under, at } = scope;
     await requireStored(history, under);
     const pageAt = (cursor: string | undefined) => history.reports.visited({ under, at, cursor, limit, failed: false });
-    return printList(pageAt, { columns: [...PAGE_COLUMNS, 'outcome'], rows: ({ items }) => items }, oneLine(visitedLine), scope, flags);
+    return printList(
+      pageAt,
+      { columns: [...PAGE_COLUMNS, 'outcome'], rows: ({ items }) => items },
+      oneLine(visitedLine),
+      scope,
+      flags,
+    );
   },
   summary: fromReport(
     {

@@ -65,8 +65,12 @@ function SideFacts({ label, side: { url, version } }: { label: string; side: Sid
       <dd>
         <PageLink url={url} />
         {version ? (
-<>
-<StatusBadge status={version.status} /> since <Time value={version.time} /></>) : ('Nothing was stored of it at this time.')}
+          <>
+            <StatusBadge status={version.status} /> since <Time value={version.time} />
+          </>
+        ) : (
+          'Nothing was stored of it at this time.'
+        )}
       </dd>
     </>
   );
@@ -115,7 +119,13 @@ export const comparePage = screen({
         ))}
         {parts.length === 0 && (
           <Card flush>
-            <Empty title={first.version && second.version ? 'The two are the same, apart from their addresses' : 'There is nothing to compare'} />
+            <Empty
+              title={
+                first.version && second.version
+                  ? 'The two are the same, apart from their addresses'
+                  : 'There is nothing to compare'
+              }
+            />
           </Card>
         )}
         <Pager cursor={cursor} />

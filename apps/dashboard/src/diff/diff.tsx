@@ -1,6 +1,7 @@
+import { METADATA_LABELS } from '@webtable/content';
 import type { Passage } from '@webtable/content/diff';
 import { formatTime, type History, type TextDiff, type Version, type VersionPair } from '@webtable/history';
-import { chooseVersions, describeTarget, diffLinks } from '@webtable/history/queries';
+import { chooseVersions, describeTarget, diffLinks, diffMetadata } from '@webtable/history/queries';
 import { lastTitle, pageOf } from '@webtable/service/views';
 import {
   Card,
@@ -79,6 +80,7 @@ async function load({ history, reports, params, at, format }: ScreenRequest<type
     ...pair,
     weighing,
     replacedImages: images?.replacedImages,
+    metadata: await diffMetadata(history, url, pair),
     around,
     ...(await compare(history, url, pair, { ...params, to: params.to ?? at })),
   };
@@ -87,12 +89,12 @@ async function load({ history, reports, params, at, format }: ScreenRequest<type
 type Data = Awaited<ReturnType<typeof load>>;
 
 /** What differs beyond the body. */
-function MetadataChanges({ from, to }: VersionPair) {
+function MetadataChanges({ from, to, metadata }: Pick<Data, 'from' | 'to' | 'metadata'>) {
   // A redirect's own title and type say nothing about the page.
   const names = from?.location || to.location ? (['location'] as const) : (['title', 'type'] as const);
   const fields = names.filter((name) => from && from[name] !== to[name]);
   const restated = from && from.status !== to.status;
-  if (fields.length === 0 && !restated) return null;
+  if (fields.length + metadata.length === 0 && !restated) return null;
   return (
     <dl class="facts metadata-changes">
       {restated && (
@@ -108,6 +110,14 @@ function MetadataChanges({ from, to }: VersionPair) {
           <dt>{{ title: 'Title', location: 'Redirect', type: 'Type' }[name]}</dt>
           <dd>
             <InlineDiff before={from?.[name]} after={to[name]} />
+          </dd>
+        </>
+      ))}
+      {metadata.map(({ field, before, after }) => (
+        <>
+          <dt>{METADATA_LABELS[field]}</dt>
+          <dd>
+            <InlineDiff before={before.join(', ')} after={after.join(', ')} />
           </dd>
         </>
       ))}

@@ -24,6 +24,7 @@ import type { Routes } from '../shell/env.ts';
 import type { Params, ValuesOf } from '../shell/params.ts';
 import { type Screen, type ScreenRequest, screen } from '../shell/screen.tsx';
 import { loadPage, type PageContext, pageParams, type ShownPage } from './load-page.ts';
+import { PageMetadata } from './metadata.tsx';
 import { Strip } from './strip.tsx';
 
 /** The URL, with a link for its site and for each folder. */
@@ -215,6 +216,7 @@ function PageFrame({ page, children }: { page: ShownPage; children: Child }) {
       )}
       {pinnedAt !== undefined && <Pinned time={pinnedAt} />}
       <Warnings version={version} context={context} />
+      <PageMetadata url={url} metadata={context.metadata} />
       <Tabs
         label="Views of this page"
         tabs={[

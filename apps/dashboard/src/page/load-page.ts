@@ -1,3 +1,4 @@
+import type { Metadata } from '@webtable/content';
 import { pageKey } from '@webtable/engine/web';
 import type { History, Version } from '@webtable/history';
 import { type PageState, PERIODS, type TimelineMarks } from '@webtable/history/reports';
@@ -34,6 +35,7 @@ export interface PageContext {
   readonly lost: boolean;
   /** The selectors that match nothing in this version, with the screen on which they are set. */
   readonly unmatched: readonly { readonly selector: string; readonly to: string; readonly isOnly: boolean }[];
+  readonly metadata: Metadata | undefined;
   readonly twins: readonly string[];
   readonly backlinks: number;
   readonly links: number;
@@ -88,6 +90,7 @@ export async function loadPage({
     timeline: await reports.timeline(url),
     lost: version !== undefined && (await pages.isLost(url, version)),
     unmatched: await unmatchedIn(history, url, version),
+    metadata: version && (await history.metadata(url, version, moment)),
     twins: await pages.twins(url),
     backlinks: (await links.to(url, { at: moment, limit: limits.countedItems + 1 }).toArray()).length,
     links: version ? (await links.outlinks(url, version.time)).links.length : 0,
