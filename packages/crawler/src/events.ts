@@ -15,6 +15,7 @@ export type SkipReason =
   | 'needs-credentials'
   | 'dead-host'
   | 'not-due'
+  | 'erased'
   | TrapReason;
 
 export const FAULT_CODES = [

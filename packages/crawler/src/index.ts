@@ -3,6 +3,7 @@ export { type ClockFix, fixClock } from './clock.ts';
 export { listWorkers, type WorkerReport } from './cluster/worker-registry.ts';
 export { type CrawlOptions, crawl } from './crawl.ts';
 export { crawlInto, isLocked, parseRobots, type Robots, watch } from './deprecated.ts';
+export { type EraseOptions, erase } from './erase.ts';
 export type { Counts, CrawlEvent, FaultCode, Problem, SkipReason, Summary } from './events.ts';
 export { FAULT_CODES } from './events.ts';
 export { findBrowser } from './fetch/browser/chromium/find.ts';

@@ -15,6 +15,9 @@ import {
   type UpdateOptions,
   Updater,
 } from './derived/updater.ts';
+import { Erasures } from './erase/erasures.ts';
+import { purge } from './erase/purge.ts';
+import { removePage } from './erase/remove-page.ts';
 import type { FieldValue, ValueOptions } from './fields/values.ts';
 import {
   type Change,
@@ -37,7 +40,6 @@ import { PageKeys } from './queries/page-keys.ts';
 import { Pages } from './queries/pages.ts';
 import { Reports } from './queries/reports/reports.ts';
 import { type SearchOptions, type SearchResults, searchPages } from './queries/search/search.ts';
-import { prune } from './record/prune.ts';
 import { type Recorded, type RecordOptions, record } from './record/record.ts';
 import { addScreenshot } from './record/screenshots.ts';
 import { wasEverDrawn } from './record/sources.ts';
@@ -65,6 +67,7 @@ export class History {
   readonly clock: Clock;
   readonly reports: Reports;
   readonly alerts: Alerts;
+  readonly erasures: Erasures;
   readonly #store: Store;
   readonly #updater: Updater;
   readonly #documents = new KeptDocuments();
@@ -80,6 +83,7 @@ export class History {
     this.linkChecks = new LinkChecks(tables);
     this.reports = new Reports(this.#store);
     this.alerts = new Alerts(this.#store, this.clock);
+    this.erasures = new Erasures(this.#store, this.#updater);
   }
 
   /** Creates the tables if `db` may be written, and otherwise throws `NOT_FOUND` if it has none. */
@@ -136,21 +140,17 @@ export class History {
     // Where pages are drawn, a route that is not stored must not erase the page without it.
     const hasRoutes = route !== page && ((await this.pages.exact.summary(url)) || (await wasEverDrawn(tables, page)));
     const key = hasRoutes ? route : page;
-    return this.#store.locks.run(key, () => prune(this.#store, key, { before: Infinity }));
+    return removePage(this.#store, key);
   }
 
   /**
-   * Erases the pages that a site owns, and resolves to their number. Those that another site owns too, or instead, stay.
+   * Erases the pages that a site owns, with the assets that no other page uses, and resolves to their number. Those that
+   * another site owns too, or instead, stay.
    * If some cannot be erased, it throws after the rest have been. `onFailure` is for the `updateDerived` that follows.
    */
-  purge({ seed, areas }: Site, options: WorkOptions = {}): Promise<number> {
+  purge(site: Site, options: WorkOptions = {}): Promise<number> {
     return Failures.during({ signal: options.signal }, async (failures) => {
-      let erased = 0;
-      for await (const { url, key } of this.pages.visited(areas)) {
-        const owners = await this.sites.ownersOf(key);
-        if (owners.length === 0 || owners.some((owner) => owner.seed !== seed)) continue;
-        if (await failures.attempt(key, 'remove', () => this.erase(url))) erased++;
-      }
+      const erased = await purge(this.#store, site, failures);
       await this.updateDerived({ ...options, now: -Infinity });
       return erased;
     });

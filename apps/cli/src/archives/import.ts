@@ -25,6 +25,7 @@ async function report(summary: ImportSummary, json: boolean | undefined): Promis
   await print(`Imported ${counted(captures, 'capture')}${known}.`);
   if (restored) await print(`Restored the lost body of ${counted(restored, 'version')}.`);
   if (screenshots) await print(`Added ${counted(screenshots, 'screenshot')} to the pages that they show.`);
+  if (summary.erased) await print(`Left out ${counted(summary.erased, 'capture')} of pages that have been erased.`);
   if (failed > 0) await print(`That includes ${counted(failed, 'failed visit')}, such as a 500, with no body to read.`);
   for (const [reason, count] of Object.entries(skipped))
     await print(`Skipped ${counted(count, 'record')} ${SKIP_REASONS[reason as SkipReason]}.`);

@@ -49,6 +49,6 @@ export function addSiteCommands(program: Command): void {
     'remove a stored site, so that it is crawled no more',
     'forget https://example.org/ --purge',
   )
-    .option('--purge', 'remove its pages too, with all their versions')
+    .option('--purge', 'remove its pages too, and the assets that no other page uses')
     .action(forgetSite);
 }

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { addChangesCommand } from './changes.ts';
 import { addClockCommand } from './clock.ts';
+import { addEraseCommand } from './erase.ts';
 import { addReindexCommand } from './reindex.ts';
 import { addRetentionCommand } from './retention.ts';
 import { addRulesCommand } from './rules.ts';
@@ -13,6 +14,7 @@ export function addHistoryCommands(program: Command): void {
   addRulesCommand(program);
   addValuesCommand(program);
   addRetentionCommand(program);
+  addEraseCommand(program);
   addReindexCommand(program);
   addClockCommand(program);
 }

@@ -35,6 +35,7 @@ const REASONS: Readonly<Record<SkipReason, string>> = {
   'needs-credentials': 'On a site that needs credentials',
   'dead-host': 'On a host that could not be reached',
   'not-due': 'Resting, since it seldom changes',
+  erased: 'Erased, and kept out',
   'repeating-path': 'A trap: a path that repeats itself',
   'redirect-loop': 'A trap: redirects without end',
   'endless-chain': 'A trap: a calendar or another chain with nothing new',

@@ -1,4 +1,5 @@
 // The first step of a visit: whether to ask for the URL at all.
+import { pageKey } from '@webtable/engine/web';
 import { isToCome, type PageSummary, type Pages } from '@webtable/history';
 import type { SkipReason } from '../events.ts';
 import { Fault } from '../fetch/faults.ts';
@@ -25,6 +26,7 @@ export async function check(context: Context, target: Target, claim: PageClaim |
   const { history } = context;
   const { item, site, summary } = target;
   const isSitemap = item.role === 'sitemap';
+  if (await history.sites.isErased(pageKey(item.url))) return { action: 'skip', reason: 'erased' };
   if (item.again) return { action: 'use-stored' };
   const reason = reasonToSkip(context, target);
   if (reason) return { action: 'skip', reason };

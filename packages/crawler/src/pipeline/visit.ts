@@ -48,6 +48,8 @@ async function fetchAndRecord(context: Context, gates: CookieGates, target: Targ
 
 async function withoutRequest(context: Context, target: Target, decision: Decision): Promise<Outcome> {
   if (decision.action === 'refuse') return recordRefusal(context, target, decision.fault);
+  if (decision.reason === 'erased' && target.item.role === 'seed')
+    context.tally.seedFailed(target.item.site, 'It has been erased, and is kept out until "webtable erase --undo".');
   if (decision.reason) context.tally.skipped(target.item.url, decision.reason);
   return { recorded: false, page: decision.action === 'use-stored' ? await storedPage(context, target) : undefined };
 }

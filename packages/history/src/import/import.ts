@@ -1,4 +1,5 @@
 import { limits as engineLimits, WebtableError } from '@webtable/engine';
+import { pageKey } from '@webtable/engine/web';
 import {
   type ArchiveSource,
   type Capture,
@@ -41,6 +42,8 @@ export interface ImportSummary {
   readonly restored?: number;
   /** How many screenshots that came apart from their pages were added to them, if any. */
   readonly screenshots?: number;
+  /** How many others were left out because their pages have been erased, if any. */
+  readonly erased?: number;
   /** How many of `captures` are failed visits, such as a 500, which have no body to read. */
   readonly failed: number;
   readonly skipped: Partial<Record<SkipReason, number>>;
@@ -63,6 +66,7 @@ class Import {
     repeated: 0,
     restored: undefined as number | undefined,
     screenshots: undefined as number | undefined,
+    erased: undefined as number | undefined,
     failed: 0,
     skipped: {} as ImportSummary['skipped'],
     damaged: 0,
@@ -124,6 +128,10 @@ class Import {
   }
 
   async #store(file: string, reading: Reading): Promise<void> {
+    if (await this.#history.sites.isErased(pageKey('capture' in reading ? reading.capture.url : reading.url))) {
+      this.summary.erased = (this.summary.erased ?? 0) + 1;
+      return;
+    }
     if ('capture' in reading) {
       const { url, time, visit, version } = await this.#record(reading.capture, file);
       const digest = reading.digest === `sha1:${version?.sha1}` ? undefined : reading.digest;

@@ -1,40 +1,13 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { header } from '@webtable/content/http';
-import { json, type KeyValue } from '@webtable/engine';
+import type { KeyValue } from '@webtable/engine';
 import { pageKey } from '@webtable/engine/web';
 import { type Response, type Revisit, warcLimits } from '@webtable/warc';
 import type { History } from '../history.ts';
 import { unlessLost } from '../record/bodies.ts';
+import { fromWaiting, openRevisitTables, type Place, toWaiting, type Waiting } from './revisit-tables.ts';
 
 const SECOND = 1_000_000;
-
-/** Where a capture is stored. */
-interface Place {
-  readonly url: string;
-  readonly time: number;
-}
-
-interface Waiting extends Omit<Revisit, 'drawn'> {
-  /** The import that last met it. */
-  readonly run?: string;
-  /** In base 64. */
-  readonly drawn?: { readonly html: string; readonly screenshot?: string; readonly loads?: readonly string[] };
-}
-
-function toWaiting({ drawn, ...revisit }: Revisit): Waiting {
-  const encode = (bytes: Uint8Array): string => Buffer.from(bytes).toString('base64');
-  if (!drawn) return revisit;
-  return {
-    ...revisit,
-    drawn: { ...drawn, html: encode(drawn.html), screenshot: drawn.screenshot && encode(drawn.screenshot) },
-  };
-}
-
-function fromWaiting({ drawn, ...revisit }: Waiting): Revisit {
-  if (!drawn) return revisit;
-  const screenshot = drawn.screenshot === undefined ? undefined : Buffer.from(drawn.screenshot, 'base64');
-  return { ...revisit, drawn: { ...drawn, html: Buffer.from(drawn.html, 'base64'), screenshot } };
-}
 
 type Original = Pick<Response, 'body'> & Partial<Pick<Response, 'status' | 'headers'>>;
 
@@ -54,11 +27,8 @@ export class Revisits {
   }
 
   static async open(history: History): Promise<Revisits> {
-    return new Revisits(
-      history,
-      await history.db.keyValue('webtable.originals', { value: json<Place>(), compression: 'deflate' }),
-      await history.db.keyValue('webtable.revisits', { value: json<Waiting>(), compression: 'deflate' }),
-    );
+    const { originals, waiting } = await openRevisitTables(history.db);
+    return new Revisits(history, originals, waiting);
   }
 
   /** Notes the names by which revisits may refer to a stored capture. */

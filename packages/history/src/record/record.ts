@@ -67,6 +67,8 @@ export interface Recorded {
   readonly restored?: true;
   /** Set if it is lost still, because this capture is a 304. One with the body would store it again. */
   readonly bodyLost?: true;
+  /** Set if the page has been erased and is kept out, so that nothing was stored. The outcome is then `failed`. */
+  readonly erased?: true;
 }
 
 /** What a capture adds to its page's history, if that is a version or a change. */
@@ -217,6 +219,11 @@ function keyOf(capture: Capture): string {
   return capture.route || wasTried ? pageKey(capture.url) : rowKey(capture.url);
 }
 
+function keptOut(key: string, time: number): Recorded {
+  const visit = { error: 'erased', message: 'It has been erased, and is kept out.' };
+  return { url: urlOf(key), outcome: 'failed', time, visit, version: undefined, outlinks: NO_OUTLINKS, erased: true };
+}
+
 /** Stores one capture in one batch, with the cells that `notesFor` gives if a crawl has found something new. */
 export async function record(
   { tables, sites, locks, committer, recent }: Store,
@@ -230,6 +237,7 @@ export async function record(
   if (!Number.isSafeInteger(capture.time))
     throw invalid(`A capture's time must be whole microseconds since 1970, not ${capture.time}.`);
   return locks.run(key, async () => {
+    if (await sites.isErased(key)) return keptOut(key, capture.time);
     const { recorded, write, novelty } = await planCapture(
       tables,
       key,

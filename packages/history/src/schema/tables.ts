@@ -3,6 +3,7 @@ import { type Batch, type Database, json, type Schema, type Table, type TableRea
 import { webtableSchema } from '@webtable/engine/web';
 import { ALERTS } from './alerts.ts';
 import { DRAWINGS } from './drawings.ts';
+import { ERASURES } from './erasures.ts';
 import { FEED } from './feed.ts';
 import { FIELDS } from './fields.ts';
 import { IMAGES } from './images.ts';
@@ -80,6 +81,7 @@ export interface Tables {
   readonly drawings: NewerTable<typeof DRAWINGS>;
   readonly alerts: NewerTable<typeof ALERTS>;
   readonly linkChecks: NewerTable<typeof LINK_CHECKS>;
+  readonly erasures: NewerTable<typeof ERASURES>;
   /** Starts a batch of derived data. Under `withLease`, it commits only while this process holds the lease. */
   readonly batch: () => Batch;
 }
@@ -102,6 +104,7 @@ export async function openTables(db: Database): Promise<Tables> {
     drawings: await NewerTable.open(db, 'webtable.drawings', DRAWINGS),
     alerts: await NewerTable.open(db, 'webtable.alerts', ALERTS),
     linkChecks: await NewerTable.open(db, 'webtable.checks', LINK_CHECKS),
+    erasures: await NewerTable.open(db, 'webtable.erased', ERASURES),
     // Last, so that a reader who finds this table finds them all.
     pages: await db.table(PAGES_TABLE, PAGES),
   };

@@ -4,6 +4,7 @@ import type { Batch } from '@webtable/engine';
 import { rowKey } from '@webtable/engine/web';
 import { isRemote } from '../cluster.ts';
 import { limits } from '../limits.ts';
+import type { Erasure } from '../schema/erasures.ts';
 import { type Area, areasOfHost, type HostRules, inArea, type Site, sameRetention, widthOf } from '../schema/site.ts';
 import { ALL_HOSTS, type Tables } from '../schema/tables.ts';
 import { AreaIndex } from './area-index.ts';
@@ -32,13 +33,14 @@ function affectedAreas(old: Site | undefined, site: Site): Area[] {
 interface Index {
   readonly sites: AreaIndex<Site>;
   readonly hosts: AreaIndex<HostRules>;
+  readonly erasures: AreaIndex<Erasure>;
   /** The rules of pages that come under several sets, by their sites and then by their hosts' names. */
   readonly united: WeakMap<readonly Site[], Map<string, Rules>>;
 }
 
 const NO_SITES: readonly Site[] = [];
 
-/** The stored sites, and the rules for whole hosts. */
+/** The stored sites, the rules for whole hosts, and what is kept out. */
 export class Sites {
   readonly #tables: Tables;
   #index: { readonly edits: string; readonly loaded: Promise<Index> } | undefined;
@@ -130,6 +132,29 @@ export class Sites {
     await this.#commitEdit(batch);
   }
 
+  /** Whether a row has been erased, so that nothing more is recorded of it. */
+  async isErased(key: string): Promise<boolean> {
+    return (await this.#current()).erasures.find(key).length > 0;
+  }
+
+  /** @internal */
+  async listErasures(): Promise<Erasure[]> {
+    const rows = (await this.#tables.erasures.find())?.scan();
+    return (await rows?.map((row) => row.value('erasure', '') as Erasure).toArray()) ?? [];
+  }
+
+  /** @internal */
+  saveErasure(erasure: Erasure): Promise<void> {
+    const { db, erasures } = this.#tables;
+    return this.#commitEdit(db.batch().put(erasures.table, erasure.target, { erasure: { '': erasure } }));
+  }
+
+  /** @internal */
+  removeErasure(target: string): Promise<void> {
+    const { db, erasures } = this.#tables;
+    return this.#commitEdit(db.batch().delete(erasures.table, target));
+  }
+
   /** The sites with the narrowest area that holds the row. The rules and limits of each of them apply to it. */
   async ownersOf<Settings>(key: string): Promise<readonly Site<Settings>[]> {
     return (await this.#current()).sites.find(key) as readonly Site<Settings>[];
@@ -195,10 +220,16 @@ export class Sites {
   }
 
   async #load(): Promise<Index> {
-    const index: Index = { sites: new AreaIndex(), hosts: new AreaIndex(), united: new WeakMap() };
+    const index: Index = {
+      sites: new AreaIndex(),
+      hosts: new AreaIndex(),
+      erasures: new AreaIndex(),
+      united: new WeakMap(),
+    };
     for (const site of await this.list()) for (const area of site.areas) index.sites.add(area, site);
     for (const each of await this.listHostRules())
       for (const area of areasOfHost(each.host)) index.hosts.add(area, each);
+    for (const each of await this.listErasures()) for (const area of each.areas) index.erasures.add(area, each);
     return index;
   }
 }

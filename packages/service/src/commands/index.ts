@@ -1,6 +1,7 @@
 import { addAlert, removeAlert, sendAlerts, testAlerts } from './alerts.ts';
 import type { Command } from './command.ts';
 import { crawl, crawlDue } from './crawl.ts';
+import { erase, undoErase } from './erase.ts';
 import { importFiles } from './import.ts';
 import { retention } from './retention.ts';
 import { editSite, forget } from './sites.ts';
@@ -15,6 +16,8 @@ export const COMMANDS = {
   editSite,
   retention,
   forget,
+  erase,
+  undoErase,
   reindex,
   updateDerived,
   fixClock,
