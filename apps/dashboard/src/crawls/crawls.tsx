@@ -15,8 +15,10 @@ import {
   StatusBadge,
   shortUrl,
   Time,
+  UnlessReadOnly,
 } from '../components/index.ts';
-import { href } from '../components/links.ts';
+import { href, siteHref } from '../components/links.ts';
+import { useView } from '../components/view.ts';
 import { limits } from '../limits.ts';
 import { paging, text } from '../shell/params.ts';
 import { screen } from '../shell/screen.tsx';
@@ -119,6 +121,7 @@ function Sites({
       <input type="search" name="find" value={find} placeholder="Find a site" aria-label="Find a site" />
     </form>
   );
+  const { readOnly } = useView();
   const settingsOf = (seed: string): string => href('/crawls/site', { seed });
   return (
     <Card
@@ -139,12 +142,17 @@ function Sites({
       ) : (
         <DataTable
           rows={sites}
+          stacked
           columns={[
             {
               label: 'Seed',
               class: 'grow',
               cell: (site) => (
-                <Link to={settingsOf(site.seed)} class="page-link" title={site.seed}>
+                <Link
+                  to={readOnly ? siteHref(new URL(site.seed).host) : settingsOf(site.seed)}
+                  class="page-link"
+                  title={site.seed}
+                >
                   <span class="title">{shortUrl(site.seed)}</span>
                   <span class="url">
                     <Schedule site={site} />
@@ -162,7 +170,7 @@ function Sites({
               label: 'Actions',
               cell: ({ seed }) => (
                 <div class="row-actions">
-                  <Link to={settingsOf(seed)} class="button minor" aria-label={`Settings of ${shortUrl(seed)}`}>
+                  <Link to={settingsOf(seed)} class="button" aria-label={`Settings of ${shortUrl(seed)}`}>
                     Settings
                   </Link>
                   <Action
@@ -187,7 +195,7 @@ export const crawls = screen({
   path: '/crawls',
   section: 'Crawls',
   params: { find: text, seeds: text, ...paging },
-  async load({ source, at, params: { find = '', cursor: after, limit } }) {
+  async load({ source, at, readOnly, params: { find = '', cursor: after, limit } }) {
     const { progress, crawls: running, busy, demo, schedules } = source.runner;
     const failure = source.runner.failure ?? schedules?.failure;
     const history = await source.history();
@@ -206,7 +214,13 @@ export const crawls = screen({
       demo,
       workers: history ? await listWorkers(history.db) : [],
       siteCount: stored.length,
-      sites: sites.map((site): Listed => ({ ...shownSite(site), nextAt: nextCrawlAt(site) })),
+      sites: sites.map(
+        (site): Listed => ({
+          ...shownSite(site),
+          ...(readOnly && { webhook: undefined, headers: undefined }),
+          nextAt: nextCrawlAt(site),
+        }),
+      ),
       runs,
       cursor,
     };
@@ -225,14 +239,17 @@ export const crawls = screen({
           {busy && running.length === 0 && <Notice tone="info">Working on what is stored…</Notice>}
           {workers.length > 0 && <Workers workers={workers} />}
         </div>
-        {demo ? (
-          <Notice tone="info">
-            These sites are made up, and their database goes when the demo ends. To keep a site of your own, run{' '}
-            <code>npm start -- https://example.org/</code> or <code>webtable crawl https://example.org/ --serve</code>.
-          </Notice>
-        ) : (
-          <StartForm typed={{ seeds }} />
-        )}
+        <UnlessReadOnly>
+          {demo ? (
+            <Notice tone="info">
+              These sites are made up, and their database goes when the demo ends. To keep a site of your own, run{' '}
+              <code>npm start -- https://example.org/</code> or <code>webtable crawl https://example.org/ --serve</code>
+              .
+            </Notice>
+          ) : (
+            <StartForm typed={{ seeds }} />
+          )}
+        </UnlessReadOnly>
         <div id="crawl-sites" data-live={live}>
           <Sites sites={sites} total={siteCount} running={new Set(running.flatMap(({ seeds }) => seeds))} find={find} />
         </div>

@@ -2,7 +2,7 @@ import { formatAge, invalid, parseAgeMs, quote } from '@webtable/content/input';
 import type { Rules } from '@webtable/history';
 import { checkRules, formatFields, parseFields } from '@webtable/history/sites';
 import type { Child } from 'hono/jsx';
-import { Notice } from '../components/index.ts';
+import { Notice, UnlessReadOnly } from '../components/index.ts';
 import { blaming, integer, oneOf, optional, readParams } from '../shell/params.ts';
 
 /** What a form holds, as it was typed. */
@@ -126,12 +126,14 @@ export function Action(props: {
   children: Child;
 }) {
   return (
-    <form method="post" action={props.to}>
-      {props.seed && <input type="hidden" name="seed" value={props.seed} />}
-      {props.id && <input type="hidden" name="id" value={props.id} />}
-      <button type="submit" class={props.class} disabled={props.disabled} aria-label={props.label}>
-        {props.children}
-      </button>
-    </form>
+    <UnlessReadOnly>
+      <form method="post" action={props.to}>
+        {props.seed && <input type="hidden" name="seed" value={props.seed} />}
+        {props.id && <input type="hidden" name="id" value={props.id} />}
+        <button type="submit" class={props.class} disabled={props.disabled} aria-label={props.label}>
+          {props.children}
+        </button>
+      </form>
+    </UnlessReadOnly>
   );
 }

@@ -15,6 +15,7 @@ import {
   Link,
   Notice,
   PageLink,
+  PendingNotice,
   Stats,
   shortUrl,
   Time,
@@ -118,8 +119,8 @@ export function RunTable({ runs }: { runs: readonly Run[] }) {
 
 const CHANGES_SHOWN = 10;
 
-const changesHref = ({ startedAt, endedAt }: Run): string =>
-  href('/changes', { since: formatTime(startedAt), until: endedAt && formatTime(endedAt) });
+const changesHref = ({ startedAt, endedAt }: Run, path = '/changes'): string =>
+  href(path, { since: formatTime(startedAt), until: endedAt && formatTime(endedAt) });
 
 /** Other crawls may have run at the same time, so this keeps to the run's own sites if it knows them all. */
 async function changesOf(history: History, { startedAt, endedAt, seeds, summary }: Run): Promise<Feed> {
@@ -129,9 +130,11 @@ async function changesOf(history: History, { startedAt, endedAt, seeds, summary 
 }
 
 function RunChanges({ run, feed }: { run: Run; feed: Feed }) {
-  if (feed.items.length === 0 && !feed.folds?.length) return null;
+  const pending = feed.pending ? <PendingNotice changes={changesHref(run, '/changes/all')} /> : null;
+  if (feed.items.length === 0 && !feed.folds?.length) return pending;
   return (
     <>
+      {pending}
       <UnweighedNotice changes={feed.items.flatMap(({ pages }) => pages)} />
       <Card title="What changed" aside={feed.cursor && <Link to={changesHref(run)}>More changes</Link>} flush>
         <Entries feed={feed} />

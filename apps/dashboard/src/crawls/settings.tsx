@@ -158,7 +158,7 @@ function Settings({ site, stored, notes, ruledHost, saved }: SettingsProps) {
         title={shortUrl(site.seed)}
         below={`Scope: ${SCOPE_LABELS[site.scope].toLowerCase()}`}
       >
-        <Link to={siteHref(new URL(site.seed).hostname)} class="button">
+        <Link to={siteHref(new URL(site.seed).host)} class="button">
           See the site
         </Link>
         <HostRulesLink host={ruledHost ?? new URL(site.seed).host} />
