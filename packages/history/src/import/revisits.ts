@@ -5,7 +5,7 @@ import { pageKey } from '@webtable/engine/web';
 import { type Response, type Revisit, warcLimits } from '@webtable/warc';
 import type { History } from '../history.ts';
 import { unlessLost } from '../record/bodies.ts';
-import { fromWaiting, openRevisitTables, type Place, toWaiting, type Waiting } from './revisit-tables.ts';
+import { fromWaiting, openRevisitTables, type Place, toWaiting, type Waiting } from '../schema/revisits.ts';
 
 const SECOND = 1_000_000;
 
