@@ -70,7 +70,9 @@ test('a URL shows its letters, in the order of its parts, and no control', async
 
 test('on a narrow phone, all of the navigation and a site’s settings are in reach', async () => {
   const { page, history } = await visit({ viewport: { width: 320, height: 640 } });
-  await history.sites.save({ seed: HOME, areas: [{ prefix: 'test.site:http/' }], rules: {}, settings: {}, addedAt: 1 });
+  await history.sites.save([
+    { seed: HOME, areas: [{ prefix: 'test.site:http/' }], rules: {}, settings: {}, addedAt: 1 },
+  ]);
   await page.goto('/crawls');
   for (const link of await page.getByRole('navigation', { name: 'Screens' }).getByRole('link').all()) {
     const { x, width } = await link.boundingBox();

@@ -8,9 +8,15 @@ import { visit } from './visit.ts';
 test('a search hit, its thumbnail and its replay stay at the as-of time', async () => {
   const { page, history } = await visit();
   const css = (colour: string) => [`p { color: ${colour} }`, 200, { 'content-type': 'text/css' }] as const;
-  await history.record(response('/gazette', day(2), '<title>Gazette</title><link rel=stylesheet href=/s.css><p>Gulls'));
-  await history.record(response('/s.css', day(2), ...css('red')));
-  await history.record(response('/s.css', day(12), ...css('blue')));
+  const gazette = '<title>Gazette</title><link rel=stylesheet href=/s.css><p>Gulls';
+  for (const [n, colour] of [
+    [2, 'red'],
+    [12, 'blue'],
+    [22, 'green'],
+  ] as const) {
+    await history.record(response('/gazette', day(n), gazette));
+    await history.record(response('/s.css', day(n), ...css(colour)));
+  }
   await history.updateDerived();
   await page.goto('/search?q=gulls&at=2024-01-15');
   await page.getByRole('link', { name: /^Gazette/ }).click();

@@ -7,7 +7,7 @@ import { visit } from './visit.ts';
 test('a reader sees every screen, is offered no change, and is shown no secret', async () => {
   const { page, history } = await visit({}, { token: 'owner', readToken: 'reader' });
   const settings = { webhook: 'http://hidden.test/hook', headers: { 'x-team': 'hidden' } };
-  await history.sites.save({ seed: HOME, areas: [{ prefix: 'test.site:http/' }], rules: {}, settings, addedAt: 1 });
+  await history.sites.save([{ seed: HOME, areas: [{ prefix: 'test.site:http/' }], rules: {}, settings, addedAt: 1 }]);
   await history.alerts.add({ target: 'mailto:hidden@site.test' });
   await page.goto('/?token=reader');
   await page.getByText('Read-only').waitFor();
