@@ -40,7 +40,6 @@ test('signing in keeps the link’s query, after a wrong token too', async () =>
 test('the box finds a page that is pasted in another spelling', async () => {
   const { page, history } = await visit();
   await history.record(response('/links', day(21), '<a href="https://site.test/terms">Only linked to</a>'));
-  await page.goto('/');
   for (const pasted of [
     'https://site.test/terms',
     'http://site.test/terms/',

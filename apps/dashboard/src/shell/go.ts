@@ -1,7 +1,7 @@
 import { urlCleaner } from '@webtable/content';
 import { readAddress, spellings } from '@webtable/content/input';
 import { WebtableError } from '@webtable/engine';
-import { normaliseUrl, rowKey } from '@webtable/engine/web';
+import { normaliseUrl, routeOf, rowKey } from '@webtable/engine/web';
 import type { History } from '@webtable/history';
 import { Hono } from 'hono';
 import { href, type Query } from '../components/links.ts';
@@ -27,11 +27,9 @@ function withOtherSlash(url: string): string {
 async function visitedLike({ pages, sites }: History, pasted: URL): Promise<string | undefined> {
   const exact = normaliseUrl(pasted);
   const alike = [exact, withOtherSlash(exact)].flatMap((url) => [url, ...spellings(url).flat()]);
-  for (const url of alike) if (await pages.summary(url)) return url;
-  for (const url of alike) {
-    const cleaned = urlCleaner(await sites.rulesFor(rowKey(url)))(url);
-    if (cleaned !== url && (await pages.summary(cleaned))) return cleaned;
-  }
+  const cleaned = await Promise.all(alike.map(async (url) => urlCleaner(await sites.rulesFor(rowKey(url)))(url)));
+  for (const route of new Set([routeOf(pasted), '']))
+    for (const url of new Set([...alike, ...cleaned])) if (await pages.exact.summary(url + route)) return url + route;
   return undefined;
 }
 
