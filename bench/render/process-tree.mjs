@@ -38,7 +38,7 @@ const sum = (pids, measure) => pids.reduce((total, pid) => total + measure(pid),
 /** Gives `{ seconds, cpuSeconds, stdout }`. `onMemory` is told `{ ownMb, browserMb }` every second. */
 export async function measureTree(args, { cwd, onMemory }) {
   const start = performance.now();
-  const child = spawn(process.execPath, args, { cwd, stdio: ['ignore', 'pipe', 'inherit'] });
+  const child = spawn(process.execPath, args, { cwd, stdio: ['ignore', 'pipe', 'pipe'] });
   let [lost, last, samples] = [0, 0, 0];
   const timer = setInterval(() => {
     const pids = treeOf(child.pid);
@@ -48,8 +48,12 @@ export async function measureTree(args, { cwd, onMemory }) {
     if (++samples % (1000 / SAMPLE_MS) === 0)
       onMemory?.({ ownMb: megabytesOf(child.pid), browserMb: sum(pids.slice(1), megabytesOf) });
   }, SAMPLE_MS);
-  const [output, [status]] = await Promise.all([child.stdout.toArray(), once(child, 'exit')]);
+  const [output, said, [status]] = await Promise.all([
+    child.stdout.toArray(),
+    child.stderr.toArray(),
+    once(child, 'exit'),
+  ]);
   clearInterval(timer);
-  if (status !== 0) throw new Error(`${args.join(' ')} failed.`);
+  if (status !== 0) throw new Error(`${args.join(' ')} failed. ${said.join('')}`);
   return { seconds: (performance.now() - start) / 1000, cpuSeconds: lost + last, stdout: output.join('') };
 }

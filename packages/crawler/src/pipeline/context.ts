@@ -45,7 +45,7 @@ export interface Target {
 
 /** What came of drawing a page. */
 export interface Drawn {
-  readonly drawn?: { readonly html: Buffer; readonly screenshot?: Buffer };
+  readonly drawn?: { readonly html: Buffer; readonly screenshot?: Buffer; readonly loads?: readonly string[] };
   /** Why there is no drawing to store. */
   readonly drawError?: string;
   /** Those of a drawing that is not stored, which are followed even so. */

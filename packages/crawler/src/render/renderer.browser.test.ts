@@ -24,6 +24,8 @@ test('routes are pages, drawn from one request for their shell, also when that a
   await web.render(settings);
   expect(await web.drawn()).toEqual(['/', '/#!/tides', '/#/fees']);
   expect(await web.stored()).toEqual(expect.arrayContaining(['/app.js', '/data/fees']));
+  const [{ loads }] = await web.history.pages.visits(`${HOME}#/fees`).toArray();
+  expect(loads).toEqual([`${HOME}app.js`, `${HOME}data/fees`]);
   web.routes['/data/fees'] = text('Twenty crowns');
   expect(await web.render(settings)).toMatchObject({ changed: 1, failed: 0 });
   expect(await web.text('/#/fees')).toBe('Twenty crowns');

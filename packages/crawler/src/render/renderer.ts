@@ -15,7 +15,7 @@ import { domainOf } from '../sites/scope.ts';
 import { additionOf, digestOf, lengthOf, mayBeBanner } from './additions.ts';
 import { limits } from './limits.ts';
 import { type Finding, type Kind, Needs } from './needs.ts';
-import { type Network, Resources } from './resources.ts';
+import { loadsOf, type Network, Resources } from './resources.ts';
 import { Shells } from './shells.ts';
 import { storedResponse } from './stored-response.ts';
 import { trustIn } from './trust.ts';
@@ -156,7 +156,7 @@ export class Renderer implements Rendering {
     if (doubt) tally.drawProblem(url, doubt, 'may be incomplete');
     if (!required && !addition && !version?.drawn) return undefined;
     await this.#resources.storeData(target, drawing);
-    return { drawn: { html, screenshot: drawing.screenshot } };
+    return { drawn: { html, screenshot: drawing.screenshot, loads: loadsOf(drawing) } };
   }
 
   async #learn(

@@ -28,6 +28,21 @@ interface OtherHost {
 
 const FILES: ReadonlySet<ResourceType> = new Set(['script', 'style', 'image', 'font']);
 
+/** The URLs of the files and data that a drawing was given, with each hop of a redirect. */
+export function loadsOf({ requests }: Drawing): string[] {
+  const answered = requests.filter(
+    ({ type, method, result }) =>
+      method === 'GET' &&
+      (type === 'data' || FILES.has(type)) &&
+      typeof result === 'object' &&
+      !(result instanceof Fault) &&
+      result.status < 400,
+  );
+  return [...new Set(answered.map(({ url }) => normaliseUrl(url)))]
+    .filter((url) => url.length <= contentLimits.urlBytes)
+    .sort();
+}
+
 export class Resources {
   readonly #context: Context;
   readonly #network: Network;
