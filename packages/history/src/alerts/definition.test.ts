@@ -47,6 +47,6 @@ test("a dashboard's token is kept out of links", () => {
 test('a bound that can be read in two ways is refused, with a way to write each', () => {
   for (const typed of ['1,200', '1.200', '€1.200']) expect(() => readBound(typed)).toThrow('Write 1200 or 1.2.');
   expect(() => readBound('-1.459')).toThrow('Write -1459 or -1.4590.');
-  const clear = ['1.4590', '0.125', '1,200.50', '19,99', '1,200,000'];
-  expect(clear.map(readBound)).toEqual([1.459, 0.125, 1200.5, 19.99, 1_200_000]);
+  const clear = ['1.4590', '0.125', '1,200.50', '19,99', '1,200,000', '£1,200'];
+  expect(clear.map(readBound)).toEqual([1.459, 0.125, 1200.5, 19.99, 1_200_000, 1200]);
 });

@@ -80,7 +80,7 @@ function readPhrase(typed: string | undefined): string | undefined {
 /** A value for a field to cross, as a person types it. */
 export function readBound(typed: string): number {
   const [, whole, fraction] = /^\D*([1-9]\d{0,2})[.,](\d{3})\D*$/.exec(typed) ?? [];
-  if (whole && fraction) {
+  if (whole && fraction && parseNumber(typed) === undefined) {
     const sign = /[-−]/.test(typed) ? '-' : '';
     const decimal = fraction.endsWith('0') ? Number(`${whole}.${fraction}`) : `${whole}.${fraction}0`;
     throw invalid(`${quote(typed)} can be read in two ways. Write ${sign}${whole}${fraction} or ${sign}${decimal}.`);
