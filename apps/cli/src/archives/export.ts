@@ -24,7 +24,7 @@ function describe(summary: ExportSummary, target: string): string {
     missingAssets && `It lacks ${counted(missingAssets, 'asset')} that the pages use, of which there is no capture.`,
   ]
     .filter(Boolean)
-    .join('\n');
+    .join(' ');
 }
 
 async function run(file: string, under: string | undefined, flags: ExportFlags): Promise<void> {

@@ -41,6 +41,11 @@ test('an insertion marks neither what it pushed down, nor a sidebar that stayed,
   expect(regions(after, before)).toEqual([[[160, 64, 120, 16]], []]);
 });
 
+test('lines that round to a pixel higher or lower are not marked', () => {
+  const lines = (...tops) => picture(200, ...tops.map((top, n) => line(top, n + 1)));
+  expect(regions(lines(8, 50, 92, 134), lines(8, 51, 92, 133))).toEqual([[], []]);
+});
+
 test('a plain bar that grew is marked, upwards or downwards', () => {
   const bar = (top, height) => picture(200, [40, top, 40, height]);
   expect(regions(bar(80, 40), bar(80, 80)).flat()).toEqual([[40, 120, 40, 40]]);

@@ -1,6 +1,7 @@
 // Each vertical strip of the two images is compared like a text whose lines are its rows of pixels. So what an insertion
 // has only pushed down is found again, and is not marked.
 import { diffSequences } from '../diff/index.ts';
+import { imageLimits } from './limits.ts';
 import { decodePng, type ImageSize } from './png.ts';
 import { Marks, type Region } from './regions.ts';
 import { type Band, bandsOf, stripsOf } from './strips.ts';
@@ -21,6 +22,8 @@ interface Stretched {
   readonly before: Band;
   readonly after: Band;
 }
+
+const { roundingPixels } = imageLimits;
 
 const heightOf = ({ top, bottom }: Band): number => bottom - top;
 const checksums = (bands: readonly Band[]): string[] => bands.map(({ checksum }) => checksum);
@@ -48,13 +51,17 @@ class Comparison {
         for (let n = 0; n < count; n++) {
           const [was, is] = [before[i + n] as Band, after[j + n] as Band];
           const [followsEdit, precedesEdit] = [n === 0 && index > 0, n === count - 1 && index < edits.length - 1];
-          if (followsEdit) this.#shifts.add(is.bottom - was.bottom);
-          else if (!precedesEdit && heightOf(was) !== heightOf(is))
+          if (followsEdit) this.#addShift(is.bottom - was.bottom);
+          else if (!precedesEdit && Math.abs(heightOf(was) - heightOf(is)) > roundingPixels)
             this.#stretched.push({ strip, before: was, after: is });
         }
       if (kind !== 'added') i += count;
       if (kind !== 'removed') j += count;
     }
+  }
+
+  #addShift(shift: number): void {
+    for (let error = -roundingPixels; error <= roundingPixels; error++) this.#shifts.add(shift + error);
   }
 
   /** A margin grows with what is inserted beside it, and is left alone. Anything else that grew, such as a chart's bar, is marked. */

@@ -7,6 +7,8 @@ export const imageLimits = Object.freeze({
   stripPixels: 40,
   /** Differences are marked in tiles of a strip's width and this height. */
   tilePixels: 8,
+  /** Layout is in fractions of a pixel, so a space may round to this much more or less once it has moved. */
+  roundingPixels: 2,
   /** Past this many regions in one image, the last one covers all the rest. */
   regions: 200,
 });
