@@ -21,6 +21,7 @@ import {
 import { pageHref } from '../components/links.ts';
 import { useHere, useView } from '../components/view.ts';
 import { Crumbs } from '../page/frame.tsx';
+import { compareVersionScreenshots, ScreenshotSlider } from '../screenshots/index.ts';
 import { address, oneOf, paging, required, time, type ValuesOf } from '../shell/params.ts';
 import { type ScreenRequest, screen } from '../shell/screen.tsx';
 import { versionChoices } from './choices.ts';
@@ -32,14 +33,20 @@ import { InlineDiff, LinkEdits, Rendered } from './modes.tsx';
 import { Weight, weighingOf } from './weight.tsx';
 import { WordDiff } from './word-diff.tsx';
 
-const MODES = { text: 'Text', source: 'Source', links: 'Links', rendered: 'Rendered' } as const;
+const MODES = {
+  text: 'Text',
+  source: 'Source',
+  links: 'Links',
+  rendered: 'Rendered',
+  screenshots: 'Screenshots',
+} as const;
 const CONTEXT_LINES = 2;
 
 const PARAMS = {
   url: required(address),
   from: time('end'),
   to: time('end'),
-  mode: oneOf('text', 'source', 'links', 'rendered'),
+  mode: oneOf('text', 'source', 'links', 'rendered', 'screenshots'),
   layout: oneOf('inline', 'split'),
   context: oneOf('near', 'all'),
   ...paging,
@@ -50,6 +57,8 @@ type Params = ValuesOf<typeof PARAMS>;
 async function compare(history: History, url: string, pair: VersionPair, params: Params) {
   const { mode, context, cursor, limit, from, to = Number.MAX_SAFE_INTEGER } = params;
   if (mode === 'rendered') return { mode, cursor: undefined };
+  if (mode === 'screenshots')
+    return { mode, cursor: undefined, screenshots: await compareVersionScreenshots(history, url, pair) };
   if (mode === 'links') return { mode, ...pageOf(await diffLinks(history, url, pair), { cursor, limit }) };
   const lines = context === 'all' ? Infinity : CONTEXT_LINES;
   // Without `from`, the diff is of a move itself, and not of what its target has become since.
@@ -215,6 +224,7 @@ function Comparison({ data, params: { layout, context } }: { data: Data; params:
     current: value === chosen,
   });
   if (data.mode === 'rendered') return <Rendered {...data} />;
+  if (data.mode === 'screenshots') return <ScreenshotSlider screenshots={data.screenshots} />;
   if (data.mode === 'links') return data.items.length > 0 ? <LinkEdits edits={data.items} /> : <Same data={data} />;
   return (
     <>
@@ -282,6 +292,9 @@ function Diff({ data, params }: { data: Data; params: Params }) {
         <Link to={pageHref(url, to.time)} class="button">
           All versions
         </Link>
+        <a class="button" href={here({}, '/diff/download')} title="Save this diff as one HTML file">
+          <Icon name="download" /> Download
+        </a>
       </Heading>
       {around && <Chooser from={from} to={to} choices={around} />}
       <Order from={from} to={to} />

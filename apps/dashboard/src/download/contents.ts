@@ -1,11 +1,13 @@
-import { essence } from '@webtable/content';
-import type { LinkEdit } from '@webtable/content/diff';
+import { essence, METADATA_LABELS } from '@webtable/content';
+import { diffLines, type LinkEdit } from '@webtable/content/diff';
 import type { History, Version, VersionPair, Weighed } from '@webtable/history';
-import { chooseVersions, describeTarget, diffLinks } from '@webtable/history/queries';
+import { chooseVersions, describeTarget, diffLinks, diffMetadata } from '@webtable/history/queries';
+import { PART_LABELS } from '../compare/parts.ts';
 import { markTables } from '../diff/columns.ts';
 import { compareLines } from '../diff/compare.ts';
 import { imagesReplaced } from '../diff/images.tsx';
-import type { DiffRow } from '../diff/rows.ts';
+import { inPieces } from '../diff/pieces.ts';
+import { type DiffRow, diffRows } from '../diff/rows.ts';
 import { weighingOf } from '../diff/weight.tsx';
 import { type ComparedScreenshots, compareVersionScreenshots } from '../screenshots/index.ts';
 
@@ -15,9 +17,10 @@ export interface Side {
 }
 
 export interface LineDiff {
+  /** The part of the page that the lines are of. */
+  readonly name: string;
   readonly rows: readonly DiffRow[];
-  readonly added: number;
-  readonly removed: number;
+  readonly isSource?: boolean;
 }
 
 /** An image at one time. `src` holds its bytes, and is absent if they are not kept or are too large. */
@@ -33,8 +36,7 @@ export interface DiffContents {
   readonly weighed?: Weighed;
   /** Sentences that a reader needs in order to understand the rest. */
   readonly notes: readonly string[];
-  readonly text: LineDiff;
-  readonly source?: LineDiff;
+  readonly parts: readonly LineDiff[];
   readonly links?: readonly LinkEdit[];
   readonly screenshots?: ComparedScreenshots;
   readonly images?: readonly { readonly url: string; readonly before: EmbeddedImage; readonly after: EmbeddedImage }[];
@@ -52,6 +54,10 @@ export interface DiffRequest {
 const IMAGE_BYTES = 32 * 1024 * 1024;
 
 const dataUrl = (type: string, bytes: Buffer): string => `data:${type};base64,${bytes.toString('base64')}`;
+
+function lineDiff(name: string, before: readonly string[], after: readonly string[], context = Infinity): LineDiff {
+  return { name, rows: diffRows(inPieces(diffLines(before, after)), context) };
+}
 
 async function embeddedImages({ pages }: History, replaced: readonly { url: string; from: number; to: number }[]) {
   let left = IMAGE_BYTES;
@@ -77,6 +83,12 @@ export async function diffContents(history: History, url: string, request: DiffR
     compareLines(history, url, pair, { mode, times, context, cursor: undefined });
   const [before, after] = [pair.from, pair.to].map((version): Side => ({ url, version })) as [Side, Side];
   const { fromTarget, toTarget, ...text } = await compare('text');
+  const metadata = await diffMetadata(history, url, pair);
+  const parts: LineDiff[] = [
+    { name: 'Text', rows: await markTables(history, text.rows, fromTarget ?? before, toTarget ?? after) },
+    ...metadata.map((edit) => lineDiff(METADATA_LABELS[edit.field], edit.before, edit.after)),
+    ...(withSource ? [{ name: 'Source', rows: (await compare('source')).rows, isSource: true }] : []),
+  ];
   const weighing = images && pair.from?.time === pair.to.time ? images : await weighingOf(history, url, pair);
   const screenshots = await compareVersionScreenshots(history, url, pair, (_url, _screenshot, png) =>
     dataUrl('image/png', png),
@@ -95,10 +107,29 @@ export async function diffContents(history: History, url: string, request: DiffR
     after,
     weighed: weighing && !('unweighed' in weighing && weighing.unweighed) ? weighing : undefined,
     notes: notes.filter((note) => typeof note === 'string'),
-    text: { ...text, rows: await markTables(history, text.rows, fromTarget ?? before, toTarget ?? after) },
-    source: withSource ? await compare('source') : undefined,
+    parts,
     links: await diffLinks(history, url, pair),
     screenshots: screenshots.before || screenshots.after ? screenshots : undefined,
     images: images && (await embeddedImages(history, images.replacedImages)),
   };
+}
+
+/** Two URLs as they were at one time, part by part. */
+export async function comparisonContents(
+  history: History,
+  urls: readonly [string, string],
+  { at, context }: { readonly at?: number; readonly context: number },
+): Promise<DiffContents> {
+  const notes: string[] = [];
+  const sideOf = async (url: string) => {
+    const [visit] = await history.pages.visits(url, { at, limit: 1 }).toArray();
+    if (visit && !visit.state)
+      notes.push(`The last visit to ${url} failed, so an earlier version is compared. ${visit.message}`);
+    return { url, version: await history.pages.requireVersion(url, at) };
+  };
+  const [before, after] = [await sideOf(urls[0]), await sideOf(urls[1])];
+  const differences = await history.compare(before, after);
+  if (differences.length === 0) notes.push('The two are the same, apart from their addresses.');
+  const parts = differences.map(({ part, first, second }) => lineDiff(PART_LABELS[part], first, second, context));
+  return { before, after, notes, parts };
 }

@@ -21,7 +21,7 @@ const OWN_STYLES = `
 .listing thead th { border-top: 0; }
 .listing tr > :first-child { width: 11em; }
 .nothing { padding: 14px 18px; color: var(--muted); }
-@media (max-width: 720px) { .listing :is(th, td) { padding-inline: 8px; } .listing tr > :first-child { width: 6.5em; } }
+@media (max-width: 720px) { .listing :is(th, td) { padding-inline: 8px; } .listing tr > :first-child { width: 7.5em; } }
 @media print { .screenshot-window { max-height: none; } main { print-color-adjust: exact; } }
 `;
 const STYLES = [base, components, diffStyles, screenshotStyles, OWN_STYLES].join('');
@@ -73,18 +73,19 @@ function Facts({ before, after, screenshots }: DiffContents) {
   ];
   return (
     <Card flush>
-      <Listing labels={['Version', 'Before', 'After']} rows={rows.filter(([, ...cells]) => cells.some(Boolean))} />
+      <Listing
+        labels={before.url === after.url ? ['Version', 'Before', 'After'] : ['Page', 'First', 'Second']}
+        rows={rows.filter(([, ...cells]) => cells.some(Boolean))}
+      />
     </Card>
   );
 }
 
-function Lines({ name, diff, layout }: { name: 'Text' | 'Source'; diff: LineDiff; layout: 'inline' | 'split' }) {
-  const { rows, added, removed } = diff;
-  const tally = `+${formatCount(added)} −${formatCount(removed)} ${name === 'Text' ? 'paragraphs' : 'lines'}`;
+function Lines({ name, rows, isSource, layout }: LineDiff & { layout: 'inline' | 'split' }) {
   return (
-    <Card title={name} aside={tally} flush>
-      {added + removed === 0 && <p class="nothing">No {name.toLowerCase()} differs.</p>}
-      <WordDiff rows={rows} layout={layout} code={name === 'Source'} />
+    <Card title={name} flush>
+      {rows.every(({ kind }) => kind === 'same' || kind === 'gap') && <p class="nothing">Nothing differs.</p>}
+      <WordDiff rows={rows} layout={layout} code={isSource} />
     </Card>
   );
 }
@@ -122,8 +123,8 @@ function Picture({ label, image: { time, src } }: { label: string; image: Embedd
 }
 
 export function diffFile(contents: DiffContents, layout: 'inline' | 'split'): string {
-  const { after, weighed, notes, text, source, links, screenshots, images = [] } = contents;
-  const title = `Diff of ${shortUrl(after.url)}`;
+  const { before, after, weighed, notes, parts, links, screenshots, images = [] } = contents;
+  const title = `Diff of ${[...new Set([before.url, after.url])].map(shortUrl).join(' and ')}`;
   return String(
     <>
       {raw('<!doctype html>')}
@@ -160,8 +161,9 @@ export function diffFile(contents: DiffContents, layout: 'inline' | 'split'): st
                 </div>
               </Card>
             ))}
-            <Lines name="Text" diff={text} layout={layout} />
-            {source && <Lines name="Source" diff={source} layout={layout} />}
+            {parts.map((part) => (
+              <Lines {...part} layout={layout} />
+            ))}
             {links && <Links edits={links} />}
             {screenshots && (
               <Card title="Screenshots" flush>

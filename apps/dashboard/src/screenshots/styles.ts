@@ -8,6 +8,7 @@ export const screenshotStyles = `
 .screenshot-controls { border-top: 1px solid var(--line); }
 .screenshot-controls > div { display: flex; gap: 16px; }
 .screenshot-controls label { display: flex; align-items: center; gap: 6px; }
+.screenshot-controls label input { margin: 0; }
 .screenshot-controls [type=range] { flex: 1 1 100%; height: 24px; min-height: 0; margin: 0; padding: 0; border: 0; background: none; accent-color: var(--accent); }
 .screenshot-window { max-height: 78vh; padding: 0 18px; overflow: hidden auto; border-top: 1px solid var(--line); background: repeating-linear-gradient(135deg, var(--sunken) 0 6px, transparent 6px 12px); }
 .screenshot-layers { --divider: 50%; position: relative; display: grid; grid-template-columns: minmax(0, 1fr); max-width: var(--width); margin: auto; user-select: none; }
