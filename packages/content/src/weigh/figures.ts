@@ -5,7 +5,7 @@ import { withoutAges, withoutDateNames } from './times.ts';
 
 const PRICE_WORDS =
   /\p{Sc}(?!\.)|price|cost|fee\b|fare\b|rate\b|amount|stock|preis|prix|tarif|precio|prezzo|preço|prijs|cena|цена/iu;
-const VISIT_WORDS = /visitor|views|\bhits\b|online|besucher|aufrufe|visit(?:eur|ante|as)/i;
+const VISIT_WORDS = /visitor|visited|view(?:s|ed|ing)|\bhits\b|online|besucher|aufrufe|visit(?:eur|ante|as)/i;
 
 const COPYRIGHT = /(?:©|copyright)\D{0,40}\d{4}|\(c\) \d{4}|\d{4}\D{0,40}©/i;
 
@@ -21,6 +21,9 @@ export const isCopyright = (text: string): boolean =>
 export const hasPrice = (text: string): boolean => isShort(text) && hasCurrency(text);
 
 export const namesPrice = (text: string): boolean => PRICE_WORDS.test(text) || hasCurrency(text);
+
+/** Whether a line is a sentence, whose numbers someone chose. */
+export const isSentence = (text: string): boolean => /[.!。]$/.test(text) && Buffer.byteLength(text) > 20;
 
 export const namesVisits = (text: string): boolean => VISIT_WORDS.test(text);
 

@@ -203,7 +203,10 @@ test('an image that a build has renamed is the same image', async () => {
 describe('time', () => {
   const over = (line: (visit: number) => string, visits = 5, options = {}) =>
     verdicts(
-      Array.from({ length: visits }, (_, visit) => `<h1>Harbour</h1>${line(visit)}<p>Open daily`),
+      Array.from(
+        { length: visits },
+        (_, visit) => `<h1>Harbour</h1>${line(visit)}<p>Open daily, from the first boat to the last`,
+      ),
       options,
     );
   const weights = async (...asked) => (await over(...asked)).map((verdict) => verdict?.slice(0, 5));
@@ -245,6 +248,12 @@ describe('time', () => {
     expect((await weights(line)).slice(2)).toEqual(['minor', 'minor']);
   });
 
+  test('a number that is all that a page says is no counter', async () => {
+    expect(await verdicts([1, 2, 3, 4].map((n) => `<p>Edition ${n}`))).toEqual(
+      Array(3).fill('major: the text changed'),
+    );
+  });
+
   test('a counter that reaches zero is major again', async () => {
     expect((await weights((visit) => `<p>${4 - visit} places left`)).slice(2)).toEqual(['minor', 'major']);
   });
@@ -262,6 +271,7 @@ describe('time', () => {
     ['a version', (visit) => `<p>Latest: 2.4.${visit + 1}`],
     ['a status', (visit) => `<p>${visit % 2 ? 'Outage' : 'Operational'}`],
     ['a price that comes and goes', (visit) => (visit % 2 ? '<p>£80' : '')],
+    ['a number in a sentence', (visit) => `<p>We keep it for ${30 * (visit + 1)} days.`],
     ['a measurement', (visit) => `<p>Depth ${visit + 2}.5 m`],
     ['a table', (visit) => `<table><tr><td>High water<td>${visit + 2}</table>`],
     ['the date of an event', (visit) => `<p>Next meeting: ${10 + 2 * visit} June 2024`],

@@ -4,7 +4,17 @@ import { isSameText } from '../diff/spacing.ts';
 import { type Block, isFrame, type Outline } from './blocks.ts';
 import { Churn, marksOf, type PastMarks } from './churn.ts';
 import { type BlockEdit, type EditedPart, editsBetween } from './edits.ts';
-import { hasPrice, isCount, isShort, isToken, type Move, movesBetween, namesPrice, namesVisits } from './figures.ts';
+import {
+  hasPrice,
+  isCount,
+  isSentence,
+  isShort,
+  isToken,
+  type Move,
+  movesBetween,
+  namesPrice,
+  namesVisits,
+} from './figures.ts';
 import { limits } from './limits.ts';
 import { metadataEdits } from './metadata-edits.ts';
 import { inFrame, joinReasons, MAJOR, MINOR, PARTS } from './reasons.ts';
@@ -62,6 +72,7 @@ class Scales {
   readonly #churn: Churn;
   readonly #before: Outline;
   readonly #hasPrices: boolean;
+  readonly #contentChars: number;
   readonly #isPartial: boolean;
   #sitePages: readonly SitePage[] | undefined;
 
@@ -69,6 +80,7 @@ class Scales {
     this.#background = background;
     this.#churn = new Churn(background.past);
     this.#before = before;
+    this.#contentChars = after.lines.reduce((sum, { text, region }) => sum + (isFrame(region) ? 0 : text.length), 0);
     this.#isPartial = Boolean(before.isPartial || after.isPartial);
     this.#hasPrices = [before, after].some(({ lines }) =>
       lines.some(({ text, region }) => !isFrame(region) && hasPrice(text)),
@@ -113,10 +125,15 @@ class Scales {
   #isCounter(edit: BlockEdit, readings: Readings): boolean {
     if (!this.#churn.movesAtEveryVisit(edit) || edit.added[0]?.isLink) return false;
     if (hasOtherDate(readings)) return isToday(readings);
+    const [{ text }, moves] = [readings[1], movesOf(readings)];
+    if (!this.#before.isPage) return !namesPrice(text) && moves.every(isToken);
+    const isPlain = namesVisits(text) || moves.every((move) => move.isDuration || isToken(move));
+    // A page that says little else is there for this number.
+    if (!isPlain && (isSentence(text) || text.length > this.#contentChars / 2)) return false;
     const { shape = '', previous = '', next = '' } = edit;
     const isBare = !/\p{L}{3}/u.test(shape);
-    const labels = isBare ? [previous, next].filter(isShort) : hasPrice(readings[1].text) ? [] : [shape];
-    return !labels.some(namesPrice) && movesOf(readings).every(this.#before.isPage ? isCount : isToken);
+    const labels = isBare ? [previous, next].filter(isShort) : hasPrice(text) ? [] : [shape];
+    return !labels.some(namesPrice) && moves.every(isCount);
   }
 
   #weighTargets(edit: BlockEdit): Weighed {
