@@ -1,3 +1,5 @@
+import { once } from 'node:events';
+import net from 'node:net';
 import { serve } from '@webtable/dashboard';
 import { open } from '@webtable/engine';
 import { History } from '@webtable/history';
@@ -72,6 +74,8 @@ test('on a phone, a missing page leads to a crawl, which is stopped and then sch
   expect(await faultsOf(page)).toEqual([]);
   await page.getByLabel('Crawl every').fill('7d');
   await page.getByRole('button', { name: 'Save' }).click();
+  await page.getByText('Saved.').waitFor();
+  await page.goto('/crawls');
   await page.getByText('Every 7d').waitFor();
 
   await page.goto(`/web/2024/${seed}missing`);
@@ -94,4 +98,69 @@ test('the workers of a shared crawl are listed, and one that has not reported is
   await page.goto('/crawls');
   expect(await page.locator('#crawl-now .badge').allTextContents()).toEqual(['working', 'silent']);
   expect(await faultsOf(page)).toEqual([]);
+});
+
+test('a dead port and a 404 keep the form, say why, and are not listed as crawled', async () => {
+  const closed = net.createServer();
+  await once(closed.listen(0, '127.0.0.1'), 'listening');
+  const dead = `http://127.0.0.1:${closed.address().port}/`;
+  await once(closed.close(), 'close');
+  const { seed, page } = await visit({ '': 'Home' }, PHONE);
+  await page.goto('/crawls');
+  await page.getByLabel('Most pages').fill('7');
+  for (const [url, why] of [
+    [dead, 'refused the connection'],
+    [`${seed}missing`, 'It answered 404'],
+  ]) {
+    await page.getByLabel('Seeds').fill(url);
+    await page.getByRole('button', { name: 'Start' }).click();
+    await page.locator('#crawl-problems').getByText(why).waitFor();
+    await page.locator('#crawl-sites').getByText(why).waitFor();
+    await page.locator('#crawl-now').waitFor({ state: 'hidden' });
+    expect([await page.getByLabel('Seeds').inputValue(), await page.getByLabel('Most pages').inputValue()]).toEqual([
+      url,
+      '7',
+    ]);
+  }
+  expect(await page.locator(':is(#crawl-sites, #crawl-runs) .badge').allTextContents()).toEqual(
+    Array(4).fill('failed'),
+  );
+  expect(await faultsOf(page)).toEqual([]);
+
+  await page.getByLabel('Seeds').fill(seed);
+  await page.getByRole('button', { name: 'Start' }).click();
+  await page.locator('#crawl-runs').getByText('done').waitFor();
+  expect([await page.getByLabel('Seeds').inputValue(), await page.locator('#crawl-problems').isVisible()]).toEqual([
+    '',
+    false,
+  ]);
+});
+
+test('a limit is shown and can be cleared, a wrong field is marked, and Forget asks first', async () => {
+  const { seed, page } = await visit({ '': links('a', 'b'), a: 'One', b: 'Two' });
+  await page.goto(`/crawls?seeds=${seed}`);
+  await page.getByLabel('Most pages').fill('1');
+  await page.getByLabel('Crawl again every').fill('7d');
+  await page.getByRole('button', { name: 'Start' }).dblclick();
+  await page.locator('#crawl-sites').getByText('at most 1 page').waitFor();
+  await page.getByRole('link', { name: /^Settings of/ }).click();
+  expect(await page.getByLabel('Most pages').inputValue()).toBe('1');
+  await page.getByLabel('Most pages').fill('');
+  await page.getByLabel('Fetch none of these').fill('private');
+  await page.getByRole('button', { name: 'Save' }).click();
+  expect(await page.locator('[aria-invalid]:focus').inputValue()).toBe('private');
+  expect(await faultsOf(page)).toEqual([]);
+  await page.getByLabel('Fetch none of these').fill('*/b');
+  await page.getByRole('button', { name: 'Save' }).click();
+  await page.getByText('Saved.').waitFor();
+  expect(await page.getByLabel('Most pages').inputValue()).toBe('');
+
+  await page.getByRole('link', { name: 'Forget it' }).click();
+  await page.getByText('a crawl every 7d').waitFor();
+  expect(await faultsOf(page)).toEqual([]);
+  await page.getByRole('link', { name: 'Cancel' }).click();
+  await page.getByRole('link', { name: 'Forget it' }).click();
+  await page.getByRole('button', { name: 'Forget it' }).dblclick();
+  await page.getByText('Its pages stay.').waitFor();
+  await page.getByText('No site is stored yet').waitFor();
 });

@@ -131,6 +131,7 @@ async function crawlSites(
   await saveRun(db, run);
   tally.emit({ type: 'start', seeds, resumed: job.resumed });
   if (clockWarning) tally.warn(clockWarning);
+  for (const note of begun.notes) tally.warn(note);
   if (options.seeds?.length) for (const note of await history.sites.overlaps(sites)) tally.warn(note);
   for (const seed of refused)
     tally.seedFailed(seed, 'It was skipped, because it was crawled with credentials and none were given.');

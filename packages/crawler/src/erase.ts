@@ -42,6 +42,7 @@ function runWithout(run: Run, plan: ErasurePlan): Run {
       ...summary,
       failedSeeds: texts(summary.failedSeeds),
       seedErrors: problems(summary.seedErrors),
+      goneSeeds: problems(summary.goneSeeds),
       tooLarge: texts(summary.tooLarge),
       deadHosts: texts(summary.deadHosts),
       drawProblems: problems(summary.drawProblems),

@@ -67,6 +67,8 @@ export interface Summary extends Counts {
   /** The seeds that led to no page, and why. */
   readonly failedSeeds: readonly string[];
   readonly seedErrors: readonly Problem[];
+  /** The seeds that answered 404 or 410, if any. That is stored as their page, so they have not failed. */
+  readonly goneSeeds?: readonly Problem[];
   /** The URLs refused for their size. */
   readonly tooLarge: readonly string[];
   /** The hosts that were given up. */

@@ -16,3 +16,4 @@ export * from './settings.ts';
 export { editSites } from './sites/edit.ts';
 export { checkRequest } from './sites/plan.ts';
 export { parseSeeds } from './sites/seed-file.ts';
+export { withSettings } from './sites/with-settings.ts';

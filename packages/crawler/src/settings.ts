@@ -21,3 +21,4 @@ export {
   type StoredSite,
   shownSite,
 } from './sites/settings.ts';
+export { flagsOf, SETTING_NAMES, type SettingName, settingOfFlag } from './sites/stored-flags.ts';

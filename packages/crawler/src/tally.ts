@@ -18,6 +18,7 @@ export class Tally {
   readonly #outcomes = { new: 0, changed: 0, unchanged: 0, gone: 0, failed: 0 };
   readonly #skipped = new Map<SkipReason, number>();
   readonly #seedErrors = new Map<string, string>();
+  readonly #goneSeeds: Problem[] = [];
   readonly #tooLarge: string[] = [];
   readonly #deadHosts: string[] = [];
   /** By seed, whether any of a site's URLs has been visited. A site is absent until one is visited or postponed. */
@@ -90,6 +91,11 @@ export class Tally {
     this.#seedErrors.set(seed, message);
   }
 
+  seedGone(url: string, status: number): void {
+    if (this.#goneSeeds.length < limits.namedPerRun) this.#goneSeeds.push({ url, message: `It answered ${status}.` });
+    this.warn(`The seed ${url} answered ${status}.`);
+  }
+
   hostDied(host: string, message: string): void {
     this.#deadHosts.push(host);
     this.#remember(message);
@@ -139,6 +145,7 @@ export class Tally {
       ...(this.#emptyPageCount > 0 && { needScripts: this.#emptyPages }),
       failedSeeds: [...this.#seedErrors.keys()],
       seedErrors: Array.from(this.#seedErrors, ([url, message]) => ({ url, message })),
+      ...(this.#goneSeeds.length > 0 && { goneSeeds: this.#goneSeeds }),
       tooLarge: this.#tooLarge,
       deadHosts: this.#deadHosts,
       ...rest,

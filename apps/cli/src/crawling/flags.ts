@@ -1,5 +1,5 @@
 import { invalid, parseAgeMs } from '@webtable/content/input';
-import { limits, parseRoute, SCOPES, type Scope } from '@webtable/crawler/settings';
+import { limits, parseRoute, SCOPES, type Scope, type SettingName, settingOfFlag } from '@webtable/crawler/settings';
 import { type Command, Option } from 'commander';
 import { parsed, repeated, wholeNumber } from '../command.ts';
 import { addRuleFlags, type RuleFlags } from '../history/rules.ts';
@@ -11,6 +11,8 @@ type Off = typeof OFF;
 
 export interface CrawlFlags extends ListenOptions, RuleFlags {
   readonly seeds?: string[];
+  readonly keepSettings?: true;
+  readonly unset?: SettingName[];
   readonly scope?: Scope;
   readonly include?: string[];
   readonly exclude?: string[];
@@ -69,6 +71,13 @@ const checked = (check: (text: string) => unknown) =>
 
 export function addCrawlFlags(command: Command): Command {
   command
+    .optionsGroup('For a URL that is stored already, whose settings the flags otherwise replace:')
+    .option('--keep-settings', 'change only the settings that are given')
+    .option(
+      '--unset <flag>',
+      'remove one stored setting, such as max-pages, and keep the others',
+      repeated(settingOfFlag),
+    )
     .optionsGroup('What to fetch:')
     .option('--seeds <file>', 'read seeds from a list or a CSV file; - is standard input', repeated())
     .addOption(

@@ -64,6 +64,8 @@ export async function requestOf(urls: readonly string[], flags: CrawlFlags): Pro
       index: unless(flags.index),
       trapLimits: unless(flags.trapLimits),
     },
+    keepSettings: flags.keepSettings || flags.unset !== undefined,
+    unset: flags.unset,
     schedule: { everyMs: kept(flags.every), adaptiveMs: kept(flags.adaptive), webhook: kept(flags.webhook) },
     rendering: {
       render: flags.renderAll ? 'all' : flags.render === false ? null : flags.render && 'needed',

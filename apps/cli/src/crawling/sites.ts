@@ -1,6 +1,8 @@
 import { formatAge } from '@webtable/content/input';
 import { type StoredSettings, shownSite } from '@webtable/crawler/settings';
 import { formatTime } from '@webtable/history';
+import { readAhead } from '@webtable/history/cluster';
+import { seedProblem } from '@webtable/service/views';
 import type { Command } from 'commander';
 import { addCommand, type CommonOptions } from '../command.ts';
 import { reading, runCommand } from '../database.ts';
@@ -9,7 +11,8 @@ import { counted, emit, tell } from '../terminal/output.ts';
 
 function sites({ db, json }: CommonOptions): Promise<void> {
   return reading(db, async (history) => {
-    for (const site of await history.sites.list<StoredSettings>()) {
+    const stored = await history.sites.list<StoredSettings>();
+    for await (const [site, problem] of readAhead(history.db, stored, (site) => seedProblem(history, site))) {
       const { seed, rules, retention, addedAt, crawledAt, ...settings } = shownSite(site);
       const crawled = crawledAt === undefined ? undefined : formatTime(crawledAt);
       const shown = Object.entries({ ...settings, ...rules, ...retention }).flatMap(([name, value]) => {
@@ -21,8 +24,8 @@ function sites({ db, json }: CommonOptions): Promise<void> {
       });
       await emit(
         json,
-        { seed, added: formatTime(addedAt), crawled: crawled ?? null, ...settings, rules, retention },
-        `${(crawled ?? 'not finished').padEnd(24)}  ${seed}  ${shown.join(' ')}`,
+        { seed, added: formatTime(addedAt), crawled: crawled ?? null, problem, ...settings, rules, retention },
+        `${(problem ? 'failed' : (crawled ?? 'not finished')).padEnd(24)}  ${seed}  ${shown.join(' ')}${problem ? `  (${problem})` : ''}`,
       );
     }
     for (const { host, rules } of await history.sites.listHostRules())

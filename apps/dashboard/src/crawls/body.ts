@@ -31,13 +31,19 @@ function asTyped(name: string, value: unknown): string {
   return items.join('\n');
 }
 
+/** The boxes that clear settings share a name, and make a list. */
+const fieldsOf = (form: FormData): object => ({
+  ...Object.fromEntries(form),
+  ...(form.has('clear') && { clear: form.getAll('clear') }),
+});
+
 /** The fields of a form or a JSON object. Any other body is refused, since without fields some actions take in every site. */
 export async function readFields(request: Request): Promise<Typed> {
   const bytes = await readBytes(request);
   if (bytes.length === 0) return {};
   const type = request.headers.get('content-type') ?? '';
   const body = new Response(bytes, { headers: { 'content-type': type } });
-  const read = essence(type) === 'application/json' ? body.json() : body.formData().then(Object.fromEntries);
+  const read = essence(type) === 'application/json' ? body.json() : body.formData().then(fieldsOf);
   const fields: unknown = await read.catch(() => undefined);
   if (typeof fields !== 'object' || fields === null || Array.isArray(fields))
     throw invalid('The body must be a form or a JSON object, with the Content-Type that says which.');

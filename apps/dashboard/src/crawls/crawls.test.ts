@@ -62,8 +62,8 @@ test('crawls can be watched side by side, and stopped one by one', async () => {
 
 test.each([
   [{ seeds: 'a.test\nhtp://<b>' }, 'line 2'],
-  [{ seeds: 'a.test', maxPages: 'many' }, 'maxPages'],
-  [{ seeds: 'a.test', every: '6' }, 'every'],
+  [{ seeds: 'a.test', maxPages: 'many' }, 'aria-invalid="true" autofocus="" id="field-maxPages"'],
+  [{ seeds: 'a.test', every: '6' }, 'aria-invalid="true" autofocus="" id="field-every"'],
 ])('%j is refused by name, keeps what was typed, and creates nothing', async (fields, mention) => {
   const { db, post } = await dashboard({});
   const response = await post('/crawls/start', fields);
@@ -147,4 +147,39 @@ test('the health route needs no token, and fails while a schedule cannot be run'
   await until(async () => expect(await health()).toEqual([503, 'failing']));
   await writer.close();
   await until(async () => expect(await health()).toEqual([200, 'ok']));
+});
+
+test('an empty limit on the form lifts the stored one, and a program that sends none keeps it', async () => {
+  const { seed, get, crawl } = await dashboard({ '/': links('a'), '/a': 'leaf' });
+  const fetched = async (fields) => {
+    await crawl('/crawls/start', { seeds: seed, ...fields });
+    return (await get('/api/crawls')).runs[0].summary.fetched;
+  };
+  expect([await fetched({ maxPages: '1' }), await fetched({}), await fetched({ maxPages: '' })]).toEqual([1, 1, 2]);
+});
+
+test('a form that is sent twice leads to one place, and another form for the same seed is refused', async () => {
+  const { seed, get, post, idle } = await dashboard({ '/': () => {} });
+  const twice = async (path, fields) => {
+    const answers = [...(await Promise.all([post(path, fields), post(path, fields)])), await post(path, fields)];
+    expect(answers.map(({ status }) => status)).toEqual([303, 303, 303]);
+    expect(new Set(answers.map(({ headers }) => headers.get('location'))).size).toBe(1);
+  };
+  await twice('/crawls/start', { seeds: seed });
+  expect((await post('/crawls/start', { seeds: seed, maxPages: '3' })).status).toBe(409);
+  await twice('/crawls/stop', {});
+  await idle();
+  await twice('/crawls/revisit', { seed });
+  await twice('/crawls/forget', { seed });
+  expect((await get('/api/crawls')).runs).toHaveLength(2);
+});
+
+test('a scheduled crawl that has outlasted its interval rests for a whole one after Stop', async () => {
+  const { seed, get, post } = await dashboard({ '/': () => {} });
+  await post('/crawls/start', { seeds: seed, every: '2s' });
+  await new Promise((resolve) => setTimeout(resolve, 2100));
+  const stoppedMs = Date.now();
+  await post('/crawls/stop');
+  await until(async () => expect((await get('/api/crawls')).runs).toHaveLength(2));
+  expect(Date.parse((await get('/api/crawls')).runs[0].startedAt)).toBeGreaterThanOrEqual(stoppedMs + 2000);
 });

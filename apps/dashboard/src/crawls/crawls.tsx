@@ -1,6 +1,16 @@
 import { formatAge } from '@webtable/content/input';
-import { listRuns, listWorkers, nextCrawlAt, type ShownSite, type StoredSettings, shownSite } from '@webtable/crawler';
+import {
+  listRuns,
+  listWorkers,
+  nextCrawlAt,
+  type ShownSite,
+  type StoredSettings,
+  type StoredSite,
+  shownSite,
+} from '@webtable/crawler';
+import type { History } from '@webtable/history';
 import type { Progress } from '@webtable/service';
+import { seedProblem } from '@webtable/service/views';
 import {
   Badge,
   Card,
@@ -12,6 +22,7 @@ import {
   Notice,
   PageLink,
   Pager,
+  plural,
   StatusBadge,
   shortUrl,
   Time,
@@ -20,14 +31,20 @@ import {
 import { href, siteHref } from '../components/links.ts';
 import { useView } from '../components/view.ts';
 import { limits } from '../limits.ts';
-import { paging, text } from '../shell/params.ts';
+import { address, paging, text } from '../shell/params.ts';
+import type { Runner } from '../shell/runner.ts';
 import { screen } from '../shell/screen.tsx';
+import { attemptOf } from './attempts.ts';
 import { Action } from './fields.tsx';
-import { CountStats, formatDuration, nameOfSeeds, RunTable } from './runs.tsx';
+import { CountStats, formatDuration, nameOfSeeds, RunTable, SeedProblems } from './runs.tsx';
 import { StartForm } from './start.tsx';
 import { Workers } from './workers.tsx';
 
-type Listed = ShownSite & { readonly nextAt: number | undefined };
+type Listed = ShownSite & {
+  readonly nextAt: number | undefined;
+  /** Why its seed led to no page in its last crawl. */
+  readonly problem: string | undefined;
+};
 
 const PHASES = { crawling: 'Crawling', indexing: 'Indexing', stopping: 'Stopping' } as const;
 
@@ -99,6 +116,29 @@ function Schedule({ site: { everyMs, nextAt = 0, needsCredentials } }: { site: L
   );
 }
 
+/** What keeps its crawls from part of the site. */
+function limitsOf({ maxPages, maxDepth }: Listed): string {
+  const pages = maxPages === undefined ? '' : `, at most ${plural(maxPages, 'page')}`;
+  return maxDepth === undefined ? pages : `${pages}, ${plural(maxDepth, 'link')} deep`;
+}
+
+function LastCrawl({ site: { crawledAt, problem } }: { site: Listed }) {
+  if (problem) return <Badge tone="bad">failed</Badge>;
+  return crawledAt ? <Time value={crawledAt} /> : <span class="muted">Not finished</span>;
+}
+
+async function listed(history: History, { schedules }: Runner, site: StoredSite, readOnly: boolean): Promise<Listed> {
+  const dueAt = nextCrawlAt(site);
+  const restsUntilMs = schedules?.restsUntilMs?.(site.seed, site.settings.everyMs ?? 0) ?? 0;
+  const isResting = dueAt !== undefined && dueAt <= Date.now() * 1000 && restsUntilMs > Date.now();
+  return {
+    ...shownSite(site),
+    ...(readOnly && { webhook: undefined, headers: undefined }),
+    nextAt: isResting ? Math.round(restsUntilMs * 1000) : dueAt,
+    problem: await seedProblem(history, site),
+  };
+}
+
 function Sites({
   sites,
   total,
@@ -156,15 +196,16 @@ function Sites({
                   <span class="title">{shortUrl(site.seed)}</span>
                   <span class="url">
                     <Schedule site={site} />
+                    {limitsOf(site)}
                   </span>
+                  {site.problem && <small class="refused">{site.problem}</small>}
                 </Link>
               ),
             },
             {
               label: 'Last crawled',
               class: 'minor',
-              cell: ({ crawledAt }) =>
-                crawledAt ? <Time value={crawledAt} /> : <span class="muted">Not finished</span>,
+              cell: (site) => <LastCrawl site={site} />,
             },
             {
               label: 'Actions',
@@ -194,8 +235,8 @@ function Sites({
 export const crawls = screen({
   path: '/crawls',
   section: 'Crawls',
-  params: { find: text, seeds: text, ...paging },
-  async load({ source, at, readOnly, params: { find = '', cursor: after, limit } }) {
+  params: { find: text, seeds: text, attempt: text, forgot: address, ...paging },
+  async load({ source, at, readOnly, params: { find = '', attempt, forgot, cursor: after, limit } }) {
     const { progress, crawls: running, busy, demo, schedules } = source.runner;
     const failure = source.runner.failure ?? schedules?.failure;
     const history = await source.history();
@@ -214,23 +255,26 @@ export const crawls = screen({
       demo,
       workers: history ? await listWorkers(history.db) : [],
       siteCount: stored.length,
-      sites: sites.map(
-        (site): Listed => ({
-          ...shownSite(site),
-          ...(readOnly && { webhook: undefined, headers: undefined }),
-          nextAt: nextCrawlAt(site),
-        }),
-      ),
+      sites: history ? await Promise.all(sites.map((site) => listed(history, source.runner, site, readOnly))) : [],
+      attempt: attempt === undefined ? undefined : await attemptOf(source, attempt),
+      forgotten: forgot !== undefined && !stored.some(({ seed }) => seed === forgot) ? forgot : undefined,
       runs,
       cursor,
     };
   },
   title: () => 'Crawls',
-  render: ({ running, busy, failure, demo, workers, sites, siteCount, runs, cursor }, { find, seeds }) => {
+  render: (
+    { running, busy, failure, demo, workers, sites, siteCount, runs, cursor, attempt, forgotten },
+    { find, seeds },
+  ) => {
     const live = busy || workers.length > 0 ? 'always' : '';
     return (
       <div class="stack">
         <Heading title="Crawls" below="Each crawl of a site adds a version of whatever has changed." />
+        {forgotten && <Notice tone="good">Forgot {shortUrl(forgotten)}. Its pages stay.</Notice>}
+        <div id="crawl-problems" class="stack" role="status" data-live={live} hidden={!attempt?.problems.length}>
+          <SeedProblems problems={attempt?.problems ?? []} />
+        </div>
         <div id="crawl-now" class="stack" data-live={live} hidden={!live && !failure}>
           {failure && <Notice tone="bad">{failure}</Notice>}
           {running.map((progress) => (
@@ -247,7 +291,9 @@ export const crawls = screen({
               .
             </Notice>
           ) : (
-            <StartForm typed={{ seeds }} />
+            <div id="crawl-start" data-live={attempt ? live : undefined}>
+              <StartForm typed={attempt?.typed ?? { seeds }} />
+            </div>
           )}
         </UnlessReadOnly>
         <div id="crawl-sites" data-live={live}>

@@ -1,12 +1,26 @@
 import { formatAge, invalid, parseAgeMs, quote } from '@webtable/content/input';
 import type { Rules } from '@webtable/history';
 import { checkRules, formatFields, parseFields } from '@webtable/history/sites';
-import type { Child } from 'hono/jsx';
+import { type Child, createContext, useContext } from 'hono/jsx';
 import { Notice, UnlessReadOnly } from '../components/index.ts';
-import { blaming, integer, oneOf, optional, readParams } from '../shell/params.ts';
+import {
+  address,
+  type BadParameter,
+  blaming,
+  integer,
+  oneOf,
+  optional,
+  readParams,
+  required,
+} from '../shell/params.ts';
 
 /** What a form holds, as it was typed. */
 export type Typed = Readonly<Record<string, string | undefined>>;
+
+export const SEED = { seed: required(address) };
+
+/** Why the form that is being shown again was refused, if one field is to blame. */
+export const Refused = createContext<BadParameter | undefined>(undefined);
 
 export const count = (min: number) => optional((value) => integer(min, Number.MAX_SAFE_INTEGER, min)(value.trim()));
 
@@ -58,7 +72,10 @@ interface FieldProps {
 }
 
 export function Field({ name, label, typed, hint, placeholder, rows }: FieldProps) {
-  const shared = { id: `field-${name}`, name, placeholder, spellcheck: false, autocapitalize: 'off' as const };
+  const refused = useContext(Refused);
+  const reason = refused?.parameter === name ? refused.reason : undefined;
+  const mark = reason && { 'aria-invalid': true, autofocus: true };
+  const shared = { ...mark, id: `field-${name}`, name, placeholder, spellcheck: false, autocapitalize: 'off' as const };
   return (
     <label class="field" for={shared.id}>
       {label}
@@ -69,7 +86,7 @@ export function Field({ name, label, typed, hint, placeholder, rows }: FieldProp
       ) : (
         <input {...shared} value={typed[name]} />
       )}
-      {hint && <small>{hint}</small>}
+      {reason ? <small class="refused">{reason}</small> : hint && <small>{hint}</small>}
     </label>
   );
 }

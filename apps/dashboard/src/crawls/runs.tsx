@@ -16,6 +16,7 @@ import {
   Notice,
   PageLink,
   PendingNotice,
+  plural,
   Stats,
   shortUrl,
   Time,
@@ -46,7 +47,7 @@ const REASONS: Readonly<Record<SkipReason, string>> = {
 };
 
 export const nameOfSeeds = (seeds: readonly string[], total = seeds.length): string =>
-  `${shortUrl(seeds[0] ?? '')}${total > 1 ? ` and ${formatCount(total - 1)} more` : ''}`;
+  `${seeds[0] === undefined ? 'An erased site' : shortUrl(seeds[0])}${total > 1 ? ` and ${formatCount(total - 1)} more` : ''}`;
 
 export function formatDuration(micros: number): string {
   const seconds = Math.round(micros / 1e6);
@@ -71,14 +72,29 @@ export function CountStats({ counts, note }: { counts: Counts; note: string }) {
   );
 }
 
+/** The seeds that led to no page, or to one that is gone. */
+export const seedProblemsOf = ({ seedErrors, goneSeeds = [] }: Summary): Problem[] => [...seedErrors, ...goneSeeds];
+
+export function SeedProblems({ problems }: { problems: readonly Problem[] }) {
+  return (
+    <>
+      {problems.map(({ url, message }) => (
+        <Notice tone="bad">
+          Could not crawl {url}. {message}
+        </Notice>
+      ))}
+    </>
+  );
+}
+
 function RunBadge({ run: { summary } }: { run: Run }) {
   if (!summary) return <Badge>not ended</Badge>;
   if (summary.stopped) return <Badge tone="warn">stopped</Badge>;
-  return summary.fetched === 0 && summary.failedSeeds.length > 0 ? (
-    <Badge tone="bad">failed</Badge>
-  ) : (
-    <Badge tone="good">done</Badge>
-  );
+  const failed = seedProblemsOf(summary).length;
+  if (failed === 0) return <Badge tone="good">done</Badge>;
+  // A site's known pages are visited even if its seed fails.
+  const isPartial = failed < summary.seeds || summary.fetched > (summary.goneSeeds?.length ?? 0);
+  return isPartial ? <Badge tone="warn">{plural(failed, 'seed')} failed</Badge> : <Badge tone="bad">failed</Badge>;
 }
 
 export function RunTable({ runs }: { runs: readonly Run[] }) {
@@ -195,11 +211,13 @@ function RunDetails({ run, feed }: { run: Run; feed: Feed | undefined }) {
   const skipped = (Object.entries(summary.skipped) as [SkipReason, number][]).sort((a, b) => b[1] - a[1]);
   return (
     <>
-      {summary.seedErrors.map(({ url, message }) => (
-        <Notice tone="bad">
-          Could not crawl {url}. {message}
+      <SeedProblems problems={summary.seedErrors} />
+      {summary.skipped['max-pages'] && (
+        <Notice tone="warn">
+          "Most pages" left {plural(summary.skipped['max-pages'], 'URL')} out. It holds for later crawls too, until it
+          is cleared in the site's settings.
         </Notice>
-      ))}
+      )}
       {warnings.map((message) => (
         <Notice tone="warn">{message}</Notice>
       ))}

@@ -93,3 +93,45 @@ test('rendering is kept with a site until it is turned off, and is refused witho
   expect(load(await html('/crawls/site?seed=site.test'))('[name=render]').val()).toBe('all');
   expect(await saved({ render: 'off', waitFor: '.price' })).toEqual([undefined, undefined, undefined]);
 });
+
+test('every stored setting is shown, stays through a save, and can be cleared', async () => {
+  const { app, history, html, json } = await newDashboard();
+  const own = { scope: 'page', maxPages: 5, exclude: ['*/b'] };
+  const others = {
+    delayMs: 0,
+    assets: false,
+    headers: { 'accept-language': 'de' },
+    webhook: 'http://hook.test/secret',
+  };
+  const site = { seed: HOME, areas: [{ from: 'test.site:http/', to: 'test.site:http/' }], addedAt: 0 };
+  await history.sites.save([{ ...site, rules: { keepParams: ['ref'] }, settings: { ...own, ...others } }]);
+  await history.record(response('/a', day(1), 'text'));
+  await history.db.close();
+  const form = load(await html(`/crawls/site?seed=${HOME}`));
+  expect(
+    form('.flag')
+      .toArray()
+      .map((flag) => form(flag).text()),
+  ).toEqual([
+    '--no-assets',
+    '--delay 0',
+    "--header 'accept-language: de'",
+    '--webhook http://hook.test/…',
+    '--keep-param ref',
+  ]);
+  const save = async (...fields) => {
+    const body = new URLSearchParams([['seed', HOME], ...fields]);
+    expect((await app.request('/crawls/site', { method: 'POST', body })).status).toBe(303);
+    await vi.waitFor(async () => expect((await json('/api/crawls')).busy).toBe(false), 30_000);
+    return json(`/api/crawls/site?seed=${HOME}`);
+  };
+  expect(await save(['every', ''])).toMatchObject({ ...own, ...others, webhook: 'http://hook.test' });
+  const boxes = form('[name=clear]').toArray();
+  const cleared = await save(
+    ['scope', 'host'],
+    ['maxPages', ''],
+    ...boxes.map(({ attribs }) => ['clear', attribs.value]),
+  );
+  expect(cleared).toMatchObject({ scope: 'host', exclude: ['*/b'], rules: { keepParams: [] } });
+  expect(['maxPages', ...Object.keys(others)].filter((name) => name in cleared)).toEqual([]);
+});

@@ -1,5 +1,5 @@
 import { invalid } from '@webtable/content/input';
-import { checkSettings, type ShownSite, type StoredSettings, shownSite, withRendering } from '@webtable/crawler';
+import { checkSettings, type ShownSite, type StoredSettings, shownSite, withSettings } from '@webtable/crawler';
 import type { History, Retention } from '@webtable/history';
 import { onlySite, sitesMeant } from '@webtable/history/queries';
 import { hasRules } from '@webtable/history/sites';
@@ -8,11 +8,11 @@ import { unmatchedNotes } from '@webtable/service/views';
 import { Card, DataTable, Heading, Link, Notice, plural, shortUrl } from '../components/index.ts';
 import { href, siteHref } from '../components/links.ts';
 import { limits } from '../limits.ts';
-import { address, blaming, oneOf, optional, readParams, required } from '../shell/params.ts';
+import { blaming, oneOf, optional, readParams } from '../shell/params.ts';
 import { screen } from '../shell/screen.tsx';
 import { action } from './action.tsx';
+import { FETCHING_FIELDS, FetchingFields, OtherSettings, readFetching, typedFetching } from './fetching.tsx';
 import {
-  Action,
   age,
   count,
   Field,
@@ -22,14 +22,13 @@ import {
   RuleFields,
   readRules,
   SAVED,
+  SEED,
   type Typed,
   typedAge,
   typedRules,
 } from './fields.tsx';
 import { RENDERING_FIELDS, RenderingFields, readRendering, typedRendering } from './rendering.tsx';
-import { SCOPE_LABELS } from './start.tsx';
 
-const SEED = { seed: required(address) };
 const FIELDS = {
   every: age,
   adaptive: age,
@@ -40,12 +39,14 @@ const FIELDS = {
   remove: optional(oneOf('yes')),
 };
 
-function typedOf({ seed, everyMs, adaptiveMs, rules, retention, ...settings }: ShownSite): Typed {
+function typedOf(site: ShownSite): Typed {
+  const { seed, everyMs, adaptiveMs, rules, retention } = site;
   return {
     seed,
     every: typedAge(everyMs),
     adaptive: typedAge(adaptiveMs),
-    ...typedRendering(settings),
+    ...typedFetching(site),
+    ...typedRendering(site),
     ...typedRules(rules),
     dropParams: rules.dropParams?.join('\n'),
     maxChanges: retention?.maxChanges?.toString(),
@@ -54,7 +55,7 @@ function typedOf({ seed, everyMs, adaptiveMs, rules, retention, ...settings }: S
   };
 }
 
-function SettingsForm({ typed }: { typed: Typed }) {
+function SettingsForm({ site, typed }: { site: ShownSite | undefined; typed: Typed }) {
   return (
     <form method="post" action="/crawls/site" class="stack">
       <input type="hidden" name="seed" value={typed.seed} />
@@ -76,6 +77,10 @@ function SettingsForm({ typed }: { typed: Typed }) {
           />
         </div>
       </Card>
+      <Card title="What to fetch" aside="Applies from the next crawl">
+        <FetchingFields typed={typed} />
+      </Card>
+      {site && <OtherSettings site={site} typed={typed} />}
       <Card title="Scripts and screenshots" aside="Applies from the next crawl">
         <RenderingFields typed={typed} />
       </Card>
@@ -153,19 +158,15 @@ interface SettingsProps {
 function Settings({ site, stored, notes, ruledHost, saved }: SettingsProps) {
   return (
     <div class="stack">
-      <Heading
-        above={<Link to="/crawls">Crawls</Link>}
-        title={shortUrl(site.seed)}
-        below={`Scope: ${SCOPE_LABELS[site.scope].toLowerCase()}`}
-      >
+      <Heading above={<Link to="/crawls">Crawls</Link>} title={shortUrl(site.seed)}>
         <Link to={siteHref(new URL(site.seed).host)} class="button">
           See the site
         </Link>
         <HostRulesLink host={ruledHost ?? new URL(site.seed).host} />
         {stored && (
-          <Action to="/crawls/forget" seed={site.seed} class="danger">
-            Forget it, and keep its pages
-          </Action>
+          <Link to={href('/crawls/forget', { seed: site.seed })} class="button danger">
+            Forget it…
+          </Link>
         )}
       </Heading>
       {!stored && (
@@ -181,7 +182,7 @@ function Settings({ site, stored, notes, ruledHost, saved }: SettingsProps) {
           too.
         </Notice>
       )}
-      <SettingsForm typed={typedOf(site)} />
+      <SettingsForm site={site} typed={typedOf(site)} />
     </div>
   );
 }
@@ -246,16 +247,21 @@ async function editOf(history: History, sent: Typed): Promise<{ edit: SiteEdit; 
     ([limit, value]) => value !== old.retention?.[limit as keyof Retention],
   );
   const rules = readRules(sent, old.rules);
-  const rendering = withRendering(old.settings, readRendering(sent, old.settings));
+  const fetching = readFetching(sent);
   const edit = {
     site: seed,
-    rules: { ...rules, dropParams },
+    rules: { ...rules, ...fetching.rules, dropParams },
     retention: relimited ? retention : undefined,
-    schedule: { everyMs: read.every, adaptiveMs: read.adaptive, ...rendering },
+    schedule: { everyMs: read.every, adaptiveMs: read.adaptive },
+    rendering: readRendering(sent, old.settings),
+    settings: fetching.settings,
   };
-  const site = editedSite(old, edit);
+  const edited = editedSite(old, edit);
+  const site = { ...edited, ...withSettings(old.seed, old, edited.settings, history.clock.now()) };
   blaming(sent.adaptive ? 'adaptive' : 'every', () => checkSettings(site.settings));
-  const cost = relimited && !read.remove ? await history.retain(site, { dryRun: true }) : undefined;
+  // Under a new scope, its limits may hold for more pages.
+  const rescoped = shownSite(site).scope !== shownSite(old).scope;
+  const cost = (relimited || rescoped) && !read.remove ? await history.retain(site, { dryRun: true }) : undefined;
   if (cost && cost.versions > 0)
     throw invalid(
       `These limits would remove ${plural(cost.versions, 'version')} of ${plural(cost.pages, 'page')} for good, with ${plural(cost.changes, 'change')} among them. To go ahead, tick "Remove" and save again.`,
@@ -265,21 +271,21 @@ async function editOf(history: History, sent: Typed): Promise<{ edit: SiteEdit; 
 
 export const saveSettings = action({
   path: '/crawls/site',
-  fields: ['seed', ...Object.keys(FIELDS), ...RENDERING_FIELDS, ...RULE_FIELDS],
-  again: { title: 'Settings', form: (typed) => <SettingsForm typed={typed} /> },
+  fields: ['seed', ...Object.keys(FIELDS), ...FETCHING_FIELDS, ...RENDERING_FIELDS, ...RULE_FIELDS],
+  again: {
+    title: 'Settings',
+    async load({ seed }, source) {
+      const sites = await (await source.history())?.sites.list<StoredSettings>();
+      return sites?.find((site) => site.seed === seed);
+    },
+    form: (typed, site) => <SettingsForm site={site && shownSite(site)} typed={typed} />,
+  },
   async run(typed, source) {
     const { edit, notes } = await editOf(await source.requireHistory(), typed);
     await source.runner.accept('editSite', edit);
-    return notes.length > 0 ? { next: href('/crawls/site', { seed: edit.site, saved: 'yes' }), notes } : undefined;
-  },
-});
-
-export const forgetSite = action({
-  path: '/crawls/forget',
-  fields: ['seed'],
-  async run(typed, source) {
-    const { seed } = readParams(SEED, typed);
-    await source.requireHistory();
-    await source.runner.accept('forget', { site: seed });
+    return {
+      next: href('/crawls/site', { seed: edit.site, saved: 'yes' }),
+      notes: notes.length > 0 ? notes : undefined,
+    };
   },
 });

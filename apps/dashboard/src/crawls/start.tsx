@@ -1,18 +1,13 @@
 import { invalid } from '@webtable/content/input';
-import { parseSeeds, SCOPES, type Scope } from '@webtable/crawler';
+import { parseSeeds } from '@webtable/crawler';
 import { Card } from '../components/index.ts';
-import { address, blaming, oneOf, optional, readParams } from '../shell/params.ts';
+import { href } from '../components/links.ts';
+import { address, blaming, readParams } from '../shell/params.ts';
 import { action } from './action.tsx';
+import { keepAttempt } from './attempts.ts';
+import { LimitFields, REACH, ScopeField } from './fetching.tsx';
 import { age, count, Field, RULE_FIELDS, RuleFields, readRules, type Typed } from './fields.tsx';
 import { RENDERING_FIELDS, RenderingFields, readRendering } from './rendering.tsx';
-
-export const SCOPE_LABELS: Readonly<Record<Scope, string>> = {
-  page: 'Just the page',
-  prefix: 'Its folder',
-  host: 'Its host',
-  domain: 'Its domain',
-  any: 'Any site',
-};
 
 export function StartForm({ typed = {} }: { typed?: Typed }) {
   return (
@@ -27,20 +22,9 @@ export function StartForm({ typed = {} }: { typed?: Typed }) {
           hint="A URL or a sitemap on each line, or rows pasted from a spreadsheet."
         />
         <div class="fields">
-          <label class="field">
-            Follow links within
-            <select name="scope">
-              <option value="">Its folder, or as stored</option>
-              {SCOPES.map((scope) => (
-                <option value={scope} selected={typed.scope === scope}>
-                  {SCOPE_LABELS[scope]}
-                </option>
-              ))}
-            </select>
-          </label>
+          <ScopeField typed={typed} mayKeep />
           <Field name="every" label="Crawl again every" typed={typed} placeholder="6h, 1d…" />
-          <Field name="maxPages" label="Most pages" typed={typed} placeholder="No limit" />
-          <Field name="maxDepth" label="Most links deep" typed={typed} placeholder="No limit" />
+          <LimitFields typed={typed} />
         </div>
         <details open={RENDERING_FIELDS.some((name) => typed[name])}>
           <summary>Scripts and screenshots</summary>
@@ -69,15 +53,14 @@ export const start = action({
       throw invalid(
         "The demo's database is thrown away, so it takes no site of yours. Run: webtable crawl URL --serve",
       );
-    const { every, ...settings } = readParams(
-      { scope: optional(oneOf(...SCOPES)), maxPages: count(1), maxDepth: count(0), every: age },
-      typed,
-    );
+    const { every, ...settings } = readParams({ ...REACH, every: age }, typed);
     const seeds = blaming('seeds', () => parseSeeds(Buffer.from(typed.seeds ?? ''), 'The list of seeds'));
-    // An empty box leaves what is stored for the seeds as it is.
+    // An empty limit says "No limit", and means it. Any other empty box leaves what is stored for the seeds as it is.
+    const unset = (['maxPages', 'maxDepth'] as const).filter((name) => typed[name] === '');
     const filled = Object.fromEntries(Object.entries(typed).filter(([, value]) => value?.trim()));
     const [rules, rendering] = [readRules(filled), readRendering(filled)];
-    await runner.start({ seeds, settings, rules, rendering, keepSettings: true, schedule: { everyMs: every } });
+    await runner.start({ seeds, settings, rules, rendering, keepSettings: true, unset, schedule: { everyMs: every } });
+    return { next: href('/crawls', { attempt: keepAttempt(runner, typed, seeds[0] as string) }) };
   },
 });
 

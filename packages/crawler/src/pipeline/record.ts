@@ -162,7 +162,7 @@ async function noteSeed(
   const { rules } = target.site;
   if (visit.message) failSeed(context, target, visit.message);
   if (!version) return;
-  if (isGone(version.status)) tally.warn(`The seed ${url} answered ${version.status}.`);
+  if (isGone(version.status)) tally.seedGone(url, version.status);
   if (wholeText && text?.length === 0 && isSuccess(version.status))
     tally.warn(`The seed ${url} has no text in ${rules.only?.join(', ')}, the only part that is watched.`);
   if (version.location) await followSeed(context, target, version.location);

@@ -1,14 +1,13 @@
 // Turns what a caller asked for into the sites to crawl. It checks all of it, and stores nothing.
 import { createHash } from 'node:crypto';
 import { invalid, notFound, parseAddress } from '@webtable/content/input';
-import { normaliseUrl, pageKey, routeOf } from '@webtable/engine/web';
+import { normaliseUrl, routeOf } from '@webtable/engine/web';
 import type { History, Rules } from '@webtable/history';
 import { checkRules } from '@webtable/history/sites';
 import { isFor } from '../fetch/cookie-file.ts';
 import { Credentials, type Login, splitHeaders } from '../fetch/credentials.ts';
 import { limits } from '../limits.ts';
 import { type RenderingEdit, withRendering } from './rendering.ts';
-import { areasOf, newAreas } from './scope.ts';
 import {
   checkSettings,
   given,
@@ -17,6 +16,8 @@ import {
   type StoredSettings,
   type StoredSite,
 } from './settings.ts';
+import { flagsOf, SETTING_NAMES, type SettingName } from './stored-flags.ts';
+import { withSettings } from './with-settings.ts';
 
 export interface Request extends Login {
   /**
@@ -30,6 +31,8 @@ export interface Request extends Login {
   readonly settings?: Settings;
   /** Lays `settings` over those stored for the seeds, in place of replacing them. */
   readonly keepSettings?: boolean;
+  /** With `keepSettings`, the stored settings that go even so. */
+  readonly unset?: readonly SettingName[];
   /** Each of these stays as it is stored unless it is given. `null` removes one. */
   readonly schedule?: { readonly [K in keyof Schedule]?: Schedule[K] | null };
   /** Whether pages are drawn in a browser. Like `schedule`, it stays as it is stored unless it is given. */
@@ -47,6 +50,8 @@ export interface Plan {
   /** Those of `locked` that were asked for. */
   readonly refused: readonly StoredSite[];
   readonly credentials: Credentials;
+  /** What the user should know of it. */
+  readonly notes: readonly string[];
 }
 
 /** Names a set of seeds with their scopes. */
@@ -75,6 +80,7 @@ export function checkRequest(request: Request): void {
   withRendering({}, rendering);
   checkRules(rules);
   splitHeaders(headers);
+  if (seeds.length === 0 && request.unset?.length) throw invalid('Name the URL of the site whose setting should go.');
   if (seeds.length === 0 && (settings?.scope || Object.keys(given(rules)).length > 0)) {
     throw invalid("A site's scope and rules are stored with it, so name the URL whose scope or rules should change.");
   }
@@ -87,6 +93,7 @@ function namedSites(
   now: number,
 ): StoredSite[] {
   const asked = given(request.settings ?? {});
+  const unset = Object.fromEntries(request.unset?.map((name) => [name, undefined]) ?? []);
   const routesOf = new Map<string, string[]>();
   for (const typed of request.seeds ?? []) {
     const { url } = parseAddress(typed);
@@ -100,33 +107,35 @@ function namedSites(
   return seeds.map((seed) => {
     const old = stored.get(seed);
     const was: StoredSettings = old?.settings ?? {};
-    const settings: StoredSettings = request.keepSettings ? { ...was, ...asked } : asked;
+    const kept = request.keepSettings && given({ ...was, ...unset });
+    const own: StoredSettings = { ...kept, ...asked };
     const routes = [...new Set([...(was.routes ?? []), ...(routesOf.get(seed) ?? [])])];
-    const areas =
-      old && (was.scope ?? 'prefix') === (settings.scope ?? 'prefix') ? old.areas : areasOf(seed, settings.scope);
-    const routeAreas =
-      settings.scope === 'page'
-        ? routes.map((route) => pageKey(seed + route)).map((key) => ({ from: key, to: key }))
-        : [];
-    return {
-      addedAt: now,
-      ...old,
-      seed,
-      areas: [...areas, ...newAreas(areas, routeAreas)],
-      rules: { ...old?.rules, ...given(request.rules ?? {}) },
-      settings: {
-        ...settings,
-        ...withSchedule(was, request.schedule),
-        ...withRendering(was, request.rendering),
-        headers: Object.keys(plain).length > 0 ? plain : settings.headers,
-        needsCredentials: credentials.has(seed) || undefined,
-        routes: routes.length > 0 ? routes : undefined,
-        group,
-        depthSince: old && was.maxDepth === settings.maxDepth ? was.depthSince && Math.min(was.depthSince, now) : now,
-        crawledAt: was.crawledAt,
-      },
+    const settings: StoredSettings = {
+      ...own,
+      ...withSchedule(was, request.schedule),
+      ...withRendering(was, request.rendering),
+      headers: Object.keys(plain).length > 0 ? plain : own.headers,
+      needsCredentials: credentials.has(seed) || undefined,
+      routes: routes.length > 0 ? routes : undefined,
+      group,
+      crawledAt: was.crawledAt,
     };
+    const rules = { ...old?.rules, ...given(request.rules ?? {}) };
+    return { addedAt: now, ...old, seed, rules, ...withSettings(seed, old, settings, now) };
   });
+}
+
+/** Names the first site that loses a stored setting only because it was not given again. */
+function droppedNotes(sites: readonly StoredSite[], stored: ReadonlyMap<string, StoredSite>): string[] {
+  for (const { seed, settings } of sites) {
+    const was = stored.get(seed)?.settings ?? {};
+    const dropped = SETTING_NAMES.flatMap((name) => (settings[name] === undefined && flagsOf(was, name)) || []);
+    if (dropped.length > 0)
+      return [
+        `Naming ${seed} replaces its stored settings, so it no longer has ${dropped.join(' ')}. With --keep-settings, only those that you give change.`,
+      ];
+  }
+  return [];
 }
 
 function storedSites(request: Request, stored: readonly StoredSite[]): StoredSite[] {
@@ -174,5 +183,6 @@ export async function plan(history: History, request: Request): Promise<Plan> {
   for (const { settings } of sites) checkSettings(settings);
   const changed = (site: StoredSite): boolean => JSON.stringify(site) !== JSON.stringify(bySeed.get(site.seed));
   const unsaved = named ? sites.filter(changed) : [];
-  return { sites, unsaved, locked, refused: asked.filter(({ seed }) => lockedSeeds.has(seed)), credentials };
+  const notes = request.keepSettings ? [] : droppedNotes(unsaved, bySeed);
+  return { sites, unsaved, notes, locked, refused: asked.filter(({ seed }) => lockedSeeds.has(seed)), credentials };
 }

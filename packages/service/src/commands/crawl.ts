@@ -8,7 +8,15 @@ import { updateBriefly } from './slow-updates.ts';
 export type CrawlInput = Omit<CrawlOptions, 'signal' | 'onEvent' | 'updateDerived'>;
 
 const SUMMED = ['fetched', 'new', 'changed', 'unchanged', 'gone', 'failed', 'bytes'] as const;
-const LISTED = ['failedSeeds', 'seedErrors', 'tooLarge', 'deadHosts', 'drawProblems', 'needScripts'] as const;
+const LISTED = [
+  'failedSeeds',
+  'seedErrors',
+  'goneSeeds',
+  'tooLarge',
+  'deadHosts',
+  'drawProblems',
+  'needScripts',
+] as const;
 
 function addCounts<T extends Partial<Counts>>(earlier: Partial<Counts>, now: T): T {
   return { ...now, ...Object.fromEntries(SUMMED.map((name) => [name, (earlier[name] ?? 0) + (now[name] ?? 0)])) };

@@ -1,5 +1,6 @@
 import { invalid } from '@webtable/content/input';
-import type { Schedule, StoredSettings, StoredSite } from '@webtable/crawler';
+import type { RenderingEdit, Schedule, StoredSettings, StoredSite } from '@webtable/crawler';
+import { checkSettings, withRendering } from '@webtable/crawler/settings';
 import type { Area, History, Retention, Rules } from '@webtable/history';
 import { onlySite, sitesMeant } from '@webtable/history/queries';
 import { areasOfHost, hasRules, uniteRules } from '@webtable/history/sites';
@@ -8,7 +9,7 @@ import { meansWholeHost, sitesOnHost, storedHost } from '../views/hosts.ts';
 import { unmatchedNotes } from '../views/unmatched.ts';
 import { type Command, type Context, checkedHistory, NO_AGES, reporting } from './command.ts';
 
-/** What is left out stays as it is, and a limit or a time that is given as undefined is removed. */
+/** What is left out stays as it is, and a limit, a time or a setting that is given as undefined is removed. */
 export interface SiteEdit {
   /** A seed or a host, as a person types it. A host that has pages and no site becomes one. */
   readonly site: string;
@@ -23,7 +24,14 @@ export interface SiteEdit {
   readonly wholeHost?: boolean;
   readonly retention?: Retention;
   readonly schedule?: Schedule;
+  readonly rendering?: RenderingEdit;
+  /** What its crawls fetch, and how. */
+  readonly settings?: StoredSettings;
 }
+
+/** Whether it has something that only a site can have, and a whole host cannot. */
+const isForSite = ({ retention, schedule, rendering, settings }: SiteEdit): boolean =>
+  Boolean(retention || schedule || rendering || settings);
 
 /** Undefined if no limit is left. */
 export function withLimits(old: Retention | undefined, edit: Retention | undefined): Retention | undefined {
@@ -39,13 +47,14 @@ function editedRules(old: Rules, { rules, moreRules }: SiteEdit): Rules {
 const withoutEmpty = (rules: Rules): Rules =>
   Object.fromEntries(Object.entries(rules).filter(([kind, list]) => hasRules({ [kind]: list })));
 
+/** Its areas stay as they are. The crawler's `withSettings` gives those of a new scope. */
 export function editedSite(old: StoredSite, edit: SiteEdit): StoredSite {
-  const { retention, schedule } = edit;
+  const { retention, schedule, rendering, settings } = edit;
   return {
     ...old,
     rules: editedRules(old.rules, edit),
     retention: withLimits(old.retention, retention),
-    settings: { ...old.settings, ...schedule },
+    settings: { ...old.settings, ...schedule, ...settings, ...(rendering && withRendering(old.settings, rendering)) },
   };
 }
 
@@ -64,7 +73,13 @@ interface Edited {
 }
 
 async function editOneSite({ db, emit }: Context, history: History, edit: SiteEdit): Promise<Edited> {
-  const site = editedSite(onlySite(await sitesMeant<StoredSettings>(history, edit.site), edit.site), edit);
+  const old = onlySite(await sitesMeant<StoredSettings>(history, edit.site), edit.site);
+  let site = editedSite(old, edit);
+  if (edit.settings) {
+    checkSettings(site.settings);
+    const { withSettings } = await import('@webtable/crawler');
+    site = { ...site, ...withSettings(site.seed, old, site.settings, history.clock.now()) };
+  }
   if (!db.readOnly) {
     const isNew = !(await history.sites.get(site.seed));
     await history.sites.save([site]);
@@ -82,7 +97,7 @@ async function editOneSite({ db, emit }: Context, history: History, edit: SiteEd
 
 /** A bare host also names its only site, or the one at its root. So a list given for it takes the place of that site's. */
 async function editHost({ db }: Context, history: History, edit: SiteEdit): Promise<Edited> {
-  if (edit.retention || edit.schedule) throw invalid('A whole host can have rules, but no limits or schedule.');
+  if (isForSite(edit)) throw invalid('A whole host can have rules, but no limits, schedule or other settings.');
   const host = await storedHost(history, edit.site);
   let sites = await sitesOnHost<StoredSettings>(history, host);
   const isRoot = ({ seed }: StoredSite): boolean => seed === `${new URL(seed).origin}/`;
@@ -105,16 +120,14 @@ async function editHost({ db }: Context, history: History, edit: SiteEdit): Prom
 
 /** Saves the settings of a site or the rules of a host, and applies them to its past. Without any, it only reads them. */
 export const editSite: Command<SiteEdit, EditedSite> = {
-  access: ({ rules, moreRules, retention, schedule }) =>
-    rules || moreRules || retention || schedule ? 'write' : 'read',
+  access: (edit) => (edit.rules || edit.moreRules || isForSite(edit) ? 'write' : 'read'),
 
   async run(context, edit) {
     const { db, emit } = context;
     const history = await checkedHistory(context);
     const warn = (message: string): void => emit({ type: 'warning', message });
     const apply = async (): Promise<Edited> => {
-      const isHost =
-        edit.wholeHost ?? (!edit.retention && !edit.schedule && (await meansWholeHost(history, edit.site)));
+      const isHost = edit.wholeHost ?? (!isForSite(edit) && (await meansWholeHost(history, edit.site)));
       return (isHost ? editHost : editOneSite)(context, history, edit);
     };
     const { result, areas, sites } = await (db.readOnly

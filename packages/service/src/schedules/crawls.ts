@@ -16,6 +16,8 @@ interface ScheduledSite extends Repeated {
 export interface Schedules {
   /** Why a scheduled crawl could not be made the last time that it was due, or the sites could not be read. */
   readonly failure: string | undefined;
+  /** Until when, in milliseconds since 1970, a site is not crawled again although it is due, as after it was stopped. */
+  restsUntilMs?(seed: string, everyMs: number): number;
   /** Stops the crawls that it began, and resolves when they have ended. */
   stop(): Promise<void>;
 }
@@ -72,8 +74,10 @@ export function runSchedules(service: Service, reader: () => Promise<History | u
     retryMs,
   });
   const onChange = ({ progress }: Job): void => {
-    // Otherwise a crawl that the user has stopped would still be due, and begin again at once.
-    if (progress) for (const seed of progress.seeds) scheduler.noteBegun(seed, progress.startedAt / 1000);
+    // Otherwise a crawl that the user has stopped would still be due, and begin again at once. It may have run for longer
+    // than the time between crawls, so its rest counts from the stop.
+    const atMs = progress?.phase === 'stopping' ? Date.now() : (progress?.startedAt ?? 0) / 1000;
+    for (const seed of progress?.seeds ?? []) scheduler.noteBegun(seed, atMs);
     scheduler.wake();
   };
   service.on('change', onChange);
@@ -82,6 +86,7 @@ export function runSchedules(service: Service, reader: () => Promise<History | u
     get failure() {
       return scheduler.failure;
     },
+    restsUntilMs: (key, everyMs) => scheduler.restsUntilMs({ key, everyMs }),
     stop() {
       service.off('change', onChange);
       stopper.abort();
@@ -104,7 +109,7 @@ export async function repeatCrawl(
   let [input, crawled, warned] = [first, false, false];
   const run = async (): Promise<void> => {
     try {
-      await service.run('crawl', input, options);
+      if ((await service.run('crawl', input, options)).stopped) scheduler.noteBegun('', Date.now());
       [crawled, warned] = [true, false];
       // Rules, schedule and rendering are stored by now, and may since be changed in the dashboard.
       if (first.seeds?.length) input = { ...first, rules: undefined, schedule: undefined, rendering: undefined };
@@ -117,7 +122,12 @@ export async function repeatCrawl(
     }
   };
   const list = async (): Promise<Repeated[]> => [{ key: '', everyMs, dueAtMs: 0 }];
-  const scheduler = new Scheduler({ list, batches: (due) => due.map((each) => [each]), run, retryMs });
+  const scheduler: Scheduler<Repeated> = new Scheduler({
+    list,
+    batches: (due) => due.map((each) => [each]),
+    run,
+    retryMs,
+  });
   await scheduler.run(AbortSignal.any([failed.signal, options.signal ?? failed.signal]));
   failed.signal.throwIfAborted();
 }

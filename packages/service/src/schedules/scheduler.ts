@@ -45,9 +45,14 @@ export class Scheduler<T extends Repeated> {
     this.#wake?.();
   };
 
-  /** Something was begun by other means, and rests as if it had been begun here. */
+  /** Something was begun by other means, or was stopped, and rests as if it had been begun here at that time. */
   noteBegun(key: string, atMs: number): void {
     this.#begunAtMs.set(key, atMs);
+  }
+
+  /** When something that has been begun or stopped here may next begin. */
+  restsUntilMs({ key, everyMs }: Pick<Repeated, 'key' | 'everyMs'>): number {
+    return (this.#begunAtMs.get(key) ?? -Infinity) + everyMs;
   }
 
   /** Resolves once the signal has stopped it, and what it began has ended. */
@@ -82,12 +87,15 @@ export class Scheduler<T extends Repeated> {
   #beginDue(items: readonly T[]): number {
     const [now, keys] = [Date.now(), new Set<unknown>(items.map(({ key }) => key))];
     // A start that lies ahead means that the clock has been set back.
-    for (const [key, atMs] of this.#begunAtMs) if (!keys.has(key) || atMs > now) this.#begunAtMs.delete(key);
+    for (const [key, atMs] of this.#begunAtMs) if (atMs > now) this.#begunAtMs.delete(key);
+    // The list may have been read just before something new was stored and begun.
+    for (const [key, atMs] of this.#begunAtMs)
+      if (!keys.has(key) && atMs < now - limits.scheduleLookMs) this.#begunAtMs.delete(key);
     // What is no longer due has been done by other means.
     const due = new Set<unknown>(items.flatMap(({ key, dueAtMs }) => (dueAtMs <= now ? key : [])));
     for (const key of this.#failures.keys()) if (!due.has(key)) this.#failures.delete(key);
     const waitMs = ({ key, everyMs, dueAtMs }: T): number =>
-      this.#running.has(key) ? Infinity : Math.max(dueAtMs, (this.#begunAtMs.get(key) ?? -Infinity) + everyMs) - now;
+      this.#running.has(key) ? Infinity : Math.max(dueAtMs, this.restsUntilMs({ key, everyMs })) - now;
     for (const batch of this.#timetable.batches(items.filter((item) => waitMs(item) <= 0))) {
       const run = this.#begin(batch, now).finally(() => this.#runs.delete(run));
       this.#runs.add(run);
@@ -104,7 +112,7 @@ export class Scheduler<T extends Repeated> {
     for (const { key, everyMs } of batch) {
       this.#running.delete(key);
       const retryAtMs = failure ? Date.now() + this.#timetable.retryMs(failure) : Infinity;
-      this.#begunAtMs.set(key, Math.min(now, retryAtMs - everyMs));
+      this.#begunAtMs.set(key, Math.min(Math.max(now, this.#begunAtMs.get(key) ?? now), retryAtMs - everyMs));
       if (failure) this.#failures.set(key, failure.message);
       else this.#failures.delete(key);
     }

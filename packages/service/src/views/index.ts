@@ -4,6 +4,7 @@ export { meansWholeHost, sitesOnHost, storedHost } from './hosts.ts';
 export * from './keys.ts';
 export * from './link-targets.ts';
 export { offsetOf, pageOf } from './paging.ts';
+export { seedProblem } from './seed-problems.ts';
 export { lastTitle, type ReportScope, type SiteList, type SiteScope, siteMeant } from './site-list.ts';
 export * from './site-lists.ts';
 export * from './site-summary.ts';
