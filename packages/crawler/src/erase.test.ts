@@ -209,3 +209,10 @@ test('a purge takes the assets that only its pages have ever used', async () => 
     'http://other.test/',
   ]);
 });
+
+test('a link to what is erased is not checked', async () => {
+  const web = await world({ '/': links('http://out.test/', 'http://other.test/'), '*': 'Text' });
+  await erasing(web.history, 'out.test');
+  await web.crawl({ checkLinks: true });
+  expect([web.hits('http://out.test/').length, web.hits('http://other.test/').length]).toEqual([0, 1]);
+});

@@ -1,7 +1,7 @@
 // Tries the links that lead out of a crawl's scope, once its own pages are done. Only each answer's status is kept.
 import { redirectTarget } from '@webtable/content';
 import { header } from '@webtable/content/http';
-import { normaliseUrl } from '@webtable/engine/web';
+import { normaliseUrl, rowKey } from '@webtable/engine/web';
 import type { Credentials } from './fetch/credentials.ts';
 import { Fault } from './fetch/faults.ts';
 import type { CrawledSite } from './frontier/admission.ts';
@@ -75,6 +75,7 @@ export class LinkChecker {
     const isWanted = refused === 'out-of-scope' || item.role === 'document' || (isRedirect && !refused);
     // A link beyond the scope may sign the user out, or change something, if it is sent with their login.
     if (!isWanted || this.#seen.has(url) || this.#parts.credentials.has(url) || (await frontier.has(url))) return;
+    if (await this.#context.history.sites.isErased(rowKey(url))) return;
     this.#isFull ||= this.#seen.size >= limits.checkedLinks;
     if (this.#isFull || this.#seen.has(url)) return;
     this.#seen.add(url);

@@ -22,15 +22,17 @@ export const confirmForget = screen({
   path: '/crawls/forget',
   section: 'Crawls',
   params: SEED,
-  reads: 'any page',
-  load: async ({ history, params }) => shownSite(await history.sites.resolve<StoredSettings>(params.seed)),
+  async load({ history, params }) {
+    const site = shownSite(await history.sites.resolve<StoredSettings>(params.seed));
+    return { seed: site.seed, losses: lossesOf(site) };
+  },
   title: ({ seed }) => `Forget ${shortUrl(seed)}?`,
   render: (site) => (
     <div class="stack">
       <Heading above={<Link to="/crawls">Crawls</Link>} title={`Forget ${shortUrl(site.seed)}?`} />
       <Card title="It will be crawled no more, and these go for good">
         <ul class="losses">
-          {lossesOf(site).map((loss) => (
+          {site.losses.map((loss) => (
             <li>{loss}</li>
           ))}
         </ul>

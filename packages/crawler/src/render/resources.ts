@@ -1,6 +1,6 @@
 // Answers the requests that pages make while they are drawn, by the same rules as any other request of the crawl.
 import { bodyDigest, contentLimits } from '@webtable/content';
-import { normaliseUrl } from '@webtable/engine/web';
+import { normaliseUrl, rowKey } from '@webtable/engine/web';
 import { isAsset } from '@webtable/history';
 import { BoundedCache } from '../bounded-cache.ts';
 import type { Answerer, Drawing, PageRequest, PageResponse, ResourceType } from '../fetch/browser/drawing.ts';
@@ -64,6 +64,7 @@ export class Resources {
     const url = normaliseUrl(request.url);
     const { refused } = this.#context.admission.admit({ url, site: item.site, role: 'asset', depth: 0 });
     if (refused === 'excluded' || refused === 'needs-credentials') return undefined;
+    if (await this.#context.history.sites.isErased(rowKey(url))) return undefined;
     return this.#atHostOf(url, target, async (host) => {
       const { fault } = await checkRobots(this.#context, { item: { url, role: 'asset' }, host, site });
       const scope = JSON.stringify([headers, userAgent, connectTo, maxBodyBytes]);
