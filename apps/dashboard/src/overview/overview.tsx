@@ -69,7 +69,7 @@ function Sites({ sites, allDays }: { sites: readonly SiteCounts[]; allDays: read
           class: 'number',
           cell: ({ host, pages }) => <Link to={href('/pages', { under: host })}>{formatCount(pages)}</Link>,
         },
-        { label: 'Versions', class: 'number', cell: ({ versions }) => formatCount(versions) },
+        { label: 'Versions', class: 'minor number', cell: ({ versions }) => formatCount(versions) },
         {
           label: 'Changes',
           class: 'number',

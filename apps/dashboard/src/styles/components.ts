@@ -73,7 +73,7 @@ export const components = `
 .facts dd { margin: 0; overflow-wrap: anywhere; }
 .frame { display: block; width: 100%; height: 70vh; border: 0; background: #fff; color-scheme: light; }
 .clip { display: block; overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
-@media (max-width: 1000px) { .with-side { grid-template-columns: minmax(0, 1fr); } }
+@media (max-width: 1160px) { .with-side { grid-template-columns: minmax(0, 1fr); } }
 @media (max-width: 720px) {
   .card > header, .pager, .stats > div { padding-inline: 12px; }
   .card > .body { padding: 12px; }
