@@ -23,6 +23,7 @@ test('a reader sees every screen, is offered no change, and is shown no secret',
 
   const closed = [
     '/alerts',
+    `/crawls/forget?seed=${HOME}`,
     `/crawls/site?seed=${HOME}`,
     '/table/rows?table=webtable.sites',
     '/table/rows?table=webtable.alerts',
