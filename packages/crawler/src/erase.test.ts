@@ -216,3 +216,15 @@ test('a link to what is erased is not checked', async () => {
   await web.crawl({ checkLinks: true });
   expect([web.hits('http://out.test/').length, web.hits('http://other.test/').length]).toEqual([0, 1]);
 });
+
+test.each([
+  ['site.test', 'domain', 3],
+  ['site.test:8080', 'domain', 1],
+  ['site.test/', 'page', 1],
+  ['http://site.test', 'page', 1],
+  ['site.test#top', 'page', 1],
+])('%s means a %s, with %d stored', async (target, kind, pages) => {
+  const { history } = await world({});
+  for (const url of [HOME, PRIVATE, 'http://site.test:8080/']) await history.record(response(url, day(1), 'Text'));
+  expect(await history.erasures.plan(target)).toMatchObject({ kind, pages });
+});

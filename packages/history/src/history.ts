@@ -1,7 +1,7 @@
 import type { Metadata, Weighed } from '@webtable/content';
 import { notFound } from '@webtable/content/input';
 import { type Database, type Listing, WebtableError } from '@webtable/engine';
-import { pageKey, rowKey } from '@webtable/engine/web';
+import { pageKey, rowKey, urlOf } from '@webtable/engine/web';
 import type { Capture } from '@webtable/warc';
 import { Alerts } from './alerts/alerts.ts';
 import { Failures, type WorkOptions } from './derived/failures.ts';
@@ -16,7 +16,7 @@ import {
   Updater,
 } from './derived/updater.ts';
 import { Erasures } from './erase/erasures.ts';
-import { purge } from './erase/purge.ts';
+import { keysToPurge } from './erase/purge.ts';
 import { removePage } from './erase/remove-page.ts';
 import type { FieldValue, ValueOptions } from './fields/values.ts';
 import {
@@ -150,7 +150,9 @@ export class History {
    */
   purge(site: Site, options: WorkOptions = {}): Promise<number> {
     return Failures.during({ signal: options.signal }, async (failures) => {
-      const erased = await purge(this.#store, site, failures);
+      let erased = 0;
+      for (const key of await keysToPurge(this.#store, site, options.signal))
+        if (await failures.attempt(key, 'remove', () => this.erase(urlOf(key)))) erased++;
       await this.updateDerived({ ...options, now: -Infinity });
       return erased;
     });

@@ -36,7 +36,7 @@ import type { Runner } from '../shell/runner.ts';
 import { screen } from '../shell/screen.tsx';
 import { attemptOf } from './attempts.ts';
 import { Action } from './fields.tsx';
-import { CountStats, formatDuration, nameOfSeeds, RunTable, SeedProblems } from './runs.tsx';
+import { CountStats, formatDuration, nameOfSeeds, RunTable, SeedProblems, shownRun } from './runs.tsx';
 import { StartForm } from './start.tsx';
 import { Workers } from './workers.tsx';
 
@@ -258,7 +258,7 @@ export const crawls = screen({
       sites: history ? await Promise.all(sites.map((site) => listed(history, source.runner, site, readOnly))) : [],
       attempt: attempt === undefined ? undefined : await attemptOf(source, attempt),
       forgotten: forgot !== undefined && !stored.some(({ seed }) => seed === forgot) ? forgot : undefined,
-      runs,
+      runs: runs.map((run) => shownRun(run, readOnly)),
       cursor,
     };
   },

@@ -3,16 +3,7 @@ import type { Rules } from '@webtable/history';
 import { checkRules, formatFields, parseFields } from '@webtable/history/sites';
 import { type Child, createContext, useContext } from 'hono/jsx';
 import { Notice, UnlessReadOnly } from '../components/index.ts';
-import {
-  address,
-  type BadParameter,
-  blaming,
-  integer,
-  oneOf,
-  optional,
-  readParams,
-  required,
-} from '../shell/params.ts';
+import { address, type BadParameter, blaming, oneOf, optional, readParams, required } from '../shell/params.ts';
 
 /** What a form holds, as it was typed. */
 export type Typed = Readonly<Record<string, string | undefined>>;
@@ -22,7 +13,12 @@ export const SEED = { seed: required(address) };
 /** Why the form that is being shown again was refused, if one field is to blame. */
 export const Refused = createContext<BadParameter | undefined>(undefined);
 
-export const count = (min: number) => optional((value) => integer(min, Number.MAX_SAFE_INTEGER, min)(value.trim()));
+export const count = (min: number) =>
+  optional((value) => {
+    const number = /^\d+$/.test(value.trim()) ? Number(value) : Number.NaN;
+    if (Number.isSafeInteger(number) && number >= min) return number;
+    throw invalid(`${quote(value)} is not a whole number of at least ${min}.`);
+  });
 
 export const age = optional((value) => {
   const ms = parseAgeMs(value);

@@ -46,6 +46,9 @@ const REASONS: Readonly<Record<SkipReason, string>> = {
   'endless-numbers': 'A trap: numbered pages without end',
 };
 
+/** Its warnings can name an alert's mail address, so a visitor with the read token gets none. */
+export const shownRun = (run: Run, readOnly: boolean): Run => (readOnly ? { ...run, warnings: undefined } : run);
+
 export const nameOfSeeds = (seeds: readonly string[], total = seeds.length): string =>
   `${seeds[0] === undefined ? 'An erased site' : shortUrl(seeds[0])}${total > 1 ? ` and ${formatCount(total - 1)} more` : ''}`;
 
@@ -214,8 +217,8 @@ function RunDetails({ run, feed }: { run: Run; feed: Feed | undefined }) {
       <SeedProblems problems={summary.seedErrors} />
       {summary.skipped['max-pages'] && (
         <Notice tone="warn">
-          "Most pages" left {plural(summary.skipped['max-pages'], 'URL')} out. It holds for later crawls too, until it
-          is cleared in the site's settings.
+          "Most pages" left {plural(summary.skipped['max-pages'], 'URL')} out. A limit in the site's settings holds for
+          later crawls too, until it is cleared there.
         </Notice>
       )}
       {warnings.map((message) => (
@@ -259,7 +262,7 @@ export const run = screen({
     const [found] = (await listRuns(request.db, { from: request.params.started, limit: 1 })).items;
     if (!found) throw notFound('No crawl that is still on record had begun by then.');
     const shown = request.format === 'html' && found.summary;
-    return { ...found, feed: shown ? await changesOf(request.history, found) : undefined };
+    return { ...shownRun(found, request.readOnly), feed: shown ? await changesOf(request.history, found) : undefined };
   },
   title: ({ startedAt }) => `Crawl of ${formatMoment(startedAt)}`,
   render: (found) => (

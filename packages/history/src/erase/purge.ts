@@ -1,14 +1,12 @@
-// Removes a site's pages, and the assets outside it that were stored only for them.
+// Finds a site's pages, and the assets outside it that were stored only for them.
 import { isSuccess } from '@webtable/content/http';
 import { pageKey } from '@webtable/engine/web';
 import { forEachPage } from '../cluster.ts';
-import type { Failures } from '../derived/failures.ts';
 import { limits } from '../limits.ts';
 import { wasEverDrawn } from '../record/sources.ts';
 import type { Store } from '../record/store.ts';
 import { isAsset } from '../schema/model.ts';
 import type { Site } from '../schema/site.ts';
-import { removePage } from './remove-page.ts';
 
 /** The rows that any version of a page has loaded or redirected to and, with `links`, linked to. */
 async function usedBy({ tables }: Store, key: string, links = false): Promise<string[]> {
@@ -58,15 +56,16 @@ async function assetsOnlyOf(
   return [...unused].reverse();
 }
 
-/** Resolves to the number removed. The assets go first, so that a purge that is cut off can still find them. */
-export async function purge(store: Store, { seed, areas }: Site, failures: Failures): Promise<number> {
+/** The row keys to remove. The assets come first, so that a purge that is cut off can still find them. */
+export async function keysToPurge(
+  store: Store,
+  { seed, areas }: Site,
+  signal: AbortSignal | undefined,
+): Promise<string[]> {
   const own = new Set<string>();
   for await (const key of store.tables.pages.keys({ ranges: areas, families: ['summary'] })) {
     const owners = await store.sites.ownersOf(key);
     if (owners.length > 0 && owners.every((owner) => owner.seed === seed)) own.add(key);
   }
-  let removed = 0;
-  for (const key of [...(await assetsOnlyOf(store, own, failures.signal)), ...own])
-    if (await failures.attempt(key, 'remove', () => removePage(store, key))) removed++;
-  return removed;
+  return [...(await assetsOnlyOf(store, own, signal)), ...own];
 }

@@ -20,7 +20,7 @@ function pageTarget(url: string, route: string): Target {
 export async function targetOf({ pages }: Tables, typed: string): Promise<Target> {
   const { url, hasScheme, hasPath } = parseAddress(typed);
   const route = routeOf(url);
-  if (!hasScheme && !hasPath) {
+  if (!hasScheme && !hasPath && !typed.includes('#')) {
     const [{ hostname }, port] = [new URL(normaliseUrl(url)), /:\d+$/.exec(typed.trim())?.[0]];
     const target = hostname + (port ?? '');
     return { target, kind: 'domain', areas: port ? areasOfHost(target) : domainRanges(hostname) };
