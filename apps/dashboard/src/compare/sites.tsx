@@ -1,4 +1,5 @@
 // Two sites path by path, such as production and staging.
+import { isSameSite } from '@webtable/content';
 import { WebtableError } from '@webtable/engine';
 import { urlOf } from '@webtable/engine/web';
 import type { Reports } from '@webtable/history';
@@ -32,14 +33,24 @@ import { PART_LABELS } from './parts.ts';
 
 const PARAMS = { first: siteParam, second: siteParam, show: oneOf('all', ...PATH_VERDICTS), ...paging } as const;
 
-async function chosenSite(reports: Reports, name: 'first' | 'second', typed: string): Promise<string> {
+/** A host whose top page only redirects to its `www`, or the other way round, stands for that one. */
+async function afterRedirect(reports: Reports, host: string, at: number | undefined): Promise<string> {
+  const url = `https://${host}/`;
+  const states = [await reports.state(url, at), await reports.state(`http://${host}/`, at)];
+  const targets = states.filter((state) => state !== undefined).map(({ location }) => location);
+  if (!targets.every((target) => target !== undefined && isSameSite(target, url))) return host;
+  const other = targets.map((target) => new URL(target as string).host).find((each) => each !== host);
+  return other && (await reports.ports(other)).includes(other) ? other : host;
+}
+
+async function chosenSite(reports: Reports, name: 'first' | 'second', typed: string, at?: number): Promise<string> {
   const host = await siteMeant(reports, typed).catch((error: unknown) => {
     throw error instanceof WebtableError && error.code === 'NOT_FOUND' ? badParameter(name, error.message) : error;
   });
   const ports = await reports.ports(host);
   if (ports.length > 1 && !ports.includes(host))
     throw badParameter(name, `${host} could be ${ports.join(' or ')}; name one.`);
-  return ports.includes(host) ? host : (ports[0] as string);
+  return afterRedirect(reports, ports.includes(host) ? host : (ports[0] as string), at);
 }
 
 function itemOf({ path, verdict, parts, first, second }: ComparedPath) {
@@ -55,8 +66,8 @@ function itemOf({ path, verdict, parts, first, second }: ComparedPath) {
 }
 
 async function load({ reports, params, at, format }: ScreenRequest<typeof PARAMS>) {
-  const first = params.first && (await chosenSite(reports, 'first', params.first));
-  const second = params.second && (await chosenSite(reports, 'second', params.second));
+  const first = params.first && (await chosenSite(reports, 'first', params.first, at));
+  const second = params.second && (await chosenSite(reports, 'second', params.second, at));
   if (first && first === second) throw badParameter('second', 'Choose two different sites.');
   if (!first || !second) {
     if (format !== 'html') throw badParameter(first ? 'second' : 'first', 'It is missing.');
@@ -176,7 +187,7 @@ export const compareSites = screen({
       <form class="toolbar compare-form" action="/compare">
         {(['first', 'second'] as const).map((name) => (
           <label for={name}>
-            {name === 'first' ? 'First site' : 'Second site'}
+            <span>{name === 'first' ? 'First site' : 'Second site'}</span>
             <Input
               id={name}
               name={name}

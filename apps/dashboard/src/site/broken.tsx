@@ -1,4 +1,11 @@
-import { type BrokenTarget, brokenLinkIn, offsetOf, siteLists, uncheckedNotes } from '@webtable/service/views';
+import {
+  type BrokenTarget,
+  brokenLinkIn,
+  type LinkingPage,
+  offsetOf,
+  siteLists,
+  uncheckedNotes,
+} from '@webtable/service/views';
 import {
   Badge,
   Card,
@@ -60,7 +67,14 @@ export const siteBroken = siteScreen({
     const all = ({ url, kind }: BrokenTarget): string => href('/site/broken/pages', { host, url, kind });
     return (
       <>
-        {notes.length > 0 && <Notice tone="warn">{notes.join(' ')}</Notice>}
+        {notes.length > 0 && (
+          <Notice tone="warn">
+            {notes
+              .join(' ')
+              .split(/(--[\w-]+)/)
+              .map((part, index) => (index % 2 ? <code class="flag">{part}</code> : part))}
+          </Notice>
+        )}
         <Card title="Broken links" aside="Links, assets, frames and anchors that failed at the latest visit" flush>
           <DataTable
             stacked
@@ -127,7 +141,15 @@ export const siteBrokenPages = siteScreen({
         rows={items}
         columns={[
           { label: 'Page', class: 'half', cell: ({ from }) => <PageLink url={from} /> },
-          { label: 'Anchor text', class: 'half', cell: (link) => <bdi class="clip">{link.text}</bdi> },
+          ...(kind === 'link'
+            ? [
+                {
+                  label: 'Anchor text',
+                  class: 'half',
+                  cell: (link: LinkingPage) => <bdi class="clip">{link.text}</bdi>,
+                },
+              ]
+            : []),
         ]}
         empty={<Empty title="It is not among the site’s broken links at this time" />}
       />

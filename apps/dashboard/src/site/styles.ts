@@ -44,8 +44,10 @@ ${focusing} { visibility: hidden; }
 .page-metadata { padding: 10px 18px; }
 .page-metadata summary { display: list-item; list-style: revert; cursor: pointer; }
 .page-metadata .facts { margin: 10px 0 4px; }
+code.flag { white-space: nowrap; }
 .site-ports { display: flex; overflow-x: auto; }
 .compare-form label { display: flex; flex: 1 1 260px; align-items: center; gap: 8px; white-space: nowrap; }
+.compare-form label > span { min-width: 5.6em; }
 .compare-form input { flex: 1; min-width: 0; }
 .hops { margin: 0; padding: 0; list-style: none; }
 .hops li { display: flex; align-items: center; gap: 8px; min-height: 26px; }
