@@ -24,6 +24,7 @@ async function visit(options = {}) {
     response('http://site.test:8080/p1', day(1), '<title>Same</title><img src="/lost.png"> <p>The fee is 3'),
   ])
     await history.record(capture);
+  await history.updateDerived();
   const server = await serve({ db: directory, port: 0, host: '127.0.0.1' });
   onTestFinished(server.close);
   return newPage({ baseURL: server.url, ...options });

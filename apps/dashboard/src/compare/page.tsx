@@ -6,6 +6,7 @@ import {
   Card,
   Empty,
   Heading,
+  Icon,
   Link,
   Notice,
   PageLink,
@@ -95,6 +96,11 @@ export const comparePage = screen({
           {hosts.first !== hosts.second && (
             <Link to={href('/compare', hosts)} class="button">
               All paths
+            </Link>
+          )}
+          {first.version && second.version && (
+            <Link to={href('/compare/page/download', { first: first.url, second: second.url })} class="button">
+              <Icon name="download" /> Download
             </Link>
           )}
         </Heading>

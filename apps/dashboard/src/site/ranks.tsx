@@ -12,7 +12,7 @@ export const siteRanks = siteScreen({
     ...(await siteLists.ranks.page(report, site, params)),
     sampled: report.sampled,
   }),
-  render: ({ items, cursor, sampled }) => (
+  render: ({ items, cursor, sampled }, { host }) => (
     <Card
       title="Most linked pages"
       aside={`By PageRank over ${sampled ? 'a sample of ' : ''}the links within the site`}
@@ -27,7 +27,9 @@ export const siteRanks = siteScreen({
           {
             label: 'Links in',
             class: 'number',
-            cell: ({ url, links }) => <Link to={href('/page/backlinks', { url })}>{formatCount(links)}</Link>,
+            cell: ({ url, links }) => (
+              <Link to={href('/page/backlinks', { url, from: host, show: 'present' })}>{formatCount(links)}</Link>
+            ),
           },
           { label: 'From other hosts', class: 'minor number', cell: (page) => formatCount(page.linksFromOtherHosts) },
         ]}

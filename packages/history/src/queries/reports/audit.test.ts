@@ -1,6 +1,6 @@
 import { urlOf } from '@webtable/engine/web';
 import { expect, onTestFinished, test } from 'vitest';
-import { day, HOME, newHistory, response } from '../../testing/histories.ts';
+import { day, drawn, HOME, newHistory, response } from '../../testing/histories.ts';
 
 async function audited(...captures) {
   const history = await newHistory();
@@ -189,4 +189,17 @@ test('two sites are compared by path, and their own hosts are no difference', as
     '/robots metadata',
   ]);
   expect(same).toBe(3);
+});
+
+test('a drawn page has the anchors that its scripts made, its routes are pages, and what it loaded is none', async () => {
+  const { site } = await audited(
+    drawn(page('/', '<div></div>'), `<title>Home</title>${links('#/fees', '/docs#made')}`),
+    drawn(page('/#/fees', '<div></div>'), `<title>Fees</title>${links('/lost')}`),
+    drawn(page('/docs', '<div></div>'), '<title>Docs</title><h2 id=made>Made</h2>'),
+    { ...page('/part.html', '<p>A part'), loaded: true },
+    gone('/lost'),
+  );
+  const report = await site();
+  expect(paths(report, report.ranked).sort()).toEqual(['/', '/#/fees', '/docs']);
+  expect([brokenIn(report), report.orphans, report.titles]).toEqual([['/lost 404 link'], [], []]);
 });

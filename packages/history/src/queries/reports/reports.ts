@@ -36,7 +36,7 @@ const siteName = (host: string): string => new URL(`https://${host}/`).host;
 export class Reports {
   readonly #store: Store;
   readonly #pages: Pages;
-  readonly #sites = new Background<SiteReport>(({ rows }) => rows.length);
+  readonly #sites = new Background<SiteReport>(({ rows, broken }) => rows.length + broken.length);
   readonly #comparisons = new Background<SiteComparison>(({ paths }) => paths.length);
   readonly #blames = new Background<BlamedLine[]>((lines) => lines.length);
 
