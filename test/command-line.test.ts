@@ -139,7 +139,7 @@ test('a crawl fails only if no seed could be fetched, and names each that could 
       /fine.test\/big is larger than --max-size.*\nCould not crawl http:\/\/site.test\/: the server answered 403/,
     ),
   ]);
-  expect(await run('crawl', HOME, ...pinned)).toMatchObject({
+  expect(await run('crawl', HOME, '--max-size', '1kB', ...pinned)).toMatchObject({
     code: 1,
     out: '',
     err: `Could not crawl ${HOME}: the server answered 403 Forbidden.\n`,
