@@ -179,7 +179,7 @@ const REPORTS = {
       page: async (report) => ({ items: summaryRows(report), cursor: undefined }),
       csv: { columns: ['name', 'count'], rows: ({ items }) => items },
     },
-    oneLine(({ name, count }) => `${String(count).padStart(9)}  ${name}`),
+    oneLine(({ name, count }: ReturnType<typeof summaryRows>[number]) => `${String(count).padStart(9)}  ${name}`),
   ),
 } satisfies Record<string, Printer>;
 
