@@ -25,6 +25,8 @@ test('without a browser, --render fails before a database is made, and a plain c
   const { run, ok, db } = terminal();
   expect(await run(...crawl, '--render')).toMatchObject({ code: 1, err: expect.stringContaining('Chromium') });
   expect(await run(...crawl, '--wait-for', 'p[')).toMatchObject({ code: 2, err: expect.stringContaining('p[') });
+  setEnv('WEBTABLE_BROWSER', process.execPath);
+  expect(await run(...crawl, '--render')).toMatchObject({ code: 1, err: expect.stringContaining('did not start') });
   expect(fs.existsSync(db)).toBe(false);
   expect((await ok(...crawl)).err).toMatch(/site\.test\/ looks empty.*--render/);
 });

@@ -11,6 +11,7 @@ export { parseCookies, type SavedCookie } from './fetch/cookie-file.ts';
 export type { Resolver } from './fetch/http/addresses.ts';
 export type { NetworkOptions } from './fetch/http/connections.ts';
 export { forget } from './forget.ts';
+export { checkBrowser } from './render/browsers.ts';
 export { listRuns, type Run } from './runs.ts';
 export * from './settings.ts';
 export { editSites } from './sites/edit.ts';

@@ -23,6 +23,7 @@ export type { Backlink, Links, PageLink } from './queries/links.ts';
 export type { ListOptions, PageInfo, Pages, TimedVisit } from './queries/pages.ts';
 export { Reports } from './queries/reports/reports.ts';
 export type { Hit, Presence, SearchOptions, SearchResults } from './queries/search/search.ts';
+export { servedHeaders } from './queries/served-headers.ts';
 export { isLostBody } from './record/bodies.ts';
 export type { Outcome, Recorded, RecordOptions } from './record/record.ts';
 export type { Redated, RedateOptions } from './redate.ts';

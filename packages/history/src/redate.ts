@@ -28,10 +28,15 @@ export interface Redated {
   readonly estimated: number;
 }
 
-async function drawnAt(pages: Pages, url: string, { time, loads }: TimedVisit, version: Version): Promise<DrawnPage> {
+async function drawnAt(
+  pages: Pages,
+  url: string,
+  { time, loads, state }: TimedVisit,
+  version: Version,
+): Promise<DrawnPage> {
   const [screenshot] = await pages.screenshots(url, { since: time, at: time });
   const png = screenshot && (await unlessLost(pages.png(url, screenshot)));
-  return { html: await pages.drawn(url, version), screenshot: png, loads };
+  return { html: await pages.drawn(url, version), screenshot: png, loads, wasPassedOver: state?.wasPassedOver };
 }
 
 async function captureOf(pages: Pages, url: string, visit: TimedVisit, time: number): Promise<Capture | undefined> {

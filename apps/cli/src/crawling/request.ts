@@ -1,8 +1,16 @@
 import fs from 'node:fs';
 import { decodeContent } from '@webtable/content/http';
 import { invalid } from '@webtable/content/input';
-import { checkRequest, findBrowser, limits, parseCookies, parseSeeds, withRendering } from '@webtable/crawler';
-import { WebtableError } from '@webtable/engine';
+import {
+  checkBrowser,
+  checkRequest,
+  findBrowser,
+  limits,
+  parseCookies,
+  parseSeeds,
+  withRendering,
+} from '@webtable/crawler';
+import { exists, WebtableError } from '@webtable/engine';
 import type { CrawlInput } from '@webtable/service';
 import { rulesOf } from '../history/rules.ts';
 import { type CrawlFlags, OFF } from './flags.ts';
@@ -77,6 +85,9 @@ export async function requestOf(urls: readonly string[], flags: CrawlFlags): Pro
     cookies: flags.cookies === undefined ? undefined : await readInput(flags.cookies, parseCookies),
   };
   checkRequest(request);
-  if (withRendering({}, request.rendering).render) findBrowser();
+  const rendering = withRendering({}, request.rendering);
+  if (rendering.render) findBrowser();
+  // The crawl starts its own, but by then a new database would have been made.
+  if (rendering.render && !(await exists(flags.db))) await checkBrowser(rendering);
   return request;
 }

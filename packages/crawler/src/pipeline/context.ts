@@ -45,7 +45,14 @@ export interface Target {
 
 /** What came of drawing a page. */
 export interface Drawn {
-  readonly drawn?: { readonly html: Buffer; readonly screenshot?: Buffer; readonly loads?: readonly string[] };
+  readonly drawn?: {
+    readonly html: Buffer;
+    readonly screenshot?: Buffer;
+    readonly loads?: readonly string[];
+    readonly wasPassedOver?: boolean;
+  };
+  /** To be called once the drawing is stored. */
+  readonly remember?: () => Promise<unknown>;
   /** Why there is no drawing to store. */
   readonly drawError?: string;
   /** Those of a drawing that is not stored, which are followed even so. */

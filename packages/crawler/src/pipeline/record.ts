@@ -139,8 +139,9 @@ async function withDrawing(
   target: Target,
   { visit }: Recorded,
   outcome: Outcome,
-  { drawError, links, goesTo }: Drawn,
+  { drawError, links, goesTo, remember }: Drawn,
 ): Promise<Outcome> {
+  await remember?.();
   const { url, role } = target.item;
   const { page } = outcome;
   // A visit that failed for it has been told of already.

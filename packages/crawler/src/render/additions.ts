@@ -26,16 +26,19 @@ export function wordsOnlyIn(page: Analysis, other: Analysis): string[] {
 
 export interface Addition {
   readonly words: readonly string[];
+  /** The words that a script took out, or that a style sheet hides. */
+  readonly removed: readonly string[];
   readonly links: readonly string[];
   /** The values of the site's fields. */
   readonly values: readonly string[];
 }
 
-/** What drawing added to a page, or undefined if it added nothing. */
+/** What drawing added to a page or took from it, or undefined if it altered nothing. */
 export function additionOf(drawn: Analysis, served: Analysis): Addition | undefined {
   const known = new Set(served.outlinks.links.map(({ to }) => to));
   const addition = {
     words: wordsOnlyIn(drawn, served),
+    removed: wordsOnlyIn(served, drawn),
     links: drawn.outlinks.links.map(({ to }) => to).filter((to) => !known.has(to)),
     values: Object.entries(drawn.fields ?? {}).flatMap(([name, value]) =>
       value === served.fields?.[name] ? [] : value,

@@ -1,4 +1,5 @@
 import type { Browser } from '../fetch/browser/index.ts';
+import type { Rendering } from '../sites/rendering.ts';
 import type { StoredSite } from '../sites/settings.ts';
 
 interface Shared {
@@ -30,7 +31,7 @@ export class BrowserLoan {
   }
 
   /** Throws `NOT_FOUND` if there is no browser, `UNAVAILABLE` if it does not start, or `INVALID_ARGUMENT` for a selector. */
-  async prepareFor(sites: readonly StoredSite[]): Promise<void> {
+  async prepareFor(sites: readonly Pick<StoredSite, 'settings'>[]): Promise<void> {
     this.browser ??= await this.#open();
     for (const { settings } of sites) {
       if (!settings.waitFor || this.#checkedSelectors.has(settings.waitFor)) continue;
@@ -55,4 +56,10 @@ export class BrowserLoan {
     this.#shared.users++;
     return this.#shared.opened;
   }
+}
+
+/** Throws what a crawl with these settings would for its browser, which it starts and closes again. */
+export async function checkBrowser(settings: Rendering, executable?: string): Promise<void> {
+  const loan = new BrowserLoan(executable);
+  await loan.prepareFor([{ settings }]).finally(() => loan.release());
 }

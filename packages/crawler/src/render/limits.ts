@@ -8,10 +8,14 @@ export const limits = Object.freeze({
   probesPerKind: 2,
   /** In one crawl of a site, so many probes of new kinds may find nothing, and one more for each so many pages. */
   newKindProbes: { first: 8, pagesPerProbe: 50 },
-  /** The same, for the other pages of kinds that have so far needed no drawing. */
-  routineProbes: { first: 2, pagesPerProbe: 100 },
-  /** A page that needed no drawing may be probed again after this long. */
-  probeAgainMs: 30 * 86_400_000,
+  /** The same, for pages whose scripts or their inputs have changed. */
+  changeProbes: { first: 8, pagesPerProbe: 50 },
+  /** The same, for the other pages, which are taken in turn. */
+  routineProbes: { first: 3, pagesPerProbe: 100 },
+  /** A round of routine probes starts afresh after this long, even if new pages have kept it from ending. */
+  roundMs: 90 * 86_400_000,
+  /** How many of a page's script files are looked at for changes. */
+  scriptsWatched: 20,
   /** Once this many pages of a kind have each gained only the same banner, the others are not drawn for it. */
   sameAdditions: 3,
   kindsInMemory: 20_000,

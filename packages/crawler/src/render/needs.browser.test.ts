@@ -22,11 +22,11 @@ test('only the kinds of page that drawing adds to are drawn, and later crawls kn
     '/price': typed('text/plain', '12 crowns'),
   });
   expect((await web.render()).drawn).toBe(2 + 3 + 1);
-  expect(await web.drawn()).toEqual([...goods, '/posts/app']);
+  expect(await web.drawn()).toEqual(expect.arrayContaining([...goods, '/posts/app']));
   expect(web.hits('/site.js')).toHaveLength(1);
 
   web.routes['/price'] = typed('text/plain', '20 crowns');
-  expect(await web.crawl()).toMatchObject({ changed: 3, drawn: 2 + 3 + 1 });
+  expect(await web.crawl()).toMatchObject({ changed: 3, drawn: 3 + 3 + 1 });
   expect(await web.text('/goods/2')).toContain('20 crowns');
 });
 
@@ -41,9 +41,8 @@ test('probes take pages in turn, so one that only drawing tells from its kind is
   });
   const settings = { perHost: 1, delayMs: 1 };
   await web.render(settings);
-  expect(await web.drawn()).toEqual([]);
-  expect((await web.render(settings)).changed).toBe(0);
-  expect(await web.drawn()).toEqual(['/posts/3']);
+  expect(await web.drawn()).toEqual(['/posts/0', '/posts/1']);
+  expect((await web.render(settings)).changed).toBe(1);
   for (const text of ['', '8 left']) {
     web.routes['/site.js'] = script(text);
     await web.render(settings);
@@ -90,4 +89,62 @@ test('screenshots have each version drawn once, and turning rendering on or off 
   const off = await web.crawl({}, { rendering: { render: null } });
   expect([off.drawn, off.changed, off.needScripts]).toEqual([undefined, 0, [`${HOME}app`]]);
   expect((await web.history.sites.get(HOME)).settings).not.toHaveProperty('screenshots');
+});
+
+const json = (value) => typed('application/json', JSON.stringify(value));
+const changesOf = async ({ history }, path = '') =>
+  (await history.pages.versions(HOME + path).toArray()).filter(({ change }) => change === 'changed').length;
+
+test.each([
+  [
+    'its data',
+    (edited) => ({ '/data': json(edited ? 'Cancelled' : '') }),
+    "fetch('/data').then((r) => r.json()).then((t) => a.append(t))",
+  ],
+  [
+    'its script file',
+    (edited) => ({ '/site.js': typed('text/javascript', edited ? "a.append('Cancelled')" : '0') }),
+    '',
+  ],
+  [
+    'the words that it removes',
+    (edited) => ({ '/data': json(edited) }),
+    "fetch('/data').then((r) => r.json()).then((is) => (is ? b : c).remove())",
+  ],
+])('a single watched page has a change at once after an edit to %s', async (_, routes, script) => {
+  const web = await renderedWorld({
+    '/': full(1, `<p id=a>Ferry</p><p id=b>On time</p><p id=c>Late</p>${SCRIPT}<script>${script}</script>`),
+    ...routes(false),
+  });
+  for (const _ of [1, 2]) await web.render();
+  Object.assign(web.routes, routes(true));
+  await web.render();
+  expect(await changesOf(web)).toBe(1);
+});
+
+test('a page that was passed over is drawn when its embedded data changes, and that is a change after a reindex too', async () => {
+  const posts = paths('posts', 8);
+  const post = (n, note) =>
+    full(
+      n,
+      `<script type="application/json" id="note">"${note}"</script><script>document.body.append(JSON.parse(note.text))</script>`,
+    );
+  const web = await renderedWorld({ '/': links(...posts), ...pagesAt(posts, (n) => post(n, '')) });
+  const settings = { perHost: 1, delayMs: 1 };
+  await web.render(settings);
+  web.routes['/posts/7'] = post(7, 'We may sell');
+  expect((await web.render(settings)).changed).toBe(1);
+  await web.history.reindex();
+  expect(await changesOf(web, 'posts/7')).toBe(1);
+});
+
+test('pages that each ask for JSON of their own are all drawn, though it only repeats what was served', async () => {
+  const goods = paths('goods', 4);
+  const script = "fetch('/api' + location.pathname).then((r) => r.json()).then((t) => fee.textContent = t)";
+  const web = await renderedWorld({
+    '/': links(...goods),
+    ...pagesAt(goods, (n) => full(n, `<p id=fee>10</p><script>${script}</script>`)),
+    '*': json(10),
+  });
+  expect((await web.render()).drawn).toBe(4);
 });

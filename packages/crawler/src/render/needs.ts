@@ -1,16 +1,14 @@
 // Learns which pages need drawing. Pages of one kind have the same scripts and placeholders, in the same part of a site.
 // The first of each kind are drawn as probes, and if drawing adds to any page, all of its kind are drawn from then on.
-// Each crawl also probes a few more pages of the other kinds, and takes them in turn.
+// Each crawl also probes a few more pages of the other kinds, first those whose scripts have changed and then the rest in turn.
 import { rowKey } from '@webtable/engine/web';
 import { BoundedCache } from '../bounded-cache.ts';
 import type { Markup } from '../scripted/markup.ts';
-import type { KindNote, RenderingTable } from '../scripted/table.ts';
+import type { KindNote, RenderingTable, Round } from '../scripted/table.ts';
 import { shapeOf } from '../traps/depth-probes.ts';
 import { digestOf } from './additions.ts';
+import type { Finding } from './finding.ts';
 import { limits } from './limits.ts';
-
-/** What a drawing showed: that its page needs drawing, does not, or gains only what may be a banner. */
-export type Finding = 'needed' | 'nothing' | { readonly banner: string };
 
 export interface Kind {
   readonly row: string;
@@ -26,7 +24,20 @@ export interface Kind {
 interface Spending {
   pages: number;
   newKindProbes: number;
+  changeProbes: number;
   routineProbes: number;
+  readonly round: Promise<Round>;
+  isRoundUnfinished: boolean;
+}
+
+/** What is known of a page that has not been found to need drawing. */
+export interface Unproven {
+  /** The seed of its site. */
+  readonly site: string;
+  readonly kind: Kind;
+  readonly drawnAt: number | undefined;
+  /** Whether its scripts or their inputs differ from when it was last drawn, or first passed over. */
+  readonly hasChanged: boolean;
 }
 
 /** The same for two scripts that differ only by a hash in the name, or by the data in the code. */
@@ -49,9 +60,8 @@ const isJudged = (note: KindNote): boolean => note.needed ?? note.drawn >= drawi
 function withFinding(note: KindNote, finding: Finding): KindNote {
   if (note.needed) return note;
   const banner = typeof finding === 'string' ? undefined : finding.banner;
-  if (finding === 'needed' || (banner && note.drawn > 0 && banner !== note.banner))
-    return { drawn: note.drawn + 1, needed: true };
-  if (note.banner && !banner && !isJudged(note)) return { drawn: note.drawn + 1, needed: true };
+  if (finding === 'needed' || (banner && note.drawn > 0 && banner !== note.banner)) return { ...note, needed: true };
+  if (note.banner && !banner && !isJudged(note)) return { ...note, needed: true };
   return isJudged(note) ? note : { drawn: note.drawn + 1, banner };
 }
 
@@ -60,7 +70,11 @@ export class Needs {
   readonly #kinds = new BoundedCache<Promise<Kind>>(limits.kindsInMemory);
   readonly #spending = new Map<string, Spending>();
 
-  constructor(table: RenderingTable) {
+  readonly #began: number;
+
+  /** `began` is when the crawl did. */
+  constructor(table: RenderingTable, began: number) {
+    this.#began = began;
     this.#table = table;
   }
 
@@ -76,35 +90,56 @@ export class Needs {
     return kind;
   }
 
-  /**
-   * Calls `draw` if a page of this kind is to be drawn, after any probe of the kind that is under way. `mayProbe` is
-   * false for a page that was lately found to need no drawing.
-   */
+  /** Calls `draw` if the page is to be drawn, after any probe of its kind that is under way. */
   async ifWanted<T>(
-    site: string,
-    kind: Kind,
-    mayProbe: boolean,
-    draw: (isProbe: boolean) => Promise<T>,
+    { site, kind, drawnAt = -Infinity, hasChanged }: Unproven,
+    draw: () => Promise<T>,
   ): Promise<T | undefined> {
+    const spending = this.#spendingOf(site);
+    const round = await spending.round;
     while (kind.probe) await kind.probe;
-    if (kind.note.needed) return draw(false);
-    const spending = this.#spending.get(site) ?? { pages: 0, newKindProbes: 0, routineProbes: 0 };
-    this.#spending.set(site, spending);
+    if (kind.note.needed) return draw();
     spending.pages++;
-    const isTrial = !isJudged(kind.note) && kind.tries < drawingsToJudge(kind.note);
-    const budget = isTrial ? 'newKindProbes' : 'routineProbes';
-    const { first, pagesPerProbe } = limits[budget];
-    const allowed = (!isTrial && kind.isNew ? 0 : first) + Math.floor(spending.pages / pagesPerProbe);
-    if (!mayProbe || spending[budget] >= allowed) return undefined;
+    const isDue = drawnAt < round.began;
+    const hasRoom = (name: 'newKindProbes' | 'changeProbes' | 'routineProbes'): boolean => {
+      // A new kind has had probes of its own.
+      const first = name === 'routineProbes' && kind.isNew ? 0 : limits[name].first;
+      return spending[name] < first + Math.floor(spending.pages / limits[name].pagesPerProbe);
+    };
+    const isTrial = !isJudged(kind.note) && kind.tries < drawingsToJudge(kind.note) && (kind.isNew || isDue);
+    const wanted = { newKindProbes: isTrial, changeProbes: hasChanged, routineProbes: isDue };
+    const budget = (Object.keys(wanted) as (keyof typeof wanted)[]).find((name) => wanted[name] && hasRoom(name));
+    if (!budget) {
+      if (!isDue || spending.isRoundUnfinished) return undefined;
+      spending.isRoundUnfinished = true;
+      await this.#table.put(rowKey(site), { round: { '': { ...round, isUnfinished: true } } });
+      return undefined;
+    }
     spending[budget]++;
     kind.tries++;
-    const drawing = draw(true);
+    const drawing = draw();
     const end = (): void => {
       kind.probe = undefined;
       if (kind.note.needed) spending[budget]--;
     };
     kind.probe = drawing.then(end, end);
     return drawing;
+  }
+
+  #spendingOf(site: string): Spending {
+    const spent = { pages: 0, newKindProbes: 0, changeProbes: 0, routineProbes: 0, isRoundUnfinished: false };
+    const spending = this.#spending.get(site) ?? { ...spent, round: this.#roundOf(site) };
+    this.#spending.set(site, spending);
+    return spending;
+  }
+
+  /** A new round begins with this crawl if the last one finished, so a small site has every page drawn each time. */
+  async #roundOf(site: string): Promise<Round> {
+    const last = await this.#table.value(rowKey(site), 'round', '');
+    const goesOn = last?.isUnfinished && last.began <= this.#began && this.#began - last.began < limits.roundMs * 1000;
+    const round = { began: goesOn ? last.began : this.#began, isUnfinished: false };
+    await this.#table.put(rowKey(site), { round: { '': round } });
+    return round;
   }
 
   async learn(kind: Kind, finding: Finding): Promise<void> {

@@ -153,3 +153,87 @@ test('a crawl that is stopped while it draws stores nothing of that page, and go
   expect(await web.render()).toMatchObject({ resumed: true, drawn: 1 });
   expect(await web.text()).toBe('Drawn');
 });
+
+const TERMS = `${prose(1)} ${prose(2)}`;
+const POSTS =
+  "const ask = (body) => fetch('/data', { method: 'POST', body }).then((r) => r.ok ? r.text() : 'Oh dear'); ask('terms').then(say).then(() => ask('menu')).then(say)";
+const byBody = (terms) => async (request) => (String(await request.toArray()) === 'terms' ? terms : text(TERMS));
+
+test.each([
+  ['one of two posts to a URL fails', POSTS, byBody(text('Never')), byBody({ status: 500 }), 'answered 500'],
+  [
+    'its script goes to an error page',
+    "fetch('/data').then((r) => r.ok ? r.text().then(say) : location.replace('/error'))",
+    text('Never'),
+    { status: 401 },
+    'answered 401',
+  ],
+  [
+    'its script goes to a login',
+    "fetch('/data').then((r) => r.text()).then((t) => t ? say(t) : location.replace('/login'))",
+    text(TERMS),
+    text(''),
+    'Most of',
+  ],
+  [
+    'it apologises, though no request failed',
+    "fetch('/data').then((r) => r.json()).then(say, () => say('Could not load'))",
+    text('"Never"'),
+    'Maintenance',
+    'Could not load',
+  ],
+  [
+    'it stays at "Loading"',
+    "app.append('Loading…'); fetch('/data').then((r) => r.text()).then((t) => { if (t) app.textContent = t })",
+    text('Never'),
+    text(''),
+    'still said',
+  ],
+])('good content stays when %s', async (_, script, good, bad, message) => {
+  const web = await renderedWorld({ '/': scripted(script), '/data': good });
+  await web.render();
+  const before = await web.text();
+  web.routes['/data'] = bad;
+  expect((await web.render({ timeoutMs: 12_000 })).seedErrors).toMatchObject([
+    { message: expect.stringContaining(message) },
+  ]);
+  expect(await web.text()).toBe(before);
+});
+
+test.each([
+  ['says that it is loading', "app.append('Loading…'); setTimeout(() => app.textContent = '5000', 2000)"],
+  ['is marked as busy', "app.append('…'); app.ariaBusy = true; setTimeout(() => app.replaceWith('5000'), 2000)"],
+  [
+    'counts up',
+    'const from = Date.now(); setInterval(() => app.textContent = Math.min(5000, (Date.now() - from) * 3), 30)',
+  ],
+])('a page is waited for while it %s', async (_, script) => {
+  const web = await renderedWorld({ '/': scripted(script) });
+  await web.render();
+  expect(await web.text()).toBe('5000');
+});
+
+test('a page keeps its headers through any number of 304s, and its data keeps one URL', async () => {
+  const headers = { etag: '"1"', 'content-security-policy': "script-src 'self'" };
+  const web = await renderedWorld({
+    '/': (request) =>
+      request.headers['if-none-match']
+        ? { status: 304 }
+        : { headers, body: `${SHELL}<script>app.after('blocked')</script>` },
+    '/app.js': js(`${SHOW} show('/data?_=' + Date.now())`),
+  });
+  for (const fee of ['10', '20', '30']) {
+    web.routes['*'] = text(fee);
+    await web.render();
+    expect(await web.text()).toBe(fee);
+  }
+  expect(await web.stored()).toEqual(['/', '/app.js', '/data']);
+});
+
+test('a route that gives way to another is stored as a way to it', async () => {
+  const script =
+    "if (location.hash === '#/old') location.hash = '#/fees'; app.innerHTML = location.hash ? 'Twelve' : '<a href=#/old>Old</a>'";
+  const web = await renderedWorld({ '/': scripted(script) });
+  await web.render();
+  expect([await web.text('/#/old'), await web.text('/#/fees')]).toEqual([`${HOME}#/fees`, 'Twelve']);
+});

@@ -1,9 +1,9 @@
 // The step between a page's fetch and its record, on a site that is rendered: whether to draw it, and what came of that.
 import { type Analysis, analyse, analyserName, bodyDigest, kindOf, type Rules, resolveUrl } from '@webtable/content';
 import { header, isSuccess } from '@webtable/content/http';
-import { pageKey, routeOf } from '@webtable/engine/web';
+import { normaliseUrl, pageKey, pageUrl, routeOf } from '@webtable/engine/web';
 import type { Version } from '@webtable/history';
-import type { Answerer, Drawing, PageResponse } from '../fetch/browser/drawing.ts';
+import type { Answerer, Drawing, DrawOptions, PageResponse } from '../fetch/browser/drawing.ts';
 import type { Browser } from '../fetch/browser/index.ts';
 import type { Answer } from '../fetch/fetcher.ts';
 import { Permits } from '../permits.ts';
@@ -11,10 +11,10 @@ import type { Context, Drawn, Rendering, Target } from '../pipeline/context.ts';
 import { unlessLost } from '../scripted/empty-pages.ts';
 import { type Markup, surveyMarkup } from '../scripted/markup.ts';
 import type { PageNote, RenderingTable } from '../scripted/table.ts';
-import { domainOf } from '../sites/scope.ts';
-import { additionOf, digestOf, lengthOf, mayBeBanner } from './additions.ts';
+import { additionOf, lengthOf } from './additions.ts';
+import { findingOf } from './finding.ts';
 import { limits } from './limits.ts';
-import { type Finding, type Kind, Needs } from './needs.ts';
+import { type Kind, Needs } from './needs.ts';
 import { loadsOf, type Network, Resources } from './resources.ts';
 import { Shells } from './shells.ts';
 import { storedResponse } from './stored-response.ts';
@@ -26,6 +26,8 @@ interface Candidate {
   readonly document: PageResponse;
   readonly version: Version | undefined;
   readonly note: PageNote | undefined;
+  /** Its `inputs`, if it has been passed over since its last drawing. */
+  readonly passed: string | undefined;
   readonly markup: Markup;
   readonly kind: Kind;
   readonly rules: Rules;
@@ -50,10 +52,11 @@ function refreshTo(url: string): Buffer {
   );
 }
 
-/** What a page asks its own site for may differ later, though it is the same on every page now. */
-function loadsOwnData(url: string, { requests }: Drawing): boolean {
-  const domain = domainOf(new URL(url).hostname);
-  return requests.some((made) => made.type === 'data' && domainOf(new URL(made.url).hostname) === domain);
+/** The route that a route has replaced itself with, if it has. A query may only say where the page is scrolled to. */
+function otherRoute(url: string, endedAt: string): string | undefined {
+  const path = (of: string): string => routeOf(of).split('?', 1)[0] as string;
+  const isOther = routeOf(url) && normaliseUrl(endedAt) === normaliseUrl(url) && path(endedAt) !== path(url);
+  return isOther ? pageUrl(endedAt) : undefined;
 }
 
 export class Renderer implements Rendering {
@@ -69,7 +72,7 @@ export class Renderer implements Rendering {
     this.#context = context;
     this.#browser = browser;
     this.#table = table;
-    this.#needs = new Needs(table);
+    this.#needs = new Needs(table, context.job.began);
     this.#resources = new Resources(context, network);
     this.shells = new Shells(context);
   }
@@ -81,18 +84,27 @@ export class Renderer implements Rendering {
   async draw(target: Target, answer: Answer): Promise<Drawn | undefined> {
     const page = await this.#candidate(target, answer);
     if (!page) return undefined;
-    const { note, markup, kind, version } = page;
+    const { note, passed, markup, kind, version } = page;
     const { url, site } = target.item;
-    if (target.site.settings.render === 'all' || routeOf(url) || (await this.#wantsScreenshot(page)))
-      return this.#drawAndJudge(page, true);
+    const draw = (): Promise<Drawn> => this.#drawAndJudge(page);
+    if (target.site.settings.render === 'all' || routeOf(url) || (await this.#wantsScreenshot(page))) return draw();
     // A drawing that has no note was imported, and nothing says whether its page needs one.
-    if (markup.looksEmpty || (note ? note.needed : version?.drawn)) return this.#drawAndJudge(page, true);
-    if (markup.scripts.length === 0) return undefined;
-    const isFresh =
-      note?.analyser === analyserName(page.rules) &&
-      this.#context.history.clock.now() - note.time < limits.probeAgainMs * 1000;
-    // Its scripts have changed if its kind is new.
-    return this.#needs.ifWanted(site, kind, kind.isNew || !isFresh, (isProbe) => this.#drawAndJudge(page, !isProbe));
+    if (markup.looksEmpty || (note ? note.needed : version?.drawn)) return draw();
+    const inputs = passed ?? note?.inputs ?? markup.inputs;
+    const hasChanged = inputs !== markup.inputs || (await this.#hasNewerScript(page));
+    const drawnAt = note?.analyser === analyserName(page.rules) ? note.time : undefined;
+    const drawn =
+      markup.scripts.length > 0 ? await this.#needs.ifWanted({ site, kind, drawnAt, hasChanged }, draw) : undefined;
+    if (!drawn && passed === undefined) await this.#table.put(pageKey(url), { passed: { '': inputs } });
+    return drawn;
+  }
+
+  /** Whether a script file has a version from after the page was last drawn. Files are fetched as assets in each crawl. */
+  async #hasNewerScript({ target: { item }, markup, note }: Candidate): Promise<boolean> {
+    const files = note ? markup.scripts.filter((script) => !/[\s(]/.test(script)).slice(0, limits.scriptsWatched) : [];
+    for (const url of files.flatMap((file) => resolveUrl(file, item.url) ?? []))
+      if (((await this.#context.history.pages.exact.version(url))?.time ?? 0) > (note?.time ?? 0)) return true;
+    return false;
   }
 
   async #candidate(target: Target, answer: Answer): Promise<Candidate | undefined> {
@@ -108,11 +120,12 @@ export class Renderer implements Rendering {
     }
     if (!document || !isPage(document)) return undefined;
     const [rules, markup] = [await history.sites.rulesFor(key), surveyMarkup(document.body)];
-    const [note, kind] = await Promise.all([
+    const [passed, note, kind] = await Promise.all([
+      this.#table.value(key, 'passed', ''),
       this.#table.value(key, 'page', ''),
       this.#needs.kindOf(url, markup, analyserName(rules)),
     ]);
-    return { target, document, version, note, markup, kind, rules };
+    return { target, document, version, note, passed, markup, kind, rules };
   }
 
   async #wantsScreenshot({ target: { item, site }, version, document }: Candidate): Promise<boolean> {
@@ -121,82 +134,84 @@ export class Renderer implements Rendering {
     return !(await this.#context.history.pages.exact.screenshot(item.url, version));
   }
 
-  /** A drawing that is not `required` is stored only if it adds to the page, or if the page's last one did. */
-  async #drawAndJudge(page: Candidate, required: boolean): Promise<Drawn | undefined> {
+  async #drawAndJudge(page: Candidate): Promise<Drawn> {
     const { history, tally } = this.#context;
-    const { target, document, version, note, markup, rules } = page;
+    const { target, document, version, note, markup, kind, rules } = page;
     const { url } = target.item;
-    const drawing = await this.#drawOrFollow(target, document);
+    const { drawing, goesTo } = await this.#browse(target, document);
     tally.drawn++;
-    if (typeof drawing === 'string') {
-      await this.#learn(page, 'needed', []);
-      return { drawn: { html: refreshTo(drawing) }, goesTo: drawing };
-    }
-    if (drawing.html === undefined) return { drawError: drawing.problems[0]?.message };
+    const html = goesTo ? refreshTo(goesTo) : drawing.html !== undefined && Buffer.from(drawing.html);
+    if (!html) return { drawError: drawing.problems[0]?.message };
 
-    const html = Buffer.from(drawing.html);
-    const served = await analyse(
-      { url, type: header(document.headers, 'content-type') ?? '', body: document.body },
-      rules,
-    );
+    const type = header(document.headers, 'content-type') ?? '';
+    const served = await analyse({ url, type, body: document.body }, rules);
     const drawn = await analyse({ url, type: HTML, body: html, role: 'drawn' }, rules);
     const addition = additionOf(drawn, served);
     const whole = (analysis: Analysis): number => lengthOf(analysis.wholeLines ?? analysis.lines);
     const { refusal, doubt, isInconclusive, problems } = trustIn({
       ...{ url, drawing, drawn, looksEmpty: markup.looksEmpty, excluded: target.site.excluded },
-      earlier: version?.drawn ? await history.pages.exact.read(url, version).catch(unlessLost) : undefined,
+      earlier: await this.#earlierReading(page),
+      isEdited: await this.#isEdited(page, served),
       usualProblems: note?.problems ?? [],
       added: Math.max(lengthOf([...(addition?.words ?? []), ...(addition?.links ?? [])]), whole(drawn) - whole(served)),
       failures: target.summary?.failures ?? 0,
     });
+    if (refusal && goesTo) return { drawError: `Its script went to ${goesTo}. ${refusal}` };
     if (refusal) return { drawError: refusal, links: drawn.outlinks.links };
-
-    const banner = addition && !loadsOwnData(url, drawing) && mayBeBanner(addition) && { banner: digestOf(addition) };
-    if (addition || !isInconclusive) await this.#learn(page, addition ? banner || 'needed' : 'nothing', problems);
     if (doubt) tally.drawProblem(url, doubt, 'may be incomplete');
-    if (!required && !addition && !version?.drawn) return undefined;
-    await this.#resources.storeData(target, drawing);
-    return { drawn: { html, screenshot: drawing.screenshot, loads: loadsOf(drawing) } };
-  }
 
-  async #learn(
-    { target, kind, note, markup, rules }: Candidate,
-    finding: Finding,
-    problems: readonly string[],
-  ): Promise<void> {
+    const { ofKind, isPageNeeded } = findingOf(url, drawing, addition);
+    // The banner that all of its kind gain was there before, and is no news.
+    const isNews = addition !== undefined && (typeof ofKind === 'string' || ofKind.banner !== kind.note.banner);
+    const wasPassedOver = page.passed !== undefined && !version?.drawn && isNews;
     // A page that looks empty is drawn in any case, and says nothing of those that do not.
-    if (!markup.looksEmpty) await this.#needs.learn(kind, finding);
-    const needed = finding !== 'nothing' || Boolean(note?.needed);
-    const learnt = { time: this.#context.history.clock.now(), analyser: analyserName(rules), needed, problems };
-    await this.#table.put(pageKey(target.item.url), { page: { '': learnt } });
+    if (!markup.looksEmpty && (addition || !isInconclusive)) await this.#needs.learn(kind, goesTo ? 'needed' : ofKind);
+    await this.#resources.storeData(target, drawing);
+    const needed = isPageNeeded || Boolean(note?.needed);
+    const learnt = {
+      time: history.clock.now(),
+      analyser: analyserName(rules),
+      inputs: markup.inputs,
+      needed,
+      problems,
+    };
+    const remember = (): Promise<unknown> =>
+      this.#table.mutate(pageKey(url), { delete: { family: 'passed' }, put: { page: { '': learnt } } });
+    const screenshot = goesTo ? undefined : drawing.screenshot;
+    return { drawn: { html, screenshot, loads: loadsOf(drawing), wasPassedOver }, goesTo, remember };
   }
 
-  /** If a script goes to another page, it resolves to that URL, which is not fetched here. */
-  async #drawOrFollow(target: Target, document: PageResponse): Promise<Drawing | string> {
-    const { url } = target.item;
-    const { waitFor, screenshots: screenshot, timeoutMs, headers, userAgent } = target.site.settings;
-    const crawl = this.#context.signal;
-    const controller = new AbortController();
-    const stop = (): void => controller.abort(crawl.reason);
+  /** What the page was last known to say: its drawing or, if it was taken to need none, its body. */
+  async #earlierReading({ target, version, passed }: Candidate): Promise<Analysis | undefined> {
+    if (!version || !isSuccess(version.status) || (!version.drawn && passed === undefined)) return undefined;
+    return this.#context.history.pages.exact.read(target.item.url, version).catch(unlessLost);
+  }
+
+  async #isEdited({ target: { item }, version, document, rules }: Candidate, served: Analysis): Promise<boolean> {
+    if (!version || version.digest === bodyDigest(document.body)) return false;
+    const body = await this.#context.history.pages.exact.body(item.url, version).catch(unlessLost);
+    const old = body && (await analyse({ url: item.url, type: version.type, body }, rules));
+    return old?.fingerprint !== served.fingerprint;
+  }
+
+  /** If a script goes to another page, the drawing ends there, and that page is not fetched here. */
+  async #browse(target: Target, document: PageResponse): Promise<{ drawing: Drawing; goesTo?: string }> {
+    const {
+      item: { url },
+      site: { settings, clean },
+    } = target;
+    const { waitFor, screenshots: screenshot, timeoutMs, headers, userAgent } = settings;
     let goesTo: string | undefined;
-    const answer: Answerer = async (request) => {
-      const to = request.type === 'document' ? resolveUrl(request.url, url) : undefined;
-      if (request.type === 'document' && (!to || request.method !== 'GET')) return undefined;
-      if (!to || target.site.clean(to) === url.split('#', 1)[0]) return this.#resources.answer(target, request);
-      goesTo = target.site.clean(to) + routeOf(request.url + (request.fragment ?? ''));
-      controller.abort();
-      return undefined;
+    const endsAt: DrawOptions['endsAt'] = (request) => {
+      const to = resolveUrl(request.url, url);
+      if (!to || clean(to) === normaliseUrl(url)) return false;
+      goesTo ??= clean(to) + routeOf(request.url + (request.fragment ?? ''));
+      return true;
     };
-    crawl.throwIfAborted();
-    crawl.addEventListener('abort', stop);
-    try {
-      const options = { url, document, answer, waitFor, screenshot, timeoutMs, signal: controller.signal };
-      return await this.#browser.draw({ ...options, userAgent: headers?.['user-agent'] ?? userAgent });
-    } catch (error) {
-      if (goesTo === undefined || crawl.aborted) throw error;
-      return goesTo;
-    } finally {
-      crawl.removeEventListener('abort', stop);
-    }
+    const answer: Answerer = async (request) =>
+      request.type === 'document' && request.method !== 'GET' ? undefined : this.#resources.answer(target, request);
+    const options = { url, document, answer, endsAt, waitFor, screenshot, timeoutMs, signal: this.#context.signal };
+    const drawing = await this.#browser.draw({ ...options, userAgent: headers?.['user-agent'] ?? userAgent });
+    return { drawing, goesTo: goesTo ?? (drawing.html === undefined ? undefined : otherRoute(url, drawing.url)) };
   }
 }

@@ -11,6 +11,7 @@ import { checkRobots } from '../pipeline/check.ts';
 import type { Context, Target } from '../pipeline/context.ts';
 import type { Host } from '../politeness/host.ts';
 import type { StoredSettings } from '../sites/settings.ts';
+import { lastingUrl } from './cache-busters.ts';
 import { limits } from './limits.ts';
 import { responseSince } from './stored-response.ts';
 
@@ -38,7 +39,7 @@ export function loadsOf({ requests }: Drawing): string[] {
       !(result instanceof Fault) &&
       result.status < 400,
   );
-  return [...new Set(answered.map(({ url }) => normaliseUrl(url)))]
+  return [...new Set(answered.map(({ url }) => lastingUrl(url)))]
     .filter((url) => url.length <= contentLimits.urlBytes)
     .sort();
 }
@@ -120,7 +121,7 @@ export class Resources {
     const { status, body } = response;
     const isUseful = status < 300 ? body.length > 0 : status < 400 && status !== 304;
     if (!isUseful || target.site.settings.assets === false || typed.length > contentLimits.urlBytes) return;
-    const [url, digest] = [normaliseUrl(typed), bodyDigest(body)];
+    const [url, digest] = [lastingUrl(typed), bodyDigest(body)];
     const known = this.#stored.get(url);
     const write = known?.digest === digest ? known : { digest, done: this.#record(target, url, response) };
     this.#stored.set(url, write);

@@ -1,5 +1,5 @@
-import { header, isSuccess } from '@webtable/content/http';
-import type { History, Version } from '@webtable/history';
+import { isSuccess } from '@webtable/content/http';
+import { type History, servedHeaders, type Version } from '@webtable/history';
 import type { PageResponse } from '../fetch/browser/drawing.ts';
 import { unlessLost } from '../scripted/empty-pages.ts';
 
@@ -11,12 +11,8 @@ export async function storedResponse(
 ): Promise<PageResponse | undefined> {
   const pages = history.pages.exact;
   const body = await pages.body(url, version).catch(unlessLost);
-  // A version begins at a 304 if only its drawing differs, and those headers do not describe the body.
-  const [visit] = await pages.visits(url, { at: version.time, limit: 1 }).toArray();
-  const kept = visit?.status === 304 ? [] : (visit?.headers ?? []);
-  const type =
-    header(kept, 'content-type') === undefined && version.type ? [['content-type', version.type] as const] : [];
-  return body && { status: version.status, headers: [...kept, ...type], body };
+  const headers = await servedHeaders(pages, url, { time: version.time, status: 304 }, version);
+  return body && { status: version.status, headers, body };
 }
 
 /** The response in force, if it has content and a visit has confirmed it since a time. */

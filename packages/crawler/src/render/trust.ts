@@ -2,11 +2,12 @@
 // drawing is refused only if a problem is new and something has gone from the page, or if the page shows next to nothing.
 import type { Analysis } from '@webtable/content';
 import { isGone } from '@webtable/content/http';
-import type { Drawing, DrawProblem } from '../fetch/browser/drawing.ts';
+import type { Drawing, DrawProblem, MadeRequest } from '../fetch/browser/drawing.ts';
 import { Fault } from '../fetch/faults.ts';
 import { domainOf } from '../sites/scope.ts';
 import { shapeOf } from '../traps/depth-probes.ts';
 import { digestOf, lengthOf, wordsOnlyIn } from './additions.ts';
+import { lastingUrl } from './cache-busters.ts';
 import { limits } from './limits.ts';
 
 export interface Evidence {
@@ -19,6 +20,8 @@ export interface Evidence {
   /** How many characters the drawing added to the served page. */
   readonly added: number;
   readonly looksEmpty: boolean;
+  /** Whether the page as served says something else than it did, so that someone has edited it. */
+  readonly isEdited: boolean;
   /** How many visits in a row have failed. */
   readonly failures: number;
   /** The user has left these out, so their absence is no fault. */
@@ -51,20 +54,31 @@ interface Problem extends DrawProblem {
 const LOOKS_ONLY = new Set<DrawProblem['code']>(['image-unreadable', 'screenshot-cut', 'screenshot-failed']);
 const OF_DATA = new Set<DrawProblem['code']>(['data-failed', 'data-unanswered']);
 
+/** A line that stands in for content that is yet to come, or that will not. */
+const LOADING = /^\W*(?:loading|please wait)(?:.{0,30}(?:…|\.\.\.))?\W*$/i;
+const APOLOGY = /(?:could ?n[o'’]t|can ?not|failed to|unable to|error) (?:be )?(?:load|fetch)|went wrong|try again/i;
+
+const statusOf = ({ result }: MadeRequest): number | undefined =>
+  typeof result === 'object' && !(result instanceof Fault) ? result.status : undefined;
+const identityOf = ({ method, url, body }: MadeRequest): string =>
+  digestOf([method, lastingUrl(url), body?.toString('latin1')]);
+
 function problemsOf({ url: page, drawing, excluded }: Evidence): Problem[] {
   const domain = domainOf(new URL(page).hostname);
-  const requests = new Map(drawing.requests.map((request) => [request.url, request]));
+  const answered = new Set(drawing.requests.filter((made) => (statusOf(made) ?? 400) < 400).map(identityOf));
+  const hasLeft = drawing.problems[0]?.code === 'left';
   return drawing.problems.flatMap((problem) => {
-    const { code, url, message } = problem;
-    const { method, result } = requests.get(url ?? '') ?? {};
-    const status = typeof result === 'object' && !(result instanceof Fault) ? result.status : undefined;
+    const { code, url, message, request } = problem;
+    const { method, result } = request ?? {};
+    const status = request && statusOf(request);
+    if (code === 'left' || (hasLeft && result === 'unanswered')) return [];
     // A request that failed may have been made again, and answered.
-    if (LOOKS_ONLY.has(code) || (url && excluded(url)) || (status !== undefined && status < 400)) return [];
+    if (LOOKS_ONLY.has(code) || (url && excluded(url)) || (request && answered.has(identityOf(request)))) return [];
     const isOwn = url !== undefined && domainOf(new URL(url).hostname) === domain;
     const isData = OF_DATA.has(code);
     return {
       ...problem,
-      key: digestOf([code, shapeOf(url?.split('?', 1)[0] ?? message)]),
+      key: digestOf([code, method, shapeOf(url ?? message), shapeOf(request?.body?.toString('latin1') ?? '')]),
       isOwn,
       isSerious:
         code === 'too-many-requests' ||
@@ -81,6 +95,11 @@ function refusalOf(evidence: Evidence, problems: readonly Problem[]): string | u
   if (unmatched) return unmatched.message;
   const isBlank = looksEmpty && added === 0;
   const isPatient = failures < limits.doubtedVisits;
+  const length = lengthOf(drawn.lines);
+  const isNew = (line: string): boolean => length < limits.littleText && !earlier?.lines.includes(line);
+  const loading = drawn.lines.find((line) => LOADING.test(line) && isNew(line));
+  if (loading && (earlier ? wordsOnlyIn(earlier, drawn).length > 0 : looksEmpty && problems.length > 0))
+    return `It still said ${JSON.stringify(loading)} when it was read. ${problems[0]?.message ?? ''}`.trim();
   if (!earlier) {
     const fault = isBlank
       ? problems[0]
@@ -89,11 +108,19 @@ function refusalOf(evidence: Evidence, problems: readonly Problem[]): string | u
   }
   if (wordsOnlyIn(earlier, drawn).length === 0) return undefined;
   if (isBlank && (problems[0] || isPatient)) return `The page came out empty. ${problems[0]?.message ?? ''}`.trim();
-  const hasShrunk = lengthOf(drawn.lines) < 0.8 * lengthOf(earlier.lines);
+  const hasShrunk = length < 0.8 * lengthOf(earlier.lines);
   const cause = problems.find(
     ({ key, isSerious, isMissing }) => !usualProblems.includes(key) && (isMissing ? isPatient : isSerious || hasShrunk),
   );
-  return cause && `Some of the page's text is missing. ${cause.message}`;
+  if (cause) return `Some of the page's text is missing. ${cause.message}`;
+  if (evidence.isEdited) return undefined;
+  const apology = drawn.lines.find((line) => APOLOGY.test(line) && isNew(line));
+  if (apology && !problems.some(({ isMissing }) => isMissing))
+    return `Its text has given way to ${JSON.stringify(apology)}.`;
+  const hasCollapsed = length < limits.littleText && lengthOf(earlier.lines) >= Math.max(limits.littleText, 2 * length);
+  return hasCollapsed && isPatient
+    ? `Most of the page's text has gone. That is believed once ${limits.doubtedVisits + 1} visits in a row have found it so.`
+    : undefined;
 }
 
 export function trustIn(evidence: Evidence): Trust {

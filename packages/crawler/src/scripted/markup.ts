@@ -1,4 +1,5 @@
 // A quick look at a page as it was served, for signs that scripts fill it in. It builds no tree, and takes linear time.
+import { createHash } from 'node:crypto';
 import { limits } from './limits.ts';
 
 export interface Markup {
@@ -6,6 +7,8 @@ export interface Markup {
   readonly scripts: readonly string[];
   /** The elements that hold nothing, or only a word such as "Loading", each as its name and its class or id. */
   readonly placeholders: readonly string[];
+  /** A digest of its scripts, and of the JSON, templates and `data-` attributes that they may read. */
+  readonly inputs: string;
   /** Whether a reader would find next to nothing on it until its scripts have run. */
   readonly looksEmpty: boolean;
 }
@@ -84,6 +87,7 @@ function placeholderOf({ name, attributes }: Tag): string | undefined {
 export function surveyMarkup(body: Buffer): Markup {
   const scripts: string[] = [];
   const placeholders: string[] = [];
+  const inputs = createHash('sha1');
   let text = '';
   let hasContent = body.length > limits.surveyedBytes;
   let last: Tag | undefined;
@@ -100,6 +104,8 @@ export function surveyMarkup(body: Buffer): Markup {
     isAfterEmptySpan = Boolean(placeholder) && name === 'span';
     if (raw === undefined) last = closes ? undefined : tag;
     if (closes) continue;
+    if (raw !== undefined && name !== 'style' && name !== 'title') inputs.update(attribute(attributes, 'src') + raw);
+    else if (attributes.includes(' data-')) inputs.update(attributes);
     if (name === 'script' && RUNS.test(attribute(attributes, 'type').trim()))
       scripts.push(attribute(attributes, 'src') || (raw ?? '').slice(0, 400));
     else if (name === 'body' && /\sonload\s*=/i.test(attributes)) scripts.push(attributes.slice(0, 400));
@@ -108,5 +114,5 @@ export function surveyMarkup(body: Buffer): Markup {
   const isWaiting = text.length < limits.noticeText && WAITING.test(text);
   const hasEmptyMount = text.length < limits.shellText && placeholders.some((each) => MOUNT.test(each));
   const looksEmpty = scripts.length > 0 && ((!text && !hasContent) || isWaiting || hasEmptyMount);
-  return { scripts, placeholders, looksEmpty };
+  return { scripts, placeholders, inputs: inputs.digest('base64url').slice(0, 16), looksEmpty };
 }

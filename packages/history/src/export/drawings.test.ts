@@ -30,6 +30,8 @@ const CAPTURES = [
   { ...failure('/#/fees?year=2024', day(3)), route: true },
   drawn('/#/fees?year=2024', 4, 'Twenty'),
   { ...response('/never-drawn', day(2), SHELL), drawError: 'It crashed.' },
+  response('/passed-over', day(1), SHELL),
+  { ...response('/passed-over', day(2), SHELL), drawn: { html: Buffer.from('News'), wasPassedOver: true } },
   loaded(2, 'twelve'),
   loaded(3, 'twelve'),
   loaded(4, 'twenty'),
@@ -76,7 +78,7 @@ test.each(['out.warc', 'out.wacz'])(
   'drawn pages, screenshots, routes and loaded data come back from %s',
   async (name) => {
     const { history, file, summary } = await exported(name);
-    expect(summary).toMatchObject({ captures: CAPTURES.length, drawnPages: 5 });
+    expect(summary).toMatchObject({ captures: CAPTURES.length, drawnPages: 6 });
     const copy = await imported(file);
     expect([copy.skipped, copy.damaged]).toEqual([{}, 0]);
     expect(await everything(copy.history)).toEqual(await everything(history));

@@ -139,6 +139,7 @@ export class PageRecords {
       drawnId,
       screenshotId: drawnId && picture?.id,
       loadsId: content && this.#loads?.id,
+      wasPassedOver: visit.state?.wasPassedOver,
       drawError: visit.drawError,
       loaded: version.loaded,
     };

@@ -1,5 +1,6 @@
 // Where a page starts or stops being drawn, its two versions differ whether or not anyone edited it. So like is compared
-// with like: the drawn page with the last one that was drawn, or else the two pages as they were served.
+// with like: the drawn page with the last one that was drawn, or else the two pages as they were served. The exception
+// is a page that a rendering crawl passed over: its served page was taken for the whole, so the drawn page is compared with that.
 import { type Analysis, analyse, metadataLines, type Rules } from '@webtable/content';
 import { comparableText } from '@webtable/content/diff';
 import { isSuccess } from '@webtable/content/http';
@@ -59,6 +60,7 @@ export async function sidesOfSwitch(
   rules: Rules,
 ): Promise<readonly [Side, Side]> {
   const served = (entry: Entry): Promise<Side> => sideOf(key, entry, asServed(entry.version), rules);
+  if (after.version.wasPassedOver) return [await served(before), await sideOf(key, after, after.version, rules)];
   const sides = [await served(before), await served(after)] as const;
   const earlier = after.version.drawn ? await lastDrawn() : undefined;
   if (!earlier || earlier.version.drawn === after.version.drawn) return sides;

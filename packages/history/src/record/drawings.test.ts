@@ -8,6 +8,10 @@ const draws =
   (html, body = '<div></div>', status = 200) =>
   (time) =>
     drawn(response('/', time, body, status), html, `png of ${html}`);
+const drawsAtLast = (html, body) => (time) => {
+  const capture = draws(html, body)(time);
+  return { ...capture, drawn: { ...capture.drawn, wasPassedOver: true } };
+};
 const fails = (body) => (time) => ({ ...response('/', time, body), drawError: 'It never stopped.' });
 const shell = served('<div></div>');
 
@@ -45,6 +49,18 @@ describe('a drawn page over time', () => {
       'new changed changed',
       'a',
     ],
+    [
+      'a page that was passed over changes when drawing alters it',
+      [served('x'), drawsAtLast('y', 'x')],
+      'new changed',
+      'y',
+    ],
+    [
+      'and not when only its way of saying it does',
+      [served('x'), drawsAtLast('x', '<div></div>')],
+      'new unchanged',
+      'x',
+    ],
     ['a failed drawing replaces no drawing', [draws('a'), fails('other')], 'new failed', 'a'],
     ['nor replaces text with none', [served('x'), fails('<div></div>')], 'new failed', 'x'],
     ['otherwise the served page counts', [fails('x'), fails('y')], 'new changed', 'y'],
@@ -69,6 +85,7 @@ test('the body stays as it was served', async () => {
 
 test.each([
   ['served', [served('old'), draws('new<p>extra', 'new')], ['old', 'new']],
+  ['passed-over', [served('old'), drawsAtLast('<p>new', 'old')], ['old', 'new']],
   ['drawn', [draws('<p>old', 'x'), served('y'), draws('<p>new', 'y')], ['old', 'new']],
 ])('a change at a switch shows only the edit to the %s page', async (_, steps, words) => {
   const history = await historyOf(steps);

@@ -85,7 +85,10 @@ export async function visitOf(capture: Capture, url: string, rules: Rules, befor
     return { ...visit, state: { ...state, loaded: true } };
   if (!isSuccess(state.status)) return visit;
   const { drawn, drawError } = capture;
-  if (drawn) return { ...visit, state: { ...state, drawn: bodyDigest(drawn.html) }, drew: true, loads: drawn.loads };
+  if (drawn) {
+    const marks = { drawn: bodyDigest(drawn.html), ...(drawn.wasPassedOver && { wasPassedOver: true as const }) };
+    return { ...visit, state: { ...state, ...marks }, drew: true, loads: drawn.loads };
+  }
   if (drawError !== undefined)
     return before && (await losesContent(capture, url, state, before))
       ? { error: 'drawing', message: drawError, drawError }

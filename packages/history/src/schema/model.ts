@@ -10,6 +10,8 @@ export interface State {
   readonly location?: string;
   /** The digest of the drawn page, if there is one. Text, links and changes then come from that, and not from the body. */
   readonly drawn?: string;
+  /** Set if it is drawn, where the visit before took it to need no drawing. It is no part of what two captures must share. */
+  readonly wasPassedOver?: true;
   /** Set if it is known only as something that a drawn page loaded. It then counts as an asset, whatever its type. */
   readonly loaded?: true;
   /** Whether an `X-Robots-Tag` header says `noindex`. Only a success has it, and not one that the first release stored. */
@@ -104,8 +106,16 @@ export function weightOf({ kind, weight = 'major', reason = REASONS[kind] }: Sto
 }
 
 /** Only the fields of a state, from a version that has more. */
-export function stateIn({ status, digest, location, drawn, loaded, noindexHeader }: State): State {
-  return { status, digest, location, noindexHeader, ...(drawn && { drawn }), ...(loaded && { loaded }) };
+export function stateIn({ status, digest, location, drawn, wasPassedOver, loaded, noindexHeader }: State): State {
+  return {
+    status,
+    digest,
+    location,
+    noindexHeader,
+    ...(drawn && { drawn }),
+    ...(drawn && wasPassedOver && { wasPassedOver }),
+    ...(loaded && { loaded }),
+  };
 }
 
 /** One that is not known agrees with either, so that an upgrade is no change. */

@@ -8,6 +8,8 @@ export interface DrawnPage {
   readonly screenshot?: Uint8Array;
   /** The URLs of the scripts, styles and data that it loaded. */
   readonly loads?: readonly string[];
+  /** Set if the visit before took the page to need no drawing, so that what this drawing alters is news. */
+  readonly wasPassedOver?: boolean;
 }
 
 /** A response. A 304 says that the version in force was seen again. */

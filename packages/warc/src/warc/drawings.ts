@@ -23,6 +23,7 @@ export interface DrawingMarks extends Pick<Response, 'drawError' | 'loaded'> {
   readonly drawnId?: string;
   readonly screenshotId?: string;
   readonly loadsId?: string;
+  readonly wasPassedOver?: boolean;
 }
 
 /** Marks a resource record that the record of a visit will name. */
@@ -37,6 +38,7 @@ export function drawingFields(marks: DrawingMarks): Record<string, string | unde
     'Webtable-Screenshot': marks.screenshotId,
     'Webtable-Loads': marks.loadsId,
     'Webtable-Draw-Error': marks.drawError && new URLSearchParams({ '': marks.drawError }).toString().slice(1),
+    'Webtable-Passed-Over': marks.wasPassedOver ? 'true' : undefined,
     'Webtable-Loaded': marks.loaded ? 'true' : undefined,
   };
 }
@@ -103,11 +105,12 @@ export class Drawings {
     const route = routeOf(url + (header(fields, 'webtable-route') ?? ''));
     const html = named('dom', 'webtable-drawn');
     const loads = loadsIn(named('pageinfo', 'webtable-loads'));
+    const passed = header(fields, 'webtable-passed-over') === 'true' && { wasPassedOver: true };
     const stated = new URLSearchParams(`=${header(fields, 'webtable-draw-error') ?? ''}`).get('');
     const drawError = stated || (!html && header(fields, 'webtable-drawn') && MISSING);
     const marks = {
       ...(route && { url: url + route, route: true }),
-      ...(html && { drawn: { html, screenshot: named('fullPage', 'webtable-screenshot'), loads } }),
+      ...(html && { drawn: { html, screenshot: named('fullPage', 'webtable-screenshot'), loads, ...passed } }),
       ...(drawError && { drawError }),
       ...(header(fields, 'webtable-loaded') === 'true' && { loaded: true }),
     };

@@ -4,21 +4,13 @@ import { unlessAborted } from '../http/deadline.ts';
 import { captureHtml, captureScreenshot } from './capture.ts';
 import type { Chromium } from './chromium/chromium.ts';
 import { ProtocolError } from './chromium/devtools.ts';
-import type { DrawFailure, Drawing, DrawOptions, DrawProblem } from './drawing.ts';
+import type { Drawing, DrawOptions, DrawProblem } from './drawing.ts';
+import { Failure } from './failure.ts';
 import { limits } from './limits.ts';
 import { PageClock } from './page-clock.ts';
 import { PageRequests } from './page-requests.ts';
 import { type Settling, settle } from './settle.ts';
 import { Tab } from './tab.ts';
-
-class Failure extends Error {
-  readonly code: DrawFailure;
-
-  constructor(code: DrawFailure, message: string) {
-    super(message);
-    this.code = code;
-  }
-}
 
 function problemOf(error: unknown, chromium: Chromium): DrawProblem {
   if (error instanceof Failure) return { code: error.code, message: error.message };

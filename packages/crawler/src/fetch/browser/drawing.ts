@@ -30,6 +30,8 @@ export interface DrawOptions {
   /** The page as it was served. It is not asked for again unless the page reloads itself. */
   readonly document: PageResponse;
   readonly answer: Answerer;
+  /** Asked when the page goes to another document. If it says so, the drawing ends there with the problem `left`. */
+  readonly endsAt?: (request: Pick<PageRequest, 'url' | 'fragment'>) => boolean;
   /** A CSS selector to wait for, in the page or in an open shadow root. */
   readonly waitFor?: string;
   readonly screenshot?: boolean;
@@ -43,13 +45,14 @@ export interface DrawOptions {
 export interface MadeRequest {
   readonly url: string;
   readonly method: string;
+  readonly body?: Buffer;
   readonly type: ResourceType;
   /** `unanswered` means that it was still under way when the page was read. */
   readonly result: PageResponse | Fault | 'refused' | 'unanswered';
 }
 
 /** The ways in which a drawing fails altogether, so that it has no HTML. */
-export type DrawFailure = 'timeout' | 'crashed' | 'too-large' | 'unreadable';
+export type DrawFailure = 'timeout' | 'crashed' | 'too-large' | 'unreadable' | 'left';
 
 export interface DrawProblem {
   readonly code:
@@ -72,6 +75,7 @@ export interface DrawProblem {
   readonly message: string;
   /** The request that it concerns, if any. */
   readonly url?: string;
+  readonly request?: MadeRequest;
 }
 
 export interface Drawing {

@@ -17,6 +17,8 @@ export const limits = Object.freeze({
   /** A page has settled once it has had no request under way and no new content for this long. */
   quietMs: 300,
   pollMs: 100,
+  /** A page whose digits alone keep moving is waited for this much longer, in case they are counting up to a figure. */
+  countingMs: 3 * SECOND,
   settleMs: 10 * SECOND,
   /** A request for data that has been open this long is taken for a long poll, if the page has `someText` characters. */
   longPollMs: 3 * SECOND,

@@ -3,6 +3,7 @@ import { setMaxListeners } from 'node:events';
 import { Fault } from '../faults.ts';
 import { ignore, type Session } from './chromium/devtools.ts';
 import type { DrawOptions, DrawProblem, MadeRequest, PageRequest, PageResponse, ResourceType } from './drawing.ts';
+import { Failure } from './failure.ts';
 import { limits } from './limits.ts';
 import type { PageClock } from './page-clock.ts';
 import { bodyOf, fulfilment, headersOf, isSendable, leavesTheWeb, type Paused, typeOf } from './paused-request.ts';
@@ -33,6 +34,8 @@ function pollKey(paused: Paused): string {
     .update(bodyOf(paused) ?? '')
     .digest('base64');
 }
+
+const madeOf = ({ url, method, body, type, result }: Entry): MadeRequest => ({ url, method, body, type, result });
 
 function problemOf({ url, type, result, isPoll }: Entry): DrawProblem[] {
   const code = FAILURES[type];
@@ -67,14 +70,14 @@ export class PageRequests {
   }
 
   get list(): MadeRequest[] {
-    return this.#entries.map(({ url, method, type, result }) => ({ url, method, type, result }));
+    return this.#entries.map(madeOf);
   }
 
   get problems(): DrawProblem[] {
     const message = `The page asked for more than ${limits.requestsPerPage} files or ${limits.responseBytesPerPage} bytes, and was refused the rest.`;
     return [
       ...(this.#isOverLimit ? [{ code: 'too-many-requests', message } as const] : []),
-      ...this.#entries.flatMap(problemOf),
+      ...this.#entries.flatMap((entry) => problemOf(entry).map((problem) => ({ ...problem, request: madeOf(entry) }))),
     ];
   }
 
@@ -121,10 +124,13 @@ export class PageRequests {
     const { signal } = this.#ended;
     this.#isOverLimit ||= this.#entries.length >= limits.requestsPerPage || this.#bytes > limits.responseBytesPerPage;
     if (this.#isOverLimit || signal.aborted) return undefined;
-    const { url, method } = paused.request;
+    const { url, method, urlFragment: fragment } = paused.request;
+    if (type === 'document' && method === 'GET' && this.#options.endsAt?.({ url, fragment }))
+      throw new Failure('left', `The page went to ${url}.`);
+    const body = bodyOf(paused);
     const key = pollKey(paused);
     const isPoll = (type === 'data' || type === 'image') && this.#answered.has(key);
-    const entry: Entry = { url, method, type, isPoll, result: isSendable(paused) ? 'unanswered' : 'refused' };
+    const entry: Entry = { url, method, body, type, isPoll, result: isSendable(paused) ? 'unanswered' : 'refused' };
     this.#entries.push(entry);
     if (entry.result === 'refused') return undefined;
 
@@ -133,11 +139,11 @@ export class PageRequests {
     try {
       const result = await this.#options.answer({
         url,
-        fragment: paused.request.urlFragment,
+        fragment,
         type,
         method: method as PageRequest['method'],
         headers,
-        body: bodyOf(paused),
+        body,
         initiator: this.#initiatorOf(paused, type, headers),
         signal,
         onSend() {

@@ -46,6 +46,7 @@ async function waitUntilFound({ tab, clock, waitFor, signal }: Settling, dueMs: 
 async function waitForQuiet({ tab, requests, clock, signal }: Settling, dueMs: number): Promise<boolean> {
   let content: string | undefined;
   let changedAt = 0;
+  const counter = { digits: 0, moves: 0, movedAt: 0, quietAt: Infinity };
   for (;;) {
     const askedAt = performance.now();
     const seen = await look(tab);
@@ -54,10 +55,17 @@ async function waitForQuiet({ tab, requests, clock, signal }: Settling, dueMs: n
     // A page that was too busy to answer is not quiet, though it has nothing to show for its work yet.
     if (latest === undefined || latest !== content || now - askedAt - (seen?.tookMs ?? 0) > limits.quietMs)
       changedAt = now;
+    else if (seen && seen.digits !== counter.digits) Object.assign(counter, { moves: counter.moves + 1, movedAt: now });
     content = latest;
+    counter.digits = seen?.digits ?? 0;
     const isPatient = (seen?.textLength ?? 0) < limits.someText;
-    if (Math.min(now - changedAt, requests.quietMs(isPatient)) >= limits.quietMs) return true;
-    if (clock.now() >= dueMs) return false;
+    const isWaiting = seen?.isBusy || (isPatient && seen?.saysLoading);
+    const isQuiet = !isWaiting && Math.min(now - changedAt, requests.quietMs(isPatient)) >= limits.quietMs;
+    counter.quietAt = isQuiet ? Math.min(counter.quietAt, now) : Infinity;
+    // A counter slows down towards its end, so one that has been seen to run gets longer pauses.
+    const isCounting = now - counter.movedAt < (counter.moves > 2 ? 2 : 1) * limits.quietMs && counter.moves > 0;
+    if (isQuiet && (!isCounting || now - counter.quietAt >= limits.countingMs)) return true;
+    if (clock.now() >= dueMs) return isQuiet;
     await sleep(limits.pollMs, undefined, { signal });
   }
 }
