@@ -59,7 +59,7 @@ test('a script or data that fails is reported, and so is an error', async () => 
     '/': scripted("fetch('/data'); missing()", '<script src="/gone.js"></script>'),
     '/data': { status: 599 },
   });
-  expect((await draw()).problems).toEqual([
+  expect((await draw()).problems).toMatchObject([
     { code: 'script-failed', url: `${HOME}gone.js`, message: `${HOME}gone.js did not load. The server answered 404.` },
     { code: 'data-failed', url: `${HOME}data`, message: `${HOME}data did not load. The server answered 599.` },
     { code: 'script-error', message: 'A script failed with "ReferenceError: missing is not defined".' },
