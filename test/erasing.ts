@@ -11,6 +11,7 @@ export async function site(user) {
 export async function erasesAndUndoes(user) {
   const { web, crawl } = await site(user);
   await crawl();
+  expect((await user.run('erase', `${PRIVATE}?print`)).err).toContain(`would stay: ${PRIVATE}`);
   const unasked = await user.run('erase', PRIVATE);
   expect([unasked.code, unasked.err]).toEqual([2, expect.stringMatching(/1 page with 1 version.*--yes/s)]);
   expect(await user.json('erase', 'site.test/private', '--yes')).toMatchObject([{ target: PRIVATE, pages: 1 }]);

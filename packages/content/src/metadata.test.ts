@@ -68,3 +68,19 @@ test('a rule can ignore a description, which is still shown', async () => {
   const [one, other] = [await read('One'), await read('Other')];
   expect([one.fingerprint, one.metadata?.description]).toEqual([other.fingerprint, 'One']);
 });
+
+test.each([
+  [NOINDEX, [], true],
+  [NOINDEX, ['nav'], true],
+  [NOINDEX, ['meta[name]'], false],
+  [canonical('https://staging.test/'), [], true],
+  [canonical('https://staging.test/'), ['link'], false],
+  ['<meta name=description content=New>', [], false],
+])('with only a part watched, %j under ignore %j is a change: %s', async (tag, ignore, isChange) => {
+  const rules = { only: ['p'], ignore };
+  const [before, after] = [source(''), source(tag)];
+  expect((await analyse(before, rules)).fingerprint !== (await analyse(after, rules)).fingerprint).toBe(isChange);
+  if (!isChange) return;
+  const background = { times: [0, 1] as const, past: [], sitePages: async () => [] };
+  expect((await weigh(await outlineOf(before, rules), await outlineOf(after, rules), background)).weight).toBe('major');
+});

@@ -36,12 +36,13 @@ async function undo(typed: string, { db, json }: EraseFlags): Promise<void> {
 }
 
 async function confirmed(plan: ErasurePlan): Promise<boolean> {
-  const { target, kind, pages, urls, seeds } = plan;
+  const { target, kind, pages, urls, seeds, similar } = plan;
   if (pages === 0) tell(`Nothing is stored of ${target}. This keeps it out of later crawls and imports.`);
   else tell(`This removes ${amountOf(plan)} for good, and keeps ${target} out of later crawls and imports:`);
   for (const url of urls) tell(`  ${url}`);
   if (pages > urls.length) tell(`  and ${(pages - urls.length).toLocaleString('en')} more`);
   if (kind === 'domain') for (const seed of seeds) tell(`The site ${seed} is forgotten, with its schedule and rules.`);
+  if (similar.length > 0) tell(`These similar URLs are stored, and would stay: ${similar.join(' ')}`);
   if (!process.stdin.isTTY)
     throw invalid('Nothing was erased, because there is no terminal to ask at. To go ahead, add --yes.');
   const terminal = createInterface({ input: process.stdin, output: process.stderr });

@@ -116,3 +116,20 @@ test('diff shows metadata, and compares two URLs apart from their hosts', async 
     err: expect.stringContaining('are the same'),
   });
 });
+
+test('a site that is down is a finding, and a partial crawl is said', async () => {
+  const { run } = await userWith(async (history) => {
+    await history.record(response('/', day(1), '<title>Home</title><a href="/uncrawled">More</a>'));
+    await history.record(response('/', day(2), 'Down', 503));
+  });
+  for (const name of ['broken', 'titles'])
+    expect(await run('report', name, 'site.test', '--fail-on-findings')).toMatchObject({
+      code: 1,
+      err: expect.stringMatching(/\(503\).*1 page failed.*1 URL on this site was not checked/s),
+    });
+});
+
+test('a host that only redirects has its own redirects and statuses', async () => {
+  const { ok } = await userWith(untidy);
+  for (const name of ['redirects', 'statuses']) expect((await ok('report', name, 'site.test')).out).toContain(HOME);
+});

@@ -14,6 +14,7 @@ import {
   siteLists,
   siteMeant,
   uncheckedNotes,
+  uncrawledNotes,
 } from '@webtable/service/views';
 import { Argument, type Command } from 'commander';
 import { addCommand, atOption, type CommonOptions, parsed } from '../command.ts';
@@ -28,44 +29,51 @@ interface ReportFlags extends CommonOptions, ListFlags {
   readonly failOnFindings?: boolean;
 }
 
-/** Resolves to the number of items that it has printed. */
-type Printer = (scope: SiteScope, flags: ReportFlags) => Promise<number>;
+/** Resolves to the number of items that it has printed, and of the seeds and top pages that failed. */
+type Printer = (scope: SiteScope, flags: ReportFlags) => Promise<{ count: number; failedStarts?: number }>;
+
+interface ListOptions {
+  readonly notesOn?: (report: SiteReport) => string[];
+  /** Set if it lists URLs that are no pages, which a site that only redirects has too. */
+  readonly listsUrls?: boolean;
+}
 
 /** How many items are held at once. */
 const limit = 1000;
 
-/** A site that only redirects to another, as to its `www`, is reported as that one. */
-async function withReport(scope: SiteScope, { failOnFindings }: ReportFlags): Promise<ReportScope> {
+/** A site that only redirects to another, as to its `www`, is reported as that one, unless its URLs are wanted. */
+async function withReport(scope: SiteScope, { failOnFindings }: ReportFlags, listsUrls: boolean): Promise<ReportScope> {
   const { reports, at } = scope;
   const reportOf = async (host: string): Promise<ReportScope> => {
     return { ...scope, host, report: (await reports.site(host, at)).value as SiteReport };
   };
   const meant = await reportOf(await siteMeant(reports, scope.host));
-  const found = meant.report.movedTo ? await reportOf(meant.report.movedTo) : meant;
+  const found = meant.report.movedTo && !listsUrls ? await reportOf(meant.report.movedTo) : meant;
   if (found.host !== scope.host) tell(`${scope.host} has no pages of its own, so this is the report of ${found.host}.`);
   const { host, report } = found;
   const sites = await reports.ports(host);
   if (sites.length > 1 && !sites.includes(host)) throw notFound(`${host} could be ${sites.join(' or ')}; name one.`);
-  if (report.ranked.length === 0) {
+  for (const note of coverageNotes(report)) tell(note);
+  if (report.movedTo && listsUrls) tell(`${host} redirects to ${report.movedTo}, which has its own report.`);
+  else if (report.ranked.length === 0) {
     const message = `No page of ${host} ${at === undefined ? 'is stored' : 'was stored by then'}.`;
     if (failOnFindings) throw notFound(`${message} There is nothing to check.`);
     tell(message);
   }
-  for (const note of coverageNotes(report)) tell(note);
   return found;
 }
 
 function fromReport<Item, Shown>(
   list: SiteList<Item>,
   format: Format<Item, Shown, ReportScope>,
-  notesOn: (report: SiteReport) => string[] = () => [],
+  { notesOn = uncrawledNotes, listsUrls = false }: ListOptions = {},
 ): Printer {
   return async (site, flags) => {
-    const scope = await withReport(site, flags);
+    const scope = await withReport(site, flags, listsUrls);
     const pageAt = (cursor: string | undefined) => list.page(scope.report, scope, { cursor, limit });
     const count = await printList(pageAt, list.csv, format, scope, flags);
     for (const note of notesOn(scope.report)) tell(note);
-    return count;
+    return { count, failedStarts: scope.report.failedStarts.length };
   };
 }
 
@@ -119,7 +127,7 @@ const FINDINGS = {
       ({ outcome, url, hops }) => `${outcome}  ${hops?.map((hop) => hop.url).join(' → ') ?? url}`,
       ({ kind }) => RELATIONS[kind],
     ),
-    uncheckedNotes,
+    { notesOn: uncheckedNotes },
   ),
   removed: fromReport(
     siteLists.removed,
@@ -134,6 +142,7 @@ const FINDINGS = {
       const chain = hops.map(({ url, outcome = 'not fetched' }) => `${url} (${outcome})`).join(' → ');
       return endless ? `${chain}  never ends` : chain;
     }),
+    { listsUrls: true },
   ),
   indexing: fromReport(
     siteLists.indexing,
@@ -156,23 +165,25 @@ const REPORTS = {
   statuses: fromReport(
     siteLists.statuses,
     oneLine(({ outcome, url, links }) => `${outcome}  ${url}  ${counted(links, 'link')}`),
+    { listsUrls: true },
   ),
   ranks: fromReport(
     siteLists.ranks,
     oneLine(({ rank, url, links }) => `${(100 * rank).toFixed(3).padStart(7)}%  ${url}  ${counted(links, 'link')}`),
-    ({ sampled }) => (sampled ? ['The ranks come from a sample of the links.'] : []),
+    { notesOn: ({ sampled }) => (sampled ? ['The ranks come from a sample of the links.'] : []) },
   ),
   async pages(scope, flags) {
     const { history, host: under, at } = scope;
     await requireStored(history, under);
     const pageAt = (cursor: string | undefined) => history.reports.visited({ under, at, cursor, limit, failed: false });
-    return printList(
+    const count = await printList(
       pageAt,
       { columns: [...PAGE_COLUMNS, 'outcome'], rows: ({ items }) => items },
       oneLine(visitedLine),
       scope,
       flags,
     );
+    return { count };
   },
   summary: fromReport(
     {
@@ -190,10 +201,17 @@ function report(name: keyof typeof REPORTS, host: string, flags: ReportFlags): P
     );
   return reading(flags.db, async (history) => {
     const reports = history.reports;
-    const count = await REPORTS[name]({ history, reports, host, at: flags.at }, flags).finally(() => reports.close());
+    const print: Printer = REPORTS[name];
+    const { count, failedStarts = 0 } = await print({ history, reports, host, at: flags.at }, flags).finally(() =>
+      reports.close(),
+    );
     if (count === 0 && !flags.json && !flags.csv) tell(`This report has nothing to list for ${host}.`);
-    if (count === 0 || !flags.failOnFindings) return;
-    tell(`The ${name} report has ${counted(count, 'finding')}.`);
+    if (count + failedStarts === 0 || !flags.failOnFindings) return;
+    tell(
+      count > 0
+        ? `The ${name} report has ${counted(count, 'finding')}.`
+        : 'A seed or top page that fails counts as a finding.',
+    );
     process.exitCode = 1;
   });
 }
@@ -214,6 +232,6 @@ export function addReportCommand(program: Command): void {
     )
     .addOption(atOption())
     .addOption(csvOption())
-    .option('--fail-on-findings', 'exit with 1 if the report lists anything')
+    .option('--fail-on-findings', 'exit with 1 if the report lists anything, or a seed or the top page failed')
     .action(report);
 }

@@ -108,10 +108,12 @@ function Difference({ item, data }: { item: Item; data: Data }) {
   if (verdict === 'only-first' || verdict === 'only-second')
     return (
       <span class="wrapped">
-        <OutcomeBadge outcome={firstOutcome ?? secondOutcome} /> Only on{' '}
+        <OutcomeBadge outcome={firstOutcome ?? secondOutcome} /> Stored only for{' '}
         {verdict === 'only-first' ? data.first : data.second}
       </span>
     );
+  if (verdict === 'unknown' && !(item.firstUrl && item.secondUrl))
+    return <span class="wrapped">Not crawled on {item.firstUrl ? data.second : data.first}, which links to it</span>;
   if (verdict === 'unknown')
     return <span class="wrapped">Could not be compared: a visit failed, or a body is lost</span>;
   if (firstOutcome !== secondOutcome)
@@ -151,8 +153,8 @@ function Paths({ data, show }: { data: Data; show: ValuesOf<typeof PARAMS>['show
         tabs={[
           tab('All differences', 'all', all),
           tab('Different', 'differs', differs),
-          tab('Only on the first', 'only-first', onlyFirst),
-          tab('Only on the second', 'only-second', onlySecond),
+          tab('Stored only for the first', 'only-first', onlyFirst),
+          tab('Stored only for the second', 'only-second', onlySecond),
           ...(unknown > 0 ? [tab('Not compared', 'unknown', unknown)] : []),
         ]}
       />

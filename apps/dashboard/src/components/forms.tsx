@@ -16,10 +16,11 @@ export function Input({ name, ...rest }: { name: string; [attribute: string]: un
 export function Refusals() {
   return (
     <>
-      {useView().refused.map(({ name, label, reason }) => (
+      {useView().refused.map(({ name, label, reason, isNeeded }) => (
         <div class="refusal" id={noticeId(name)} role="alert">
           <Notice tone="bad">
-            <b>{label}:</b> {reason} {name === 'at' ? 'This screen is as of now.' : 'This screen is shown without it.'}
+            <b>{label}:</b> {reason}{' '}
+            {!isNeeded && (name === 'at' ? 'This screen is as of now.' : 'This screen is shown without it.')}
           </Notice>
         </div>
       ))}

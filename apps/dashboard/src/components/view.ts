@@ -3,6 +3,8 @@ import { href, type Query } from './links.ts';
 
 /** A field of the screen that could not be read. */
 export interface Refusal {
+  /** Set if the screen cannot be shown without it. */
+  readonly isNeeded?: boolean;
   readonly name: string;
   readonly label: string;
   readonly typed: string;

@@ -40,7 +40,7 @@ import { CountStats, formatDuration, nameOfSeeds, RunTable, SeedProblems, shownR
 import { StartForm } from './start.tsx';
 import { Workers } from './workers.tsx';
 
-type Listed = ShownSite & {
+type Listed = Omit<ShownSite, 'rules' | 'retention'> & {
   readonly nextAt: number | undefined;
   /** Why its seed led to no page in its last crawl. */
   readonly problem: string | undefined;
@@ -127,13 +127,17 @@ function LastCrawl({ site: { crawledAt, problem } }: { site: Listed }) {
   return crawledAt ? <Time value={crawledAt} /> : <span class="muted">Not finished</span>;
 }
 
+/** What the list itself shows, which is all that a reader is told of a site. */
+function forReaders({ seed, addedAt, scope, everyMs, maxPages, maxDepth, crawledAt, needsCredentials }: ShownSite) {
+  return { seed, addedAt, scope, everyMs, maxPages, maxDepth, crawledAt, needsCredentials };
+}
+
 async function listed(history: History, { schedules }: Runner, site: StoredSite, readOnly: boolean): Promise<Listed> {
   const dueAt = nextCrawlAt(site);
   const restsUntilMs = schedules?.restsUntilMs?.(site.seed, site.settings.everyMs ?? 0) ?? 0;
   const isResting = dueAt !== undefined && dueAt <= Date.now() * 1000 && restsUntilMs > Date.now();
   return {
-    ...shownSite(site),
-    ...(readOnly && { webhook: undefined, headers: undefined }),
+    ...(readOnly ? forReaders(shownSite(site)) : shownSite(site)),
     nextAt: isResting ? Math.round(restsUntilMs * 1000) : dueAt,
     problem: await seedProblem(history, site),
   };

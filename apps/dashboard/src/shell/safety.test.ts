@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { newDashboard } from '../testing/dashboards.ts';
+import { day, HOME, newDashboard, response } from '../testing/dashboards.ts';
 
 test('only loopback names are answered without a token', async () => {
   const { app } = await newDashboard();
@@ -38,4 +38,19 @@ test('pages and errors allow nothing from another host', async () => {
   const { app } = await newDashboard();
   for (const url of ['/', '/nowhere', '/?at=never'])
     expect((await app.request(url)).headers.get('content-security-policy')).toContain("default-src 'none'");
+});
+
+test('a reader gets no settings or rules, from the list of sites or from a table', async () => {
+  const { app, history } = await newDashboard('owner', 'reader');
+  await history.record(response('/', day(1), 'Text'));
+  const settings = { userAgent: 'Quillwort', connectTo: ['::quillwort.test:80'], exclude: ['*quillwort*'] };
+  await history.sites.save([
+    { seed: HOME, areas: [], addedAt: day(1), rules: { ignore: ['#quillwort'] }, retention: {}, settings },
+  ]);
+  const listed = async (token: string) => (await app.request(`/api/crawls?token=${token}`)).text();
+  expect(await listed('owner')).toMatch(/quillwort/);
+  expect(await listed('reader')).toContain(HOME);
+  expect(await listed('reader')).not.toMatch(/quillwort/i);
+  for (const name of ['rules', 'erased', 'runs'])
+    expect((await app.request(`/api/table/rows?table=webtable.${name}&token=reader`)).status).toBe(403);
 });

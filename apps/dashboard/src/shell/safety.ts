@@ -65,8 +65,8 @@ function tokenOnly(token: string | undefined, readToken: string | undefined): Mi
 
 const isRead = (c: RequestContext): boolean => c.req.method === 'GET' || c.req.method === 'HEAD';
 
-/** The tables that say where alerts go, and which headers a site is sent. */
-const OWNER_TABLES = ['webtable.alerts', 'webtable.sites'];
+/** The tables that hold alerts, settings, rules, the names of what was erased, and crawls' warnings, which may quote those. */
+const OWNER_TABLES = ['webtable.alerts', 'webtable.sites', 'webtable.rules', 'webtable.erased', 'webtable.runs'];
 
 const readersOnlyLook: Middleware = (c, next) => {
   if (!c.var.readOnly) return next();

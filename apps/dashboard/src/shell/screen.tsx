@@ -5,6 +5,7 @@ import { Hono } from 'hono';
 import { HTTPException } from 'hono/http-exception';
 import type { Child } from 'hono/jsx';
 import type { ContentfulStatusCode } from 'hono/utils/http-status';
+import { Heading, Input } from '../components/index.ts';
 import { href } from '../components/links.ts';
 import type { Refusal } from '../components/view.ts';
 import { Welcome } from '../components/welcome.tsx';
@@ -35,7 +36,7 @@ export interface Screen<P extends Params, D> {
   /** The entry of the navigation that it belongs to. */
   readonly section: Section;
   readonly params: P;
-  /** The label of each parameter that has an `Input`. If one is refused, the screen is shown without it, and says so. */
+  /** The label of each parameter that has an `Input`. If one is refused, the screen is shown without it, and says so. If the screen cannot do without it, it is asked for again. */
   readonly fields?: Readonly<Record<string, string>>;
   /** The parameters that choose a time of their own, and so go when the as-of time is moved. */
   readonly pins?: readonly string[];
@@ -57,6 +58,21 @@ class NothingStored extends WebtableError {}
 function present<T>(value: T | undefined): T {
   if (value === undefined) throw new NothingStored('NOT_FOUND', 'Nothing has been crawled or imported yet.');
   return value;
+}
+
+function AskAgain({ name, label, kept }: { name: string; label: string; kept: Readonly<Record<string, string>> }) {
+  return (
+    <div class="stack">
+      <Heading title={label} />
+      <form class="toolbar">
+        {Object.entries(kept).map(
+          ([other, value]) => other !== name && <input type="hidden" name={other} value={value} />,
+        )}
+        <Input name={name} aria-label={label} required />
+        <button type="submit">Show</button>
+      </form>
+    </div>
+  );
 }
 
 /** The answer of another thread, if the screen may read too much for this one. */
@@ -156,7 +172,17 @@ export function screen<P extends Params, D>(definition: Screen<P, D>): Routes {
       if (!(error instanceof BadParameter)) throw error;
       const { parameter, reason } = error;
       const [label, typed] = [labels.get(parameter), c.req.query(parameter)];
-      if (!label || !typed || refused.some((each) => each.name === parameter)) throw error;
+      if (!label || !typed) throw error;
+      if (refused.some((each) => each.name === parameter))
+        return renderPage(
+          c,
+          {
+            ...options,
+            title: label,
+            refused: refused.map((each) => ({ ...each, isNeeded: each.name === parameter })),
+          },
+          <AskAgain name={parameter} label={label} kept={c.req.query()} />,
+        );
       c.status(400);
       return page(c, revision, [...refused, { name: parameter, label, typed, reason }]);
     }

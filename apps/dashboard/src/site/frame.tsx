@@ -1,6 +1,13 @@
 import { parseAddress } from '@webtable/content/input';
 import { type Activity, type Counts, type SiteReport, sumCounts } from '@webtable/history/reports';
-import { type CsvTable, coverageNotes, type ReportScope, type SiteScope, siteMeant } from '@webtable/service/views';
+import {
+  type CsvTable,
+  coverageNotes,
+  type ReportScope,
+  type SiteScope,
+  siteMeant,
+  uncrawledNotes,
+} from '@webtable/service/views';
 import type { Child } from 'hono/jsx';
 import { formatCount, formatDate, Heading, InProgress, Link, Notice, plural, Tabs } from '../components/index.ts';
 import { href } from '../components/links.ts';
@@ -14,6 +21,9 @@ import { screen } from '../shell/screen.tsx';
 export const siteParam = optional((value) => parseAddress(value).url.host);
 
 const HOST = { host: required(siteParam) } as const;
+
+/** The lists of findings. That of broken links has more to say on what was not checked, and says it itself. */
+const FINDINGS = /^\/site\/(?:redirects|removed|indexing|titles|orphans)$/;
 
 export interface Site extends ReportScope {
   readonly days: readonly Activity[];
@@ -95,6 +105,7 @@ function SiteFrame({
         ]}
       />
       {report && coverageNotes(report).map((note) => <Notice tone="warn">{note}</Notice>)}
+      {report && FINDINGS.test(path) && uncrawledNotes(report).map((note) => <Notice tone="warn">{note}</Notice>)}
       {report?.movedTo && (
         <Notice tone="warn">
           {host} has no pages of its own. It redirects to{' '}
@@ -128,6 +139,7 @@ export function siteScreen<P extends Params, D extends object>({
     path: rest.path,
     section: 'Overview',
     params: { ...rest.params, ...HOST },
+    fields: { host: 'Site' },
     async load(request) {
       const { history, reports, at, format } = request;
       const { host: typed, cursor: resumed } = request.params as { host: string; cursor?: string };

@@ -17,7 +17,7 @@ export function newDirectory(): string {
 }
 
 /** A history to write, and a dashboard that reads it through an opener of its own. */
-export async function newDashboard(token?: string) {
+export async function newDashboard(token?: string, readToken?: string) {
   const directory = newDirectory();
   const db = await open(directory);
   const source = new Source(directory);
@@ -25,7 +25,7 @@ export async function newDashboard(token?: string) {
     await source.close();
     await db.close();
   });
-  const app = createApp({ source, token });
+  const app = createApp({ source, token, readToken });
   return {
     app,
     directory,

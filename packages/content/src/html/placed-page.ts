@@ -13,7 +13,7 @@ import type { Rules } from '../rules.ts';
 import type { Attributes, Element as ElementKind } from './elements.ts';
 import type { LineObserver } from './line-writer.ts';
 import { PageReader } from './page-reader.ts';
-import { selectParts } from './selection.ts';
+import { keepIndexing, selectParts } from './selection.ts';
 import { PageTree, type TreeListener, walkHtml } from './tree.ts';
 
 export interface PlacedLine {
@@ -125,7 +125,9 @@ export function readPlacedPage({ url, type, body, role }: Source, rules: Rules):
   const tree = new PageTree(html);
   const [whole, placer] = [new PageReader(walkHtml), new Placer()];
   tree.walk(whole);
-  tree.walk(placer, selectParts(tree, rules));
+  const parts = selectParts(tree, rules);
+  tree.walk(placer, parts);
+  keepIndexing(tree, parts, whole, placer.metadata);
   const routes = role === 'drawn' ? routeReader(url, html, whole.links) : undefined;
   const collector = new LinkCollector(url, whole.base, charset, urlCleaner(rules), routes);
   const [withoutTokens, withoutIgnored] = [tokenRemover(rules), textRemover(rules)];

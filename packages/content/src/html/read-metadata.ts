@@ -11,7 +11,7 @@ import type { Attributes } from './elements.ts';
 export class MetadataReader {
   noindex = false;
   description: string | undefined;
-  readonly canonicals: string[] = [];
+  canonicals: string[] = [];
   readonly alternates: { language: string; href: string }[] = [];
 
   meta({ name, content }: Attributes): void {
@@ -26,6 +26,12 @@ export class MetadataReader {
     if (/(?:^|\s)canonical(?:\s|$)/i.test(rel)) this.canonicals.push(href);
     else if (hreflang && /(?:^|\s)alternate(?:\s|$)/i.test(rel) && this.alternates.length < limits.alternatesPerPage)
       this.alternates.push({ language: tidy(hreflang, 35).toLowerCase(), href });
+  }
+
+  /** Takes another reading's word on whether the page is indexed, and under which URL. */
+  takeIndexing({ noindex, canonicals }: MetadataReader): void {
+    this.noindex = noindex;
+    this.canonicals = canonicals;
   }
 
   /** Undefined if the page sets nothing. Of several canonicals, one that names another page matters most. */

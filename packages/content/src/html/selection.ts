@@ -3,8 +3,10 @@
 import type { Element } from 'domhandler';
 import { isJsonPath, type Rules } from '../rules.ts';
 import { fieldText } from './field-text.ts';
+import { PageReader } from './page-reader.ts';
+import type { MetadataReader } from './read-metadata.ts';
 import { findAll } from './selectors.ts';
-import type { PageTree, Parts } from './tree.ts';
+import { type PageTree, type Parts, walkHtml } from './tree.ts';
 
 const forHtml = (selectors: readonly string[] = []): string[] => selectors.filter((each) => !isJsonPath(each));
 
@@ -24,6 +26,19 @@ export function selectParts({ document }: PageTree, rules: Rules): SelectedParts
     return selectors.length > 0 ? new Set(found) : undefined;
   };
   return { ignored: find(forHtml(rules.ignore)), only: find(forHtml(rules.only)), unmatched };
+}
+
+/** A `noindex` or a canonical holds for every part of the page, so `only` hides neither. It takes `ignore` to do that. */
+export function keepIndexing(
+  tree: PageTree,
+  { ignored, only }: Parts,
+  whole: PageReader,
+  selected: MetadataReader,
+): void {
+  if (!only) return;
+  const unignored = ignored ? new PageReader(walkHtml) : whole;
+  if (ignored) tree.walk(unignored, { ignored });
+  selected.takeIndexing(unignored.metadata);
 }
 
 /** The text of each field's first match in the whole page, and the selectors that have none. */

@@ -2,7 +2,7 @@
 import type { Analysis } from '../reading.ts';
 import type { Rules } from '../rules.ts';
 import { PageReader } from './page-reader.ts';
-import { readFields, selectParts } from './selection.ts';
+import { keepIndexing, readFields, selectParts } from './selection.ts';
 import { PageTree, walkHtml } from './tree.ts';
 
 export interface PageReading extends Pick<Analysis, 'fields' | 'unmatched'> {
@@ -21,6 +21,7 @@ export function readTree(html: string, rules: Rules): PageReading {
   const parts = selectParts(tree, rules);
   const selected = parts.ignored || parts.only ? new PageReader(walkHtml) : undefined;
   if (selected) tree.walk(selected, parts);
+  if (selected) keepIndexing(tree, parts, whole, selected.metadata);
   const { fields, unmatched: missing } = readFields(tree, rules);
   const unmatched = [...new Set([...parts.unmatched, ...missing])];
   return {

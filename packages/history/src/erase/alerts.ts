@@ -45,6 +45,23 @@ async function* editsOf({ db, alerts: { table } }: Tables, id: string, areas: re
   }
 }
 
+/** For sites that have been forgotten. A webhook's state names the sites that it had. */
+export async function eraseSeedsFromAlerts(tables: Tables, areas: readonly Area[]): Promise<void> {
+  const { table } = tables.alerts;
+  try {
+    for await (const id of table.keys({ families: ['state'] })) {
+      const state = await table.value(id, 'state', '');
+      const seeds = state?.seeds?.filter((seed) => !inAreas(areas, pageKey(seed)));
+      if (seeds?.length === state?.seeds?.length) continue;
+      const batch = tables.db.batch().expect(table, id, 'state', '', state);
+      await batch.put(table, id, { state: { '': { ...state, seeds, revision: randomUUID() } } }).commit();
+    }
+  } catch (error) {
+    if (!(error instanceof WebtableError && error.code === 'CONFLICT')) throw error;
+    await eraseSeedsFromAlerts(tables, areas);
+  }
+}
+
 export async function eraseFromAlerts(tables: Tables, areas: readonly Area[]): Promise<void> {
   const { table } = tables.alerts;
   const writes = new Batches(tables);

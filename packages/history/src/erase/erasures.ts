@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { candidates, notFound } from '@webtable/content/input';
+import { candidates, invalid, notFound, quote } from '@webtable/content/input';
 import { pageKey, urlOf } from '@webtable/engine/web';
 import { forEachPage, hasOtherWriters } from '../cluster.ts';
 import { Batches } from '../derived/batches.ts';
@@ -11,7 +11,7 @@ import type { Erasure } from '../schema/erasures.ts';
 import { eraseFromRevisits } from '../schema/revisits.ts';
 import { type Area, areasOfHost, inAreas, startOf } from '../schema/site.ts';
 import { hostKey, rangesOfHost } from '../schema/tables.ts';
-import { eraseFromAlerts } from './alerts.ts';
+import { eraseFromAlerts, eraseSeedsFromAlerts } from './alerts.ts';
 import { removePage } from './remove-page.ts';
 import { areasLike, isSame, type Target, targetOf } from './target.ts';
 
@@ -29,6 +29,11 @@ export interface ErasurePlan extends Target {
 
 /** What damage may leave of a page that has no summary. Its `anchor` cells are what other pages wrote. */
 const OWN_CELLS = [{ family: 'contents' }, { family: 'visit' }, { family: 'version' }, { family: 'outlinks' }] as const;
+
+const wildcard = (typed: string): Error =>
+  invalid(
+    `${quote(typed)} has a *, and erasing takes no patterns. Name one URL, or a domain, which includes its subdomains.`,
+  );
 
 /**
  * Pages and domains that are removed for good, and kept out. To clear the crawler's tables and the files on disk too, call
@@ -51,18 +56,35 @@ export class Erasures {
   /** Reads a URL or a domain as a person types it, and counts what is stored of it. It changes nothing. */
   async plan(typed: string): Promise<ErasurePlan> {
     const { tables, sites } = this.#store;
+    if (typed.trim().startsWith('*')) throw wildcard(typed);
     const target = await targetOf(tables, typed);
+    if (await this.#isTopLevel(target))
+      throw invalid(
+        `${quote(typed)} would erase every domain that ends in it. Name one domain in full, such as example.org.`,
+      );
     const found = { pages: 0, versions: 0, urls: [] as string[] };
     for await (const row of tables.pages.scan({ ranges: target.areas, families: ['summary'] })) {
       if (found.pages++ < limits.namedPages) found.urls.push(urlOf(row.key));
       found.versions += row.value('summary', '')?.versions ?? 0;
     }
+    if (found.pages === 0 && target.target.includes('*')) throw wildcard(typed);
     const seeds = (await sites.list()).map(({ seed }) => seed).filter((seed) => inAreas(target.areas, pageKey(seed)));
     const similar: string[] = [];
     if (target.kind === 'page')
       for await (const key of tables.pages.keys({ ranges: areasLike(target.target), families: ['summary'] }))
         if (!inAreas(target.areas, key) && similar.push(urlOf(key)) >= limits.namedPages) break;
     return { ...target, ...found, seeds, similar };
+  }
+
+  /** Whether it is a name such as `org`. A stored host such as `localhost` is not, nor is one whose erasing has begun. */
+  async #isTopLevel({ target, kind }: Target): Promise<boolean> {
+    if (kind !== 'domain' || /[.:]/.test(target.replace(/\.$/, ''))) return false;
+    const { tables, sites } = this.#store;
+    const own = await tables.pages
+      .keys({ ranges: rangesOfHost(hostKey(pageKey(`https://${target}/`))), families: ['visit'], limit: 1 })
+      .toArray();
+    const isSeed = (await sites.list()).some(({ seed }) => new URL(seed).hostname === target);
+    return own.length === 0 && !isSeed && !(await this.list()).some((each) => each.target === target);
   }
 
   /** From now on, nothing is recorded there. What is stored stays until `remove`. */
@@ -98,6 +120,7 @@ export class Erasures {
         await this.#updater.update({ ...options, now: -Infinity });
       });
     } while ((await stored(1).toArray()).length > 0);
+    if (kind === 'domain') await eraseSeedsFromAlerts(tables, areas);
     await this.#sweep(areas);
   }
 

@@ -14,11 +14,8 @@ export class LinkChecks {
     this.#tables = tables;
   }
 
-  /** Stores nothing if the last that is known of the URL is a check with the same result. */
   async record(url: string, time: number, check: LinkCheck): Promise<void> {
     const { db, linkChecks } = this.#tables;
-    const last = await this.get(url, time);
-    if (last?.outcome === check.outcome && last.location === check.location) return;
     const batch = db.batch();
     batch.put(linkChecks.table, rowKey(url), { check: { '': check } }, { timestamp: time });
     batch.increment(linkChecks.table, ALL_HOSTS, 'minute', minuteOf(time));
@@ -27,10 +24,15 @@ export class LinkChecks {
 
   /** The latest by then, unless the URL has been visited since. */
   async get(url: string, at?: number): Promise<LinkCheck | undefined> {
+    return (await this.latest(url, at))?.value;
+  }
+
+  /** As `get`, with the time of the check. */
+  async latest(url: string, at?: number): Promise<{ timestamp: number; value: LinkCheck } | undefined> {
     const { linkChecks, pages } = this.#tables;
     const key = rowKey(url);
     const cell = await (await linkChecks.find())?.version(key, 'check', '', { at });
-    return cell && !(await pages.version(key, 'visit', '', { since: cell.timestamp, at })) ? cell.value : undefined;
+    return cell && !(await pages.version(key, 'visit', '', { since: cell.timestamp, at })) ? cell : undefined;
   }
 
   /** The start of the last minute up to `at` in which any was stored, and how many were. */

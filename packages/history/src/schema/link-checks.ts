@@ -8,7 +8,7 @@ export interface LinkCheck {
 }
 
 export const LINK_CHECKS = {
-  /** A row for each URL that has been tried, and a cell for each time that the result was news. */
+  /** A row for each URL that has been tried, and a cell for each time that it was. */
   check: { value: json<LinkCheck>(), compression: 'deflate' },
   /** In the row of all hosts: how many of those cells there are in each minute since 1970. */
   minute: { value: 'counter', qualifier: 'integer desc' },

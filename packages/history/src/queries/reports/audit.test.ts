@@ -203,3 +203,51 @@ test('a drawn page has the anchors that its scripts made, its routes are pages, 
   expect(paths(report, report.ranked).sort()).toEqual(['/', '/#/fees', '/docs']);
   expect([brokenIn(report), report.orphans, report.titles]).toEqual([['/lost 404 link'], [], []]);
 });
+
+const failing = (history, path: string, time: number) => history.record(response(path, time, 'Down', 503));
+
+test('a page that is linked to is no orphan when a visit fails, and failures are counted', async () => {
+  const { history, site } = await audited(
+    page('/', links('/a', '/to-b', '/to-c', '/shut')),
+    ...['/a', '/b', '/c', '/shut', '/lonely'].map((path) => page(path, 'Text')),
+    ...[moved('/to-b', '/b'), moved('/to-c', '/c')],
+  );
+  for (const path of ['/a', '/b', '/to-c']) await failing(history, path, day(2));
+  const report = await site();
+  expect([paths(report, report.orphans), report.failed, report.failedStarts]).toEqual([['/lonely'], 2, []]);
+  await failing(history, '/', day(3));
+  expect((await site()).failedStarts).toEqual([{ url: HOME, outcome: '503' }]);
+});
+
+test('a check that is older than the latest visit is dated, until the link is tried again', async () => {
+  const home = (time: number) => page('/', links('https://out.test/'), {}, time);
+  const { history, site } = await audited(home(day(1)));
+  const check = (time: number) => history.linkChecks.record('https://out.test/', time, { outcome: '200' });
+  await check(day(2));
+  expect((await site()).oldCheckAt).toBeUndefined();
+  await history.record(home(day(3)));
+  expect((await site()).oldCheckAt).toBe(day(2));
+  await check(day(4));
+  expect((await site()).oldCheckAt).toBeUndefined();
+});
+
+test('a page that only refreshes to another needs no title', async () => {
+  const refresh = '<meta http-equiv=refresh content="0; url=/new">';
+  const { site } = await audited(page('/old', refresh + links('/new')), page('/full', refresh + links('/other')));
+  const report = await site();
+  expect(
+    paths(
+      report,
+      report.titles.map(({ place }) => place),
+    ),
+  ).toEqual(['/full']);
+});
+
+test('a path that the other site links to, and has not visited, is not compared', async () => {
+  const { history } = await audited(
+    ...[page('/', links('/a')), page('http://staging.test/', links('/a'))],
+    ...['a', 'b'].map((path) => page(`http://staging.test/${path}`, links(`${HOME}b`))),
+  );
+  const { paths: found } = (await history.reports.compare('site.test', 'staging.test')).value;
+  expect(found.map(({ path, verdict }) => `${path} ${verdict}`)).toEqual(['/a unknown', '/b only-second']);
+});

@@ -42,7 +42,8 @@ export class BrokenLinkFinder {
   readonly #at: number | undefined;
   readonly #pace: Pace;
   readonly #found = new Map<string, Found>();
-  readonly #unchecked = new Set<string>();
+  /** Each with the URL where it ends. */
+  readonly #unchecked = new Map<string, string>();
   readonly unchecked = { outside: 0, within: 0, more: false };
   /** For each URL and each of its fragments, the places of the pages that link there. */
   readonly #waiting = new Map<string, Map<string, number[]>>();
@@ -55,24 +56,30 @@ export class BrokenLinkFinder {
     this.#pace = pace;
   }
 
-  /** Resolves to the URL where a link ends, if it works. */
-  async add(from: number, url: string, kind?: Exclude<BrokenLink['kind'], 'anchor'>): Promise<string | undefined> {
+  /** Resolves to the URL where a link ends, whatever was found there. */
+  async add(from: number, url: string, kind?: Exclude<BrokenLink['kind'], 'anchor'>): Promise<string> {
     const name = `${kind} ${url}`;
     const known = this.#found.get(name);
-    if (known) return void this.#count(known, [from]);
-    if (this.#unchecked.has(url)) return undefined;
+    if (known) this.#count(known, [from]);
+    const knownEnd = known ? (known.hops?.at(-1)?.url ?? url) : this.#unchecked.get(url);
+    if (knownEnd !== undefined) return knownEnd;
     const { hops, endless, verdict } = await this.#destinations.follow(url);
     const end = hops.at(-1) as Hop;
     await this.#pace();
     if (verdict === 'works') return end.url;
-    if (verdict === 'unchecked') return void this.#skip(from, url, end.url);
-    if (this.#destinations.placeOf(url) === undefined && ++this.#counts.others > reportLimits.otherPages)
-      return void this.#skip(from, url, end.url);
+    if (
+      verdict === 'unchecked' ||
+      (this.#destinations.placeOf(url) === undefined && ++this.#counts.others > reportLimits.otherPages)
+    ) {
+      this.#skip(from, url, end.url);
+      return end.url;
+    }
     const outcome = endless ? 'loop' : (end.outcome as string);
     const details = { ...(kind && { kind, sources: [] }), ...(hops.length > 1 && { hops }) };
     const found = { key: pageKey(url), outcome, links: 0, ...details };
     this.#found.set(name, found);
-    return void this.#count(found, [from]);
+    this.#count(found, [from]);
+    return end.url;
   }
 
   async addFragments(from: number, page: string, fragments: Outlinks['fragments'] = {}): Promise<void> {
@@ -113,7 +120,7 @@ export class BrokenLinkFinder {
     if (this.#unchecked.has(url)) return;
     if (this.#unchecked.size >= reportLimits.otherPages) this.unchecked.more = true;
     else {
-      this.#unchecked.add(url);
+      this.#unchecked.set(url, end);
       this.unchecked[isSameSite(end, urlOf((this.#destinations.rows[from] as SiteRow).key)) ? 'within' : 'outside']++;
     }
   }

@@ -34,6 +34,8 @@ function verdictOf(state: PageState | undefined): Destination['verdict'] {
 
 export class Destinations {
   readonly rows: readonly SiteRow[];
+  /** The time of the oldest check of a link that an answer has rested on. */
+  oldestCheck = Infinity;
   readonly #tables: Tables;
   readonly #at: number | undefined;
   readonly #checks: LinkChecks;
@@ -87,8 +89,13 @@ export class Destinations {
     this.#hasChecks ??= (await this.#checks.lastMinute(this.#at)) !== undefined;
     const isVisited = await this.#isVisited(hostKey(key));
     if (!isVisited && !this.#hasChecks) return undefined;
-    const check = this.#hasChecks ? await this.#checks.get(url, this.#at) : undefined;
-    const state = check ? stateOfCheck(check) : isVisited ? await readState(this.#tables, key, this.#at) : undefined;
+    const check = this.#hasChecks ? await this.#checks.latest(url, this.#at) : undefined;
+    if (check) this.oldestCheck = Math.min(this.oldestCheck, check.timestamp);
+    const state = check
+      ? stateOfCheck(check.value)
+      : isVisited
+        ? await readState(this.#tables, key, this.#at)
+        : undefined;
     if (this.#others.size >= reportLimits.otherPages / 2) this.#others.clear();
     this.#others.set(url, state);
     return state;

@@ -23,7 +23,7 @@ export interface PageFindings {
 /** Titles are told apart by 48 bits of a hash, so that none need be held. */
 const hashOf = (title: string): number => createHash('sha1').update(title).digest().readUIntBE(0, 6);
 
-const pathLength = ({ key }: SiteRow): number => key.length - key.indexOf('/');
+export const pathLength = ({ key }: SiteRow): number => key.length - key.indexOf('/');
 
 export class PageAudit {
   readonly #rows: readonly SiteRow[];
@@ -41,10 +41,18 @@ export class PageAudit {
     this.#hashes = new Float64Array(rows.length);
   }
 
-  addPage(place: number, url: string, title: string | undefined, { noindex, canonical = url }: Metadata): void {
+  /** A page that only `forwards` to another needs no title of its own. */
+  addPage(
+    place: number,
+    url: string,
+    title: string | undefined,
+    { noindex, canonical = url }: Metadata,
+    forwards: boolean,
+  ): void {
     this.#pages.push(place);
     if (noindex) this.#noindex.push(place);
     else if (canonical !== url) this.#canonicalised.push(place);
+    else if (forwards) return;
     else if (!title) this.#untitled.push(place);
     else {
       this.#titled.push(place);

@@ -2,6 +2,7 @@ import { urlOf } from '@webtable/engine/web';
 import { unlessLost } from '../../record/bodies.ts';
 import type { Store } from '../../record/store.ts';
 import { withTime } from '../../schema/model.ts';
+import { inAreas } from '../../schema/site.ts';
 import { type ComparedPage, type ComparedPart, comparePages } from '../compare.ts';
 import type { Pace } from './background.ts';
 import { areasOfSite } from './ports.ts';
@@ -12,7 +13,7 @@ export const PATH_VERDICTS = ['differs', 'only-first', 'only-second', 'unknown']
 /** A path at which two sites are not known to be the same. */
 export interface ComparedPath {
   readonly path: string;
-  /** It is `unknown` if a body is lost, or if neither site gave an answer. */
+  /** It is `unknown` if a body is lost, if neither site gave an answer, or if one links to it and has not visited it. */
   readonly verdict: (typeof PATH_VERDICTS)[number];
   /** For `differs`. */
   readonly parts?: readonly ComparedPart[];
@@ -33,14 +34,27 @@ type Side = Pick<SiteRow, 'key' | 'outcome' | 'readable'>;
 
 /** Of a path's two schemes, the one with content counts, or else https. */
 async function pathsOf({ tables }: Store, host: string, at: number | undefined, pace: Pace) {
-  const { rows, complete } = await readSiteRows(tables, await areasOfSite(tables, host), at, () => pace());
+  const areas = await areasOfSite(tables, host);
+  const { rows, complete } = await readSiteRows(tables, areas, at, () => pace());
   const paths = new Map<string, Side>();
+  const origins = new Set<string>();
   for (const { key, outcome, readable } of rows) {
     const path = key.slice(key.indexOf('/'));
+    origins.add(key.slice(0, -path.length));
     const other = paths.get(path);
     if (!other || (readable && !other.readable)) paths.set(path, { key, outcome, readable });
   }
-  return { paths, complete };
+  const filter = {
+    qualifier: (key: unknown) => inAreas(areas, key as string),
+    value: (anchor: unknown) => anchor !== null,
+  };
+  const linksTo = async (path: string): Promise<boolean> => {
+    for (const origin of origins)
+      if ((await tables.pages.columns(origin + path, 'anchor', { at, filter, limit: 1 }).toArray()).length > 0)
+        return true;
+    return false;
+  };
+  return { paths, complete, linksTo };
 }
 
 /** Undefined if its latest visit failed. */
@@ -73,7 +87,8 @@ export async function compareSites(
     if (first && second) {
       const parts = await differingParts(store, first, second, at);
       if (parts?.length !== 0) paths.push({ path, verdict: parts ? 'differs' : 'unknown', parts, first, second });
-    } else paths.push({ path, verdict: first ? 'only-first' : 'only-second', first, second });
+    } else if (await (first ? other : one).linksTo(path)) paths.push({ path, verdict: 'unknown', first, second });
+    else paths.push({ path, verdict: first ? 'only-first' : 'only-second', first, second });
     await pace(index / all.length);
   }
   return { paths, same: all.length - paths.length, complete: one.complete && other.complete };

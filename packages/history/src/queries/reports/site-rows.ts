@@ -54,26 +54,29 @@ export interface SiteRow extends PageState {
   linksFromOtherHosts: number;
 }
 
-/** The rows in order, and whether they are all that the site has. */
+/** The rows in order, whether they are all that the site has, and when the last of them was visited. */
 export async function readSiteRows(
   { pages }: Tables,
   areas: readonly Area[],
   at: number | undefined,
   onRow: (count: number) => ReturnType<Pace>,
-): Promise<{ rows: SiteRow[]; complete: boolean }> {
+): Promise<{ rows: SiteRow[]; complete: boolean; visitedAt: number }> {
   const rows: SiteRow[] = [];
   let bytes = 0;
+  let visitedAt = -Infinity;
   for await (const row of pages.scan({ ranges: areas, families: ['version', 'visit'], at })) {
-    const [visit, [version]] = [row.value('visit', ''), row.versions('version', '')];
+    const [[visit], [version]] = [row.versions('visit', ''), row.versions('version', '')];
     if (!visit) continue;
-    const { outcome, broken, location } = stateOf(visit, version);
+    visitedAt = Math.max(visitedAt, visit.timestamp);
+    const { outcome, broken, location } = stateOf(visit.value, version);
     bytes += row.key.length + (location?.length ?? 0);
-    if (rows.length === reportLimits.pages || bytes > reportLimits.keyBytes) return { rows, complete: false };
+    if (rows.length === reportLimits.pages || bytes > reportLimits.keyBytes)
+      return { rows, complete: false, visitedAt };
     const readable = version !== undefined && isSuccess(version.value.status) && !isAsset(version.value);
     rows.push({ key: row.key, outcome, broken, location, readable, links: 0, linksFromOtherHosts: 0 });
     await onRow(rows.length);
   }
-  return { rows, complete: true };
+  return { rows, complete: true, visitedAt };
 }
 
 /** The place of the first row whose key is not less than `key`. */

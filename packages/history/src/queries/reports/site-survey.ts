@@ -1,6 +1,6 @@
 import { NO_OUTLINKS, type Outlinks, withNoindexHeader } from '@webtable/content';
 import { isSuccess } from '@webtable/content/http';
-import { rowKey, urlOf } from '@webtable/engine/web';
+import { pageKey, rowKey, urlOf } from '@webtable/engine/web';
 import { unlessLost } from '../../record/bodies.ts';
 import { noindexHeaderOf } from '../../record/noindex-header.ts';
 import { analyseVersion } from '../../record/sources.ts';
@@ -15,7 +15,7 @@ import { type BrokenLink, BrokenLinkFinder, type Unchecked } from './broken-link
 import { Destinations, type Hop } from './destinations.ts';
 import { reportLimits } from './limits.ts';
 import { type LinkPicture, PictureMaker } from './link-picture.ts';
-import { PageAudit, type PageFindings } from './page-audit.ts';
+import { PageAudit, type PageFindings, pathLength } from './page-audit.ts';
 import { LinkGraph } from './page-rank.ts';
 import { areasOfSite, sitesOf } from './ports.ts';
 import { readSiteRows, removalTime, type SiteRow } from './site-rows.ts';
@@ -39,6 +39,12 @@ interface Subject {
   readonly areas: readonly Area[];
   readonly at: number | undefined;
   readonly rows: readonly SiteRow[];
+}
+
+/** Whether a page refreshes to another URL, and links to nothing else. */
+function onlyForwards(url: string, { links, resources }: Outlinks): boolean {
+  const target = resources.find(({ role }) => role === 'refresh')?.url;
+  return target !== undefined && target !== url && links.every(({ to }) => to === target);
 }
 
 /** Reads the pages and links of a site's rows. `readPages` comes first, since the rest use what it found. */
@@ -82,16 +88,20 @@ class SiteSurvey {
       await this.#pace();
     }
     const { pages } = this.#store.tables;
+    const failedRedirects = new Map<number, string>();
     for await (const row of pages.scan({ ranges: this.#areas, families: ['version', 'outlinks'], at: this.#at })) {
       const url = urlOf(row.key);
       const [from, [cell]] = [destinations.placeOf(url), row.versions('version', '')];
       if (from === undefined || !cell) continue;
       const target = destinations.placeOf(rows[from]?.location ?? '');
       if (target !== undefined) this.graph.add(from, [target]);
+      if (cell.value.location && !rows[from]?.location) failedRedirects.set(from, cell.value.location);
       if (isSuccess(cell.value.status))
         await this.#readPage(from, url, withTime(cell), row.value('outlinks', '') ?? NO_OUTLINKS);
       await this.#pace(0.2 + (0.4 * from) / rows.length);
     }
+    for (const [from, location] of failedRedirects)
+      if (rows[from]?.links) this.#reach(from, (await destinations.follow(location)).hops.at(-1)?.url);
   }
 
   async #readPage(from: number, url: string, version: Version, stored: Outlinks): Promise<void> {
@@ -103,7 +113,13 @@ class SiteSurvey {
     if (readable) {
       const hasHeader = await noindexHeaderOf(this.#store.tables, key, version, this.#at);
       if (version.kind === 'html')
-        this.audit.addPage(from, url, version.title, withNoindexHeader(read?.metadata, hasHeader));
+        this.audit.addPage(
+          from,
+          url,
+          version.title,
+          withNoindexHeader(read?.metadata, hasHeader),
+          onlyForwards(url, stored),
+        );
       else if (hasHeader) this.audit.addUnindexedFile(from);
       await this.#followLinks(from, stored.links);
     }
@@ -163,6 +179,28 @@ class SiteSurvey {
     }
   }
 
+  /** Visitors come to the seeds and the top page from outside, so no link need lead to them. */
+  async failedStarts(): Promise<Hop[]> {
+    const seeds = (await this.#store.sites.list()).map(({ seed }) => seed);
+    const starts = new Set(seeds.filter((seed) => inAreas(this.#areas, pageKey(seed))));
+    let top: SiteRow | undefined;
+    // Of a path's two schemes, one that answers counts.
+    for (const row of this.#rows)
+      if (row.readable && (!top || (pathLength(row) - pathLength(top) || Number(row.broken) - Number(top.broken)) < 0))
+        top = row;
+    if (top) starts.add(urlOf(top.key));
+    const failed: Hop[] = [];
+    for (const url of starts) {
+      const { hops, endless, verdict } = await this.#destinations.follow(url);
+      if (verdict === 'broken') failed.push({ url, outcome: endless ? 'loop' : hops.at(-1)?.outcome });
+    }
+    return failed;
+  }
+
+  get oldestCheck(): number {
+    return this.#destinations.oldestCheck;
+  }
+
   async removed(): Promise<RemovedPage[]> {
     const found: RemovedPage[] = [];
     for (const { key, outcome, broken, links, linksFromOtherHosts } of this.#rows) {
@@ -198,6 +236,12 @@ export interface SiteReport extends PageFindings {
   readonly links: { readonly within: number; readonly outgoing: number; readonly incoming: number };
   readonly broken: readonly BrokenLink[];
   readonly unchecked: Unchecked;
+  /** Set if an outside link was last checked before the site's latest visit: the time of the oldest such check. */
+  readonly oldCheckAt?: number;
+  /** The pages whose latest visit failed. The report has what was stored of them before. */
+  readonly failed: number;
+  /** The site's seeds and its top page, if they lead to no page. Each has the outcome of the URL where it ends. */
+  readonly failedStarts: readonly Hop[];
   /** The pages whose metadata and anchors are not known, because an earlier release stored them and their bodies are lost. */
   readonly unread: number;
   /** Set if the site has no page of its own, and redirects to a site that has been visited, as to its `www`. */
@@ -223,7 +267,7 @@ export async function surveySite(store: Store, host: string, at: number | undefi
   const { tables } = store;
   const areas = await areasOfSite(tables, host);
   const expected = (await tables.hosts.value(hostKey(rowKey(`https://${host}/`)), 'count', 'pages')) || 1;
-  const { rows, complete } = await readSiteRows(tables, areas, at, (count) =>
+  const { rows, complete, visitedAt } = await readSiteRows(tables, areas, at, (count) =>
     pace(0.2 * Math.min(1, count / expected)),
   );
   const readable = rows.flatMap((row, place) => (row.readable ? [place] : []));
@@ -244,6 +288,9 @@ export async function surveySite(store: Store, host: string, at: number | undefi
     links: survey.links,
     broken,
     unchecked: survey.finder.unchecked,
+    oldCheckAt: survey.oldestCheck < visitedAt ? survey.oldestCheck : undefined,
+    failed: rows.filter((row) => row.readable && !isSuccess(Number(row.outcome))).length,
+    failedStarts: await survey.failedStarts(),
     unread: survey.unread,
     movedTo: readable.length === 0 ? movedTo(areas, redirects) : undefined,
     removed: await survey.removed(),
