@@ -107,16 +107,20 @@ export async function summariseOnAnyThread(source: Source, rules: Rules): Promis
 }
 
 /** In a page's long history, each version is the later side of one change and then the earlier side of the next. */
-let lastOutline: { readonly name: string; readonly outline: WeakRef<Outline> } | undefined;
+let lastOutline: { readonly name: string; readonly outline: Outline } | undefined;
+let forgetOutline: NodeJS.Timeout | undefined;
 
 /** Changes are weighed one after another, so only a body that would stall this thread is worth sending. */
 export async function outlineOnAnyThread(source: Source, rules: Rules): Promise<Outline> {
   const { body, ...about } = source;
   const name = JSON.stringify([about, bodyDigest(body), rules]);
-  const known = lastOutline?.name === name && lastOutline.outline.deref();
-  if (known) return known;
+  if (lastOutline?.name === name) return lastOutline.outline;
   const thread = body.length >= limits.threadBatchBytes ? await threadFor(source) : undefined;
   const outline = await (thread?.ask('outline', source, rules) ?? outlineOf(source, rules));
-  lastOutline = { name, outline: new WeakRef(outline) };
+  lastOutline = { name, outline };
+  clearTimeout(forgetOutline);
+  forgetOutline = setTimeout(() => {
+    lastOutline = undefined;
+  }, limits.threadIdleMs).unref();
   return outline;
 }
