@@ -16,6 +16,8 @@ export const limits = Object.freeze({
   /** Text and links are read from this many elements. In a page with more, any difference counts as a change. */
   elementsPerPage: 1_000_000,
   attributesPerTag: 256,
+  /** The names of a page's own tags that the scanner remembers. */
+  tagsCached: 500,
   /** How many unclosed elements such as `<b>` are carried on into later blocks. */
   formattingElements: 64,
   /** None is carried on once a page's tags, with those copies, are this many times as long as the page. */

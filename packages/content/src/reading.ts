@@ -45,7 +45,7 @@ export interface Analysis {
 }
 
 /** A part of a body that a reader would notice. One that takes time to make is a function, since few callers need it. */
-export type Noticed = string | Buffer | (() => string);
+export type Noticed = string | Buffer | (() => string | Buffer);
 
 /** What was read, with the parts of it that a reader would notice. */
 export interface Reading extends Omit<Analysis, 'kind' | 'fingerprint' | 'watchedOutlinks'> {

@@ -2,10 +2,10 @@ import { createHash } from 'node:crypto';
 import { archiveDigest } from '../digests.ts';
 import { readFeed } from '../feed/read-feed.ts';
 import { readHtml } from '../html/read-html.ts';
-import { charsetOf, decodeAs } from '../http/charsets.ts';
+import { charsetOf, toUtf8 } from '../http/charsets.ts';
 import { type ContentKind, kindOf } from '../http/content-kind.ts';
 import { withoutMetadata } from '../image/picture.ts';
-import { readJson } from '../json/read-json.ts';
+import { mayBeJson, readJson } from '../json/read-json.ts';
 import { limits } from '../limits.ts';
 import { LinkCollector, tidy } from '../links/link-collector.ts';
 import { NO_OUTLINKS, type Outlinks } from '../links/outlinks.ts';
@@ -50,19 +50,22 @@ async function read(kind: ContentKind, { url, type, body, role }: Source, rules:
   if (kind === 'pdf') return readPdfText(body, rules);
   if (kind === 'asset') return { lines: [], outlinks: NO_OUTLINKS, noticed: withoutMetadata(body) };
   if (kind === 'document') return readOtherDocument(body, rules);
-  const readAs = async (text: string, charset: string): Promise<Reading> => {
+  const readAs = async (utf8: Buffer, charset: string): Promise<Reading> => {
+    if (kind === 'html') {
+      // Many servers call whatever a script prints HTML.
+      const json = mayBeJson(utf8, type) ? readJson(utf8.toString(), type, rules) : undefined;
+      return json ?? readHtml(url, utf8, charset, rules, role);
+    }
+    const text = utf8.toString();
     if (kind === 'stylesheet') return readStylesheet(url, text, charset, rules);
-    // Many servers call whatever a script prints HTML.
-    const json = readJson(text, type, rules);
-    if (json || kind === 'html') return json ?? readHtml(url, text, charset, rules, role);
-    return (await readFeed(url, text, rules)) ?? readPlainText(text, rules);
+    return readJson(text, type, rules) ?? (await readFeed(url, text, rules)) ?? readPlainText(text, rules);
   };
   const charset = charsetOf(body, type);
-  const text = decodeAs(body, charset);
-  const reading = await readAs(text, charset);
-  if (!text.includes('\ufffd') || !reading.noticed.map(made).some(isUnreadable)) return reading;
+  const utf8 = toUtf8(body, charset);
+  const reading = await readAs(utf8, charset);
+  if (!utf8.includes('\ufffd') || !reading.noticed.map(made).some(isUnreadable)) return reading;
   // All bytes that fail to decode look alike, so the parts that count are also compared byte for byte.
-  const { noticed } = await readAs(body.toString('latin1'), 'UTF-8');
+  const { noticed } = await readAs(Buffer.from(body.toString('latin1')), 'UTF-8');
   return { ...reading, noticed: [...reading.noticed, ...noticed] };
 }
 

@@ -26,7 +26,7 @@ export async function linesIn(part: XmlElement, isAtom: boolean, url: string): P
   const type = part.attributes.type ?? (!isAtom && BODIES.has(part.name) ? 'html' : 'text');
   if (!type.includes('html')) return [tidy(isAtom ? textIn(part) : decodeHTMLStrict(textIn(part)))];
   const html = part.children.map((child) => markupOf(child, type.includes('xhtml') ? escapeText : String)).join('');
-  return /[<&]/.test(html) ? (await readHtml(url, html, 'UTF-8', {})).lines : [tidy(html)];
+  return /[<&]/.test(html) ? (await readHtml(url, Buffer.from(html), 'UTF-8', {})).lines : [tidy(html)];
 }
 
 /** In UTC. One that does not name its zone stays as it is, since it would be read in that of this machine. */

@@ -7,12 +7,21 @@ export type Attributes = Readonly<Record<string, string | undefined>>;
 /** Receives a page in the order in which it is shown. Every element that opens also closes, innermost first. */
 export interface Listener {
   open(element: Element, attributes: Attributes): void;
-  text(text: string): void;
+  /** A stretch of valid UTF-8, which is only lent. */
+  text(bytes: Buffer, start: number, end: number): void;
   close(element: Element): void;
   end(): void;
 }
 
-export const names = (list: string): ReadonlySet<string> => new Set(list.split(/\s+/));
+/** V8 keeps one copy of each name of a property, and compares those by their address. */
+export const interned = (name: string): string => Object.keys({ [name]: true })[0] as string;
+
+export const names = (list: string): ReadonlySet<string> => new Set(list.split(/\s+/).map(interned));
+
+export function giveText(listener: Listener, text: string): void {
+  const bytes = Buffer.from(text);
+  listener.text(bytes, 0, bytes.length);
+}
 
 /** Each starts and ends a line of text. */
 const BLOCKS = names(`address article aside blockquote body br caption center dd details dialog dir div dl dt
@@ -33,14 +42,19 @@ const INVISIBLE = names('script style template noscript title iframe noembed nof
 /** In a drawn page, marks an element whose text a style sheet hides. */
 export const HIDDEN_BY_STYLE = 'data-webtable-hidden';
 
+/** The attributes that `PageReader` looks at on any element. */
+export const GLOBAL_ATTRIBUTES: readonly string[] = ['id', 'style', 'hidden', HIDDEN_BY_STYLE];
+
 /** Every attribute that `PageReader` looks at. */
 export const READ_ATTRIBUTES: readonly string[] = [
-  ...names('style hidden href rel alt srcset srcdoc lang name content http-equiv type value open shadowrootmode'),
-  ...names('id hreflang'),
-  HIDDEN_BY_STYLE,
+  ...GLOBAL_ATTRIBUTES,
+  ...names('href hreflang rel alt srcset srcdoc lang name content http-equiv type value open shadowrootmode'),
   ...Array.from(RESOURCE_ATTRIBUTES.values(), Object.keys).flat(),
   ...Object.values(LAZY_ATTRIBUTES).flat(),
 ];
+
+/** Lists every attribute, so that all copies have the same shape and V8 reads them quickly. */
+export const NO_ATTRIBUTES: Attributes = Object.fromEntries(READ_ATTRIBUTES.map((name) => [name, undefined]));
 
 /** Those with a meaning of their own to `PageReader`. */
 const READ_SPECIALLY = names(
@@ -59,9 +73,13 @@ export interface Element {
   readonly isInvisible: boolean;
   readonly resources: readonly (readonly [attribute: string, role: Resource['role']])[] | undefined;
   readonly lazy: readonly LazyAttribute[] | undefined;
-  /** Of any other element's attributes, only its `id` and those that may hide it matter. */
+  /** Of any other element's attributes, only the global ones matter. */
   readonly hasReadAttributes: boolean;
+  /** Set if none of the above is, as for a `<span>`. */
+  readonly isPlain: boolean;
 }
+
+const SPECIAL = [BLOCKS, SPACED, PREFORMATTED, INVISIBLE, CONTROLS, READ_SPECIALLY];
 
 function describe(name: string): Element {
   const resources = RESOURCE_ATTRIBUTES.get(name);
@@ -77,23 +95,21 @@ function describe(name: string): Element {
     resources: resources && Object.entries(resources),
     lazy: LAZY_ELEMENTS.get(name),
     hasReadAttributes: READ_SPECIALLY.has(name) || resources !== undefined,
+    isPlain: resources === undefined && !SPECIAL.some((list) => list.has(name)),
   };
 }
-
-const SPECIAL = [BLOCKS, SPACED, PREFORMATTED, INVISIBLE, CONTROLS, READ_SPECIALLY];
 
 /** The names with a meaning here, and the most common of the rest. */
 export const KNOWN_NAMES: readonly string[] = [
   ...SPECIAL.flatMap((list) => [...list]),
   ...RESOURCE_ATTRIBUTES.keys(),
-  ...names('span b i em strong code'),
+  ...names('span b i em strong code abbr acronym cite kbd samp small sub sup time var'),
 ];
 const ELEMENTS = new Map(KNOWN_NAMES.map((name) => [name, describe(name)]));
-const PLAIN = describe('');
 
 export function elementNamed(name: string): Element {
   const exact = ELEMENTS.get(name);
   if (exact) return exact;
   const lower = name.toLowerCase();
-  return ELEMENTS.get(lower) ?? { ...PLAIN, name: lower };
+  return ELEMENTS.get(lower) ?? describe(interned(lower));
 }

@@ -1,4 +1,5 @@
 import type { Element } from 'domhandler';
+import { giveText } from './elements.ts';
 import { PageReader } from './page-reader.ts';
 import { type PageTree, walkHtml } from './tree.ts';
 
@@ -15,10 +16,10 @@ export function fieldText(tree: PageTree, element: Element): string {
   const reader = new PageReader(walkHtml);
   let endsInDigit = false;
   const markEdge = (): void => {
-    if (endsInDigit) reader.text(EDGE);
+    if (endsInDigit) giveText(reader, EDGE);
     endsInDigit = false;
   };
-  if (name === 'meta' || name === 'input') reader.text((name === 'meta' ? attribs.content : attribs.value) ?? '');
+  if (name === 'meta' || name === 'input') giveText(reader, (name === 'meta' ? attribs.content : attribs.value) ?? '');
   else if (name === 'title') tree.walk(reader, {}, element);
   else
     tree.walk(
@@ -31,9 +32,9 @@ export function fieldText(tree: PageTree, element: Element): string {
           markEdge();
           reader.close(closed);
         },
-        text(text) {
-          reader.text(text);
-          endsInDigit = /\p{Nd}$/u.test(text.trimEnd().slice(-2));
+        text(bytes, start, end) {
+          reader.text(bytes, start, end);
+          endsInDigit = /\p{Nd}$/u.test(bytes.toString('utf8', start, end).trimEnd().slice(-2));
         },
         end: () => reader.end(),
       },

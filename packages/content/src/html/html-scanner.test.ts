@@ -19,7 +19,7 @@ test.each([
 ])('the scanner reads %s as the standard tree does, or gives up', (_, pages) => {
   let kept = 0;
   for (const html of fc.sample(pages, { seed: 1, numRuns: 5000 })) {
-    const scanned = scanPage(html);
+    const scanned = scanPage(Buffer.from(html));
     if (!scanned) continue;
     kept++;
     expect(found(scanned), html).toEqual(fromTree(html));
@@ -38,7 +38,7 @@ test.each([
   '<table><td><p><b hidden>a</p></td></table>b',
   '<p>kept<a href="x',
   '<p>kept<!-- x',
-])('the scanner keeps %j', (html) => expect(found(scanPage(html))).toEqual(fromTree(html)));
+])('the scanner keeps %j', (html) => expect(found(scanPage(Buffer.from(html)))).toEqual(fromTree(html)));
 
 test.each([
   ['text that is moved out of a table', '<table hidden>a</table>'],
@@ -52,4 +52,4 @@ test.each([
   ['a shadow root', '<p><template shadowrootmode=open>a</template>'],
   ['a page that is too deep', '<div>'.repeat(600)],
   ['a tag with too many attributes', `<p ${Array.from({ length: 300 }, (_, n) => `a${n}`).join(' ')} hidden>a`],
-])('the scanner gives up at %s', (_, html) => expect(scanPage(html)).toBeUndefined());
+])('the scanner gives up at %s', (_, html) => expect(scanPage(Buffer.from(html))).toBeUndefined());

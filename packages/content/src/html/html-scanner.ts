@@ -1,160 +1,193 @@
-// A fast path for regular markup. It builds no tree, jumps from tag to tag, and makes strings only of the attributes that
-// analysis looks at. It either gives the standard tree's answer or gives up, and a differential test holds it to that.
+// A fast path for regular markup. It reads UTF-8, builds no tree, and makes strings only of the attributes that its listener
+// looks at. It either gives the standard tree's answer or gives up, and a differential test holds it to that.
 import { decodeHTML, decodeHTMLAttribute } from 'entities';
 import { limits } from '../limits.ts';
-import { HIDDEN_BY_STYLE, type Listener, READ_ATTRIBUTES } from './elements.ts';
-import { giveUp, IrregularMarkup, NO_ATTRIBUTES, OpenElements } from './open-elements.ts';
+import { GLOBAL_ATTRIBUTES, type Listener, NO_ATTRIBUTES, READ_ATTRIBUTES } from './elements.ts';
+import { NameTable } from './name-table.ts';
+import { giveUp, IrregularMarkup, OpenElements } from './open-elements.ts';
 import { PageReader } from './page-reader.ts';
-import { type Tag, tagNamed } from './tags.ts';
+import { KNOWN_TAGS, type Tag, tagNamed } from './tags.ts';
 
-const code = (character: string): number => character.charCodeAt(0);
-const [SLASH, GREATER, EQUALS, BANG, QUESTION, QUOTE, APOSTROPHE] = Array.from('/>=!?"\'', code);
-/** A null, a rare end of a comment, and the Kelvin sign, whose lower case is an ASCII letter. */
-const RARE = ['\0', '--!>', '\u212a'];
+const [LESS, GREATER, SLASH, EQUALS, BANG, QUESTION] = [0x3c, 0x3e, 0x2f, 0x3d, 0x21, 0x3f];
+const [QUOTE, APOSTROPHE, AMPERSAND, HYPHEN, RETURN] = [0x22, 0x27, 0x26, 0x2d, 0x0d];
 const STANDARD_DOCTYPE = /^[ \t\n]*<!doctype html>/i;
-const WANTED = new Map(READ_ATTRIBUTES.map((name) => [name, name]));
+const DOCTYPE_BYTES = 256;
 
-const isSpace = (unit: number): boolean => unit <= 32 && (unit === 32 || unit === 10 || unit === 9 || unit === 12);
-const isLetter = (unit: number): boolean => (unit | 32) >= 97 && (unit | 32) <= 122;
-const endsName = (unit: number): boolean => unit === GREATER || unit === SLASH || isSpace(unit);
+/** The bytes at which something ends, as a table with a 1 for each. */
+function stopsAt(characters: string): Uint8Array {
+  const stops = new Uint8Array(256);
+  for (const byte of Buffer.from(characters)) stops[byte] = 1;
+  return stops;
+}
+
+const SPACES = stopsAt(' \t\n\f');
+const AFTER_SPACE = SPACES.map((stop) => 1 - stop);
+const AFTER_TEXT = stopsAt('<&');
+const AFTER_TAG_NAME = stopsAt(' \t\n\f/>');
+const AFTER_ATTRIBUTE_NAME = stopsAt(' \t\n\f/>=');
+const AFTER_BARE_VALUE = stopsAt(' \t\n\f>');
+const AFTER_QUOTED = stopsAt('"');
+const AFTER_APOSTROPHED = stopsAt("'");
+
+/** The first of `stops` at or after `from`, or the end of the page. */
+function skip(html: Uint8Array, from: number, stops: Uint8Array): number {
+  const { length } = html;
+  let at = from;
+  while (at < length && stops[html[at] as number] === 0) at++;
+  return at;
+}
+
+/** Gives 0 past the end. The page itself has none. */
+const byteAt = (html: Uint8Array, at: number): number => (at < html.length ? (html[at] as number) : 0);
+
+const isLetter = (byte: number): boolean => (byte | 32) >= 97 && (byte | 32) <= 122;
+
+const TAGS = new NameTable(KNOWN_TAGS);
+const ATTRIBUTES = new NameTable(new Map(READ_ATTRIBUTES.map((name) => [name, name])));
+const ATTRIBUTES_OF_ANY = new NameTable(new Map(GLOBAL_ATTRIBUTES.map((name) => [name, name])));
 
 /** Each method takes where something starts, and returns where it ends. One that is never closed ends with the page. */
 class Scanner {
-  readonly #html: string;
+  readonly #html: Buffer;
   readonly #open: OpenElements;
-  /** The first `&` at or after the last text that was read, or the page's length. */
-  #ampersand = -1;
+  /** The page's own tags, such as those of custom elements. */
+  readonly #otherTags = new Map<string, Tag>();
 
-  constructor(html: string, listener: Listener) {
+  constructor(html: Buffer, listener: Listener) {
     this.#html = html;
-    this.#open = new OpenElements(listener, STANDARD_DOCTYPE.test(html), html.length);
+    const isStandardsMode = STANDARD_DOCTYPE.test(html.toString('latin1', 0, DOCTYPE_BYTES));
+    this.#open = new OpenElements(listener, isStandardsMode, html.length);
   }
 
   run(): void {
     const html = this.#html;
-    let textStart = 0;
-    for (let at = html.indexOf('<'); at >= 0 && at + 1 < html.length; at = html.indexOf('<', at)) {
-      const next = html.charCodeAt(at + 1);
-      if (!isLetter(next) && next !== SLASH && next !== BANG && next !== QUESTION) {
-        at++;
-        continue;
-      }
-      this.#text(textStart, at);
-      if (next === SLASH) at = this.#endTag(at);
-      else at = isLetter(next) ? this.#startTag(at + 1) : this.#comment(at);
-      textStart = at;
-    }
-    this.#text(textStart, html.length);
+    for (let at = 0; at < html.length; ) at = this.#next(at);
     this.#open.end();
   }
 
-  #text(start: number, end: number): void {
-    if (start >= end) return;
-    if (this.#ampersand < start) this.#ampersand = this.#find('&', start);
-    const text = this.#html.slice(start, end);
-    this.#open.text(this.#ampersand < end ? decodeHTML(text) : text);
+  /** Some text, if there is any, and the tag or comment after it. */
+  #next(start: number): number {
+    const html = this.#html;
+    let hasReferences = false;
+    let at = skip(html, start, AFTER_TEXT);
+    let next = 0;
+    for (; at < html.length; at = skip(html, at + 1, AFTER_TEXT)) {
+      next = byteAt(html, at + 1);
+      if (html[at] === AMPERSAND) hasReferences = true;
+      else if (next === SLASH || isLetter(next) || next === BANG || next === QUESTION) break;
+    }
+    if (hasReferences) this.#escapedText(start, at);
+    else if (at > start) this.#open.text(html, start, at);
+    if (at === html.length) return at;
+    if (next === SLASH) return this.#endTag(at + 2);
+    return isLetter(next) ? this.#startTag(at + 1) : this.#comment(at);
   }
 
-  #find(text: string, from: number): number {
-    const at = this.#html.indexOf(text, from);
+  #escapedText(start: number, end: number): void {
+    const text = Buffer.from(decodeHTML(this.#html.toString('utf8', start, end)));
+    this.#open.text(text, 0, text.length);
+  }
+
+  #find(byte: number, from: number): number {
+    const at = this.#html.indexOf(byte, from);
     return at < 0 ? this.#html.length : at;
-  }
-
-  #skipSpace(from: number): number {
-    const html = this.#html;
-    let at = from;
-    while (at < html.length && isSpace(html.charCodeAt(at))) at++;
-    return at;
-  }
-
-  #skipName(from: number): number {
-    const html = this.#html;
-    let at = from;
-    while (at < html.length && !endsName(html.charCodeAt(at))) at++;
-    return at;
-  }
-
-  /** To the end of a value without quotes. */
-  #skipWord(from: number): number {
-    const html = this.#html;
-    let at = from;
-    while (at < html.length && html.charCodeAt(at) !== GREATER && !isSpace(html.charCodeAt(at))) at++;
-    return at;
   }
 
   /** Declarations and instructions are passed over like comments. In SVG, one may be a CDATA section. */
   #comment(start: number): number {
-    if (this.#html.startsWith('<!--', start)) return this.#find('-->', start + 2) + 3;
-    if (this.#open.isInSvg) giveUp();
-    return this.#find('>', start + 2) + 1;
+    const html = this.#html;
+    const isComment =
+      html[start + 1] === BANG && byteAt(html, start + 2) === HYPHEN && byteAt(html, start + 3) === HYPHEN;
+    if (!isComment && this.#open.isInSvg) giveUp();
+    let end = this.#find(GREATER, start + 2);
+    for (; isComment && end < html.length; end = this.#find(GREATER, end + 1)) {
+      if (html[end - 1] === HYPHEN && html[end - 2] === HYPHEN) break;
+      // A rare end of a comment.
+      if (html[end - 1] === BANG && html[end - 2] === HYPHEN) giveUp();
+    }
+    return end + 1;
+  }
+
+  #tag(start: number, end: number): Tag {
+    return TAGS.get(this.#html, start, end) ?? this.#otherTag(this.#html.toString('utf8', start, end));
+  }
+
+  #otherTag(name: string): Tag {
+    const tag = this.#otherTags.get(name) ?? tagNamed(name);
+    if (this.#otherTags.size < limits.tagsCached) this.#otherTags.set(name, tag);
+    return tag;
   }
 
   #endTag(start: number): number {
     const html = this.#html;
-    const nameEnd = this.#skipName(start + 2);
-    const end = this.#skipSpace(nameEnd);
-    if (!isLetter(html.charCodeAt(start + 2)) || html.charCodeAt(end) !== GREATER) giveUp();
-    const name = html.slice(start + 2, nameEnd);
-    const { innermost } = this.#open;
-    this.#open.endTag(innermost?.name === name ? innermost : tagNamed(name));
+    const nameEnd = skip(html, start, AFTER_TAG_NAME);
+    const end = skip(html, nameEnd, AFTER_SPACE);
+    if (!isLetter(byteAt(html, start)) || byteAt(html, end) !== GREATER) giveUp();
+    this.#open.endTag(this.#tag(start, nameEnd));
     return end + 1;
   }
 
   #startTag(start: number): number {
     const html = this.#html;
-    let at = this.#skipName(start);
-    const tag = tagNamed(html.slice(start, at));
-    const { hasReadAttributes } = tag.element;
-    let count = 0;
+    let at = skip(html, start, AFTER_TAG_NAME);
+    const tag = this.#tag(start, at);
+    const wanted = tag.element.hasReadAttributes ? ATTRIBUTES : ATTRIBUTES_OF_ANY;
     let attributes: Record<string, string | undefined> | undefined;
-    for (let slash = false; at < html.length; ) {
-      const unit = html.charCodeAt(at);
-      if (unit === GREATER) {
-        const { isInSvg } = this.#open;
-        if (attributes?.['xlink:href'] !== undefined && (isInSvg || tag.name === 'svg')) adjustXlink(attributes);
-        this.#open.startTag(tag, attributes ?? NO_ATTRIBUTES, slash, at + 2 - start);
-        return tag.rawTextEnd && !isInSvg ? this.#rawText(tag, tag.rawTextEnd, at + 1) : at + 1;
-      }
-      if (unit === SLASH || isSpace(unit)) {
-        slash = unit === SLASH;
-        at++;
-        continue;
-      }
-      slash = false;
+    let isSelfClosing = false;
+    for (let count = 0; byteAt(html, at) !== GREATER; ) {
+      if (at >= html.length) return at;
+      isSelfClosing = html[at] === SLASH;
+      if (AFTER_TAG_NAME[html[at++] as number] === 1) continue;
       if (++count > limits.attributesPerTag) giveUp();
-      const nameStart = at++;
-      while (at < html.length && html.charCodeAt(at) !== EQUALS && !endsName(html.charCodeAt(at))) at++;
-      const name =
-        hasReadAttributes || mayBeRead(unit, at - nameStart)
-          ? WANTED.get(html.slice(nameStart, at).toLowerCase())
-          : undefined;
-      at = this.#skipSpace(at);
+      const nameEnd = skip(html, at, AFTER_ATTRIBUTE_NAME);
+      const name = wanted.get(html, at - 1, nameEnd);
+      at = skip(html, nameEnd, AFTER_SPACE);
       let valueStart = at;
       let valueEnd = at;
-      if (at < html.length && html.charCodeAt(at) === EQUALS) {
-        at = this.#skipSpace(at + 1);
-        const quote = at < html.length ? html.charCodeAt(at) : 0;
-        const quoted = quote === QUOTE || quote === APOSTROPHE;
-        valueStart = quoted ? at + 1 : at;
-        valueEnd = quoted ? this.#find(quote === QUOTE ? '"' : "'", valueStart) : this.#skipWord(at);
-        at = quoted ? valueEnd + 1 : valueEnd;
+      if (byteAt(html, at) === EQUALS) {
+        at = skip(html, at + 1, AFTER_SPACE);
+        const quote = byteAt(html, at);
+        const stops = quote === QUOTE ? AFTER_QUOTED : quote === APOSTROPHE ? AFTER_APOSTROPHED : AFTER_BARE_VALUE;
+        const quotes = stops === AFTER_BARE_VALUE ? 0 : 1;
+        valueStart = at + quotes;
+        valueEnd = skip(html, valueStart, stops);
+        at = valueEnd + quotes;
       }
       if (name === undefined) continue;
-      const value = html.slice(valueStart, valueEnd);
       attributes ??= { ...NO_ATTRIBUTES };
-      attributes[name] ??= value.includes('&') ? decodeHTMLAttribute(value) : value;
+      attributes[name] ??= this.#value(valueStart, valueEnd);
     }
-    return at;
+    const { isInSvg } = this.#open;
+    if (attributes?.['xlink:href'] !== undefined && (isInSvg || tag.name === 'svg')) adjustXlink(attributes);
+    this.#open.startTag(tag, attributes ?? NO_ATTRIBUTES, isSelfClosing, at + 2 - start);
+    return tag.isRawText && !isInSvg ? this.#rawText(tag, at + 1) : at + 1;
   }
 
-  #rawText({ name }: Tag, ending: RegExp, start: number): number {
-    ending.lastIndex = start;
-    const end = ending.exec(this.#html)?.index ?? this.#html.length;
-    const text = this.#html.slice(start, end);
-    // After these two, a script's end tag does not end it.
-    if (name === 'script' && text.includes('<!--') && /<script/i.test(text)) giveUp();
-    if (name === 'title' || name === 'textarea') this.#text(start, end);
-    else if (text) this.#open.text(text);
+  #value(start: number, end: number): string {
+    const value = this.#html.toString('utf8', start, end);
+    return value.includes('&') ? decodeHTMLAttribute(value) : value;
+  }
+
+  /** Whether the name of a tag starts here, and ends as a name does. */
+  #namesAt(start: number, tag: Tag): boolean {
+    const end = start + tag.name.length;
+    return AFTER_TAG_NAME[byteAt(this.#html, end)] === 1 && TAGS.get(this.#html, start, end) === tag;
+  }
+
+  #rawText(tag: Tag, start: number): number {
+    const html = this.#html;
+    let hasComment = false;
+    let end = this.#find(LESS, start);
+    for (; end < html.length; end = this.#find(LESS, end + 1)) {
+      const next = byteAt(html, end + 1);
+      if (next === SLASH && this.#namesAt(end + 2, tag)) break;
+      hasComment ||= next === BANG && byteAt(html, end + 2) === HYPHEN && tag.name === 'script';
+      // After `<!--` and `<script`, a script's end tag may not end it.
+      if (hasComment && this.#namesAt(end + 1, tag)) giveUp();
+    }
+    if (end === start) return end;
+    if (tag.name === 'title' || tag.name === 'textarea') this.#escapedText(start, end);
+    else this.#open.text(html, start, end);
     return end;
   }
 }
@@ -166,21 +199,15 @@ function adjustXlink(attributes: Record<string, string | undefined>): void {
   attributes['xlink:href'] = undefined;
 }
 
-/** Whether an attribute's first letter and length are those of `id`, `style`, `hidden` or `HIDDEN_BY_STYLE`. */
-function mayBeRead(first: number, length: number): boolean {
-  if (length === 2) return (first | 32) === 105;
-  if (length === HIDDEN_BY_STYLE.length) return (first | 32) === 100;
-  return length === 5 ? (first | 32) === 115 : length === 6 && (first | 32) === 104;
+function scanHtml(html: Buffer, listener: Listener): void {
+  if (html.includes(0)) giveUp();
+  const lineFed = html.includes(RETURN) ? Buffer.from(html.toString('latin1').replace(/\r\n?/g, '\n'), 'latin1') : html;
+  new Scanner(lineFed, listener).run();
 }
 
-function scanHtml(html: string, listener: Listener): void {
-  if (RARE.some((text) => html.includes(text))) giveUp();
-  new Scanner(html.includes('\r') ? html.replace(/\r\n?/g, '\n') : html, listener).run();
-}
-
-/** What the page's tree would give, or undefined if its markup is irregular. */
-export function scanPage(html: string): PageReader | undefined {
-  const reader = new PageReader(scanHtml);
+/** What the tree of a page in valid UTF-8 would give, or undefined if its markup is irregular. */
+export function scanPage(html: Buffer): PageReader | undefined {
+  const reader = new PageReader((nested, listener) => scanHtml(Buffer.from(nested), listener));
   try {
     scanHtml(html, reader);
     return reader;

@@ -1,12 +1,15 @@
 // Lays visible text out in lines. A block is a line, and so is a table's row, with a bar before each cell but the first.
-import { tidy } from '../links/link-collector.ts';
+// White space is tidied as the text is copied, and the text stays UTF-8, in which it is hashed and stored.
+import { spaceBytesAt } from '../utf8.ts';
 
-const NOT_BLANK = /\S/;
+const [NO_GAP, SPACE, LINE_FEED] = [0, 0x20, 0x0a];
+const BAR = Buffer.from('| ');
+const FIRST_BYTES = 2048;
 
 /** Told of each piece of text that is not blank, and of the end of each line that has any. */
 export interface LineObserver {
-  words(text: string): void;
-  line(text: string): void;
+  words(bytes: Buffer, start: number, end: number): void;
+  line(): void;
 }
 
 interface Row {
@@ -20,37 +23,38 @@ interface Row {
 }
 
 export class LineWriter {
-  readonly lines: string[] = [];
   readonly #observer: LineObserver | undefined;
   readonly #rows: Row[] = [];
   #row: Row | undefined;
-  #line = '';
+  #out = Buffer.allocUnsafe(FIRST_BYTES);
+  #length = 0;
+  #isInLine = false;
+  /** What is due before the next text. */
+  #gap = NO_GAP;
 
   constructor(observer?: LineObserver) {
     this.#observer = observer;
   }
 
+  /** The lines so far, with a line feed between each two. */
+  get text(): Buffer {
+    return this.#out.subarray(0, this.#length);
+  }
+
   /** Returns whether the text has more than white space. */
-  write(text: string): boolean {
-    if (text === '\n' || !NOT_BLANK.test(text)) {
-      if (text) this.space();
-      return false;
-    }
-    const row = this.#row;
-    if (row) {
-      if (row.isBroken) this.endLine();
-      if (row.isBroken || row.cellLines === 0) row.cellLines++;
-      this.#line += row.bars > 0 ? `${' |'.repeat(row.bars)} ` : '';
-      row.bars = 0;
-      row.isBroken = false;
-    }
-    this.#line += text;
-    this.#observer?.words(text);
+  write(bytes: Buffer, start: number, end: number): boolean {
+    let at = start;
+    for (let width = 1; at < end && width > 0; at += width) width = spaceBytesAt(bytes, at);
+    if (at > start) this.space();
+    if (at === end) return false;
+    if (this.#row) this.#continueRow(this.#row);
+    this.#copy(bytes, at, end);
+    this.#observer?.words(bytes, at, end);
     return true;
   }
 
   space(): void {
-    if (this.#line) this.#line += ' ';
+    if (this.#isInLine) this.#gap = SPACE;
   }
 
   /** The start or the end of a block. */
@@ -82,10 +86,48 @@ export class LineWriter {
   }
 
   endLine(): void {
-    if (!this.#line) return;
-    const line = tidy(this.#line);
-    this.#line = '';
-    this.lines.push(line);
-    this.#observer?.line(line);
+    if (!this.#isInLine) return;
+    this.#isInLine = false;
+    this.#gap = LINE_FEED;
+    this.#observer?.line();
+  }
+
+  #continueRow(row: Row): void {
+    if (row.isBroken) this.endLine();
+    if (row.isBroken || row.cellLines === 0) row.cellLines++;
+    row.isBroken = false;
+    for (; row.bars > 0; row.bars--) {
+      this.space();
+      this.#copy(BAR, 0, BAR.length);
+    }
+  }
+
+  /** The text starts with something other than white space. */
+  #copy(bytes: Buffer, start: number, end: number): void {
+    const most = this.#length + 1 + end - start;
+    if (most > this.#out.length) this.#grow(most);
+    const out = this.#out;
+    let length = this.#length;
+    let gap = this.#gap;
+    for (let at = start; at < end; ) {
+      const width = spaceBytesAt(bytes, at);
+      if (width > 0) {
+        gap = SPACE;
+        at += width;
+        continue;
+      }
+      if (gap !== NO_GAP) out[length++] = gap;
+      gap = NO_GAP;
+      out[length++] = bytes[at++] as number;
+    }
+    this.#length = length;
+    this.#gap = gap;
+    this.#isInLine = true;
+  }
+
+  #grow(least: number): void {
+    const out = Buffer.allocUnsafe(Math.max(least, 2 * this.#out.length));
+    out.set(this.text);
+    this.#out = out;
   }
 }

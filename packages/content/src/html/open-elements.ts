@@ -1,7 +1,7 @@
 // The part of the standard's tree construction that only ever appends: tags that nest, end tags that may be left out,
 // and formatting that is opened again. Whatever would move or drop an element throws `IrregularMarkup`.
 import { limits } from '../limits.ts';
-import { type Attributes, type Listener, READ_ATTRIBUTES } from './elements.ts';
+import { type Attributes, type Listener, NO_ATTRIBUTES } from './elements.ts';
 import { type Tag, tagNamed } from './tags.ts';
 
 /** The page must be read through its tree. */
@@ -11,29 +11,33 @@ export function giveUp(): never {
   throw new IrregularMarkup();
 }
 
-/** Lists every attribute, so that all copies have the same shape and V8 reads them quickly. */
-export const NO_ATTRIBUTES: Attributes = Object.fromEntries(READ_ATTRIBUTES.map((name) => [name, undefined]));
+function isBlank(bytes: Buffer, start: number, end: number): boolean {
+  for (let at = start; at < end; at++) {
+    const byte = bytes[at];
+    if (byte !== 0x20 && byte !== 0x0a && byte !== 0x09 && byte !== 0x0c) return false;
+  }
+  return true;
+}
 
-const NOT_SPACE = /[^ \t\n\f]/;
 const HOLDS_HTML = /^(?:title|desc|foreignobject)$/;
 const isSection = (name: string): boolean => name === 'tbody' || name === 'thead' || name === 'tfoot';
 
-/** The parent that a table's part must have. Any other part is a child of the table. */
-const PARENTS: Readonly<Record<string, string>> = { td: 'tr', th: 'tr', tr: 'tbody', col: 'colgroup' };
+/** What must lie between a table and each of its parts. Any other part is a child of the table. */
+const PARENTS = new Map(Object.entries({ td: ['tbody', 'tr'], th: ['tbody', 'tr'], tr: ['tbody'], col: ['colgroup'] }));
 
 interface Formatting {
   readonly tag: Tag;
   readonly attributes: Attributes;
   /** The length of its start tag. */
-  readonly chars: number;
+  readonly bytes: number;
 }
 
 /** The start tags that open waiting formatting elements again. */
-const isInline = ({ kind, name, isVoid, isScope, rawTextEnd }: Tag): boolean =>
+const isInline = ({ kind, name, isVoid, isScope, isRawText }: Tag): boolean =>
   kind === 'formatting' ||
   name === 'br' ||
   name === 'img' ||
-  (kind === 'ordinary' && !isVoid && !isScope && !rawTextEnd);
+  (kind === 'ordinary' && !isVoid && !isScope && !isRawText);
 
 export class OpenElements {
   readonly #listener: Listener;
@@ -48,13 +52,13 @@ export class OpenElements {
   /** Formatting elements that ended with an element around them, outermost first. They open again for what follows. */
   readonly #waiting: Formatting[] = [];
   /** How much more markup may be copied that way, well short of the tree's own limit. */
-  #charsToCopy: number;
+  #bytesToCopy: number;
   /** How many of the open elements are SVG. They are always the innermost. */
   #svgDepth = 0;
   #hasBody = false;
 
-  constructor(listener: Listener, isStandardsMode: boolean, pageChars: number) {
-    this.#charsToCopy = pageChars;
+  constructor(listener: Listener, isStandardsMode: boolean, pageBytes: number) {
+    this.#bytesToCopy = pageBytes;
     this.#listener = listener;
     this.#isStandardsMode = isStandardsMode;
   }
@@ -67,16 +71,16 @@ export class OpenElements {
     return this.#svgDepth > 0;
   }
 
-  text(text: string): void {
+  text(bytes: Buffer, start: number, end: number): void {
     if (this.#waiting.length > 0) this.#reopen();
     const top = this.#top;
-    if (!top) this.#hasBody ||= NOT_SPACE.test(text);
-    else if (top.isStrict && top.kind !== 'option' && top.name !== 'select' && NOT_SPACE.test(text)) giveUp();
-    this.#listener.text(text);
+    if (!top) this.#hasBody ||= !isBlank(bytes, start, end);
+    else if (top.isStrict && top.kind !== 'option' && top.name !== 'select' && !isBlank(bytes, start, end)) giveUp();
+    this.#listener.text(bytes, start, end);
   }
 
-  /** `chars` is its length as written. */
-  startTag(tag: Tag, attributes: Attributes, selfClosing: boolean, chars: number): void {
+  /** `bytes` is its length as written. */
+  startTag(tag: Tag, attributes: Attributes, selfClosing: boolean, bytes: number): void {
     // A link ends the one before it.
     if (tag.name === 'a' && this.#svgDepth === 0 && this.#formatting.length + this.#waiting.length > 0)
       this.endTag(tag);
@@ -88,7 +92,7 @@ export class OpenElements {
       if (!tag.isHeadContent && tag.name !== 'noscript') this.#hasBody = true;
       if (tag.kind === 'tablePart') this.#makeWayInTable(tag);
       else this.#makeWayFor(tag);
-      this.#push(tag, attributes, chars);
+      this.#push(tag, attributes, bytes);
       if (tag.isVoid) this.#pop();
     }
   }
@@ -121,10 +125,10 @@ export class OpenElements {
   }
 
   #reopen(): void {
-    for (const { tag, attributes, chars } of this.#waiting.splice(0)) {
-      this.#charsToCopy -= chars;
-      if (this.#charsToCopy < 0) giveUp();
-      this.#push(tag, attributes, chars);
+    for (const { tag, attributes, bytes } of this.#waiting.splice(0)) {
+      this.#bytesToCopy -= bytes;
+      if (this.#bytesToCopy < 0) giveUp();
+      this.#push(tag, attributes, bytes);
     }
   }
 
@@ -179,10 +183,8 @@ export class OpenElements {
   #makeWayInTable({ name }: Tag): void {
     const table = this.#find('table');
     if (table < 0) giveUp();
-    const path: string[] = [];
-    for (let parent = PARENTS[name]; parent; parent = PARENTS[parent]) path.unshift(parent);
     let depth = table + 1;
-    for (const parent of path) {
+    for (const parent of PARENTS.get(name) ?? []) {
       const open = this.#stack[depth]?.name ?? '';
       if (open !== parent && !(parent === 'tbody' && isSection(open))) {
         this.#popInTable(depth);
@@ -262,12 +264,12 @@ export class OpenElements {
   }
 
   /** The tree's limits also count the elements that are implied, so the scanner stops well short of them. */
-  #push(tag: Tag, attributes: Attributes, chars = 0): void {
+  #push(tag: Tag, attributes: Attributes, bytes = 0): void {
     this.#deepest = Math.max(this.#deepest, this.#stack.push(tag));
     if (this.#deepest > limits.elementDepth / 2 || ++this.#elements > limits.elementsPerPage / 2) giveUp();
     this.#top = tag;
     if (tag.kind === 'paragraph') this.#paragraphs++;
-    else if (tag.kind === 'formatting') this.#formatting.push({ tag, attributes, chars });
+    else if (tag.kind === 'formatting') this.#formatting.push({ tag, attributes, bytes });
     this.#listener.open(tag.element, attributes);
   }
 

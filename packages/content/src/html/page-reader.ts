@@ -2,11 +2,14 @@ import { hasDirective } from '../http/robots-tags.ts';
 import { limits } from '../limits.ts';
 import { type RawLink, type RawResource, tidy } from '../links/link-collector.ts';
 import { cssReferences, refreshReference, srcsetReferences } from '../links/references.ts';
-import { type Attributes, type Element, HIDDEN_BY_STYLE, type Listener } from './elements.ts';
+import { type Attributes, type Element, HIDDEN_BY_STYLE, type Listener, NO_ATTRIBUTES } from './elements.ts';
 import { type LineObserver, LineWriter } from './line-writer.ts';
 import { MetadataReader } from './read-metadata.ts';
 import { ASSET_REL, shownValue, waitingFor } from './resources.ts';
 
+const LINE_FEED = 0x0a;
+/** White space is collapsed later, so there is room for a good deal of it. */
+const LINK_TEXT_CHARS = 20 * limits.anchorTextChars;
 const HIDDEN_STYLE = /(?:^|;)\s*display\s*:\s*none/i;
 const LABELLED_INPUT = /^(?:submit|reset|button)$/i;
 
@@ -69,8 +72,14 @@ export class PageReader implements Listener {
     this.#writer = new LineWriter(observer);
   }
 
+  /** The lines as UTF-8. */
+  get written(): Buffer {
+    return this.#writer.text;
+  }
+
   get lines(): string[] {
-    return this.#writer.lines;
+    const { written } = this;
+    return written.length > 0 ? written.toString().split('\n') : [];
   }
 
   get isInControl(): boolean {
@@ -78,8 +87,37 @@ export class PageReader implements Listener {
   }
 
   open(element: Element, attributes: Attributes): void {
-    const depth = ++this.#depth;
+    this.#depth++;
+    if (this.#inertAt === 0 && (!element.isPlain || attributes !== NO_ATTRIBUTES)) this.#open(element, attributes);
+  }
+
+  text(bytes: Buffer, start: number, end: number): void {
     if (this.#inertAt) return;
+    if (this.#rawAt) this.#raw += bytes.toString('utf8', start, end);
+    if (this.#codeAt) return;
+    if (this.#link) this.#addLinkText(bytes.toString('utf8', start, end));
+    if (this.#invisibleAt) return;
+    let from = start;
+    for (let at = this.#preformattedAt ? start : end; at < end; at++) {
+      if (bytes[at] !== LINE_FEED) continue;
+      this.#write(bytes, from, at);
+      this.#writer.blockEdge();
+      from = at + 1;
+    }
+    this.#write(bytes, from, end);
+  }
+
+  close(element: Element): void {
+    const depth = this.#depth--;
+    if (!element.isPlain || this.#invisibleAt === depth) this.#close(element, depth);
+  }
+
+  end(): void {
+    this.#writer.endLine();
+  }
+
+  #open(element: Element, attributes: Attributes): void {
+    const depth = this.#depth;
     const { style, id } = attributes;
     if (id) this.ids.push(id);
     if (element.isInvisible || isHidden(element, attributes)) this.#invisibleAt ||= depth;
@@ -91,23 +129,7 @@ export class PageReader implements Listener {
     if (element.resources) this.#resources(element, attributes);
   }
 
-  text(text: string): void {
-    if (this.#inertAt) return;
-    if (this.#rawAt) this.#raw += text;
-    if (this.#codeAt) return;
-    this.#addLinkText(text);
-    if (this.#invisibleAt) return;
-    let start = 0;
-    for (let end = this.#preformattedAt ? text.indexOf('\n') : -1; end >= 0; end = text.indexOf('\n', start)) {
-      this.#write(text.slice(start, end));
-      this.#writer.blockEdge();
-      start = end + 1;
-    }
-    this.#write(start === 0 ? text : text.slice(start));
-  }
-
-  close(element: Element): void {
-    const depth = this.#depth--;
+  #close(element: Element, depth: number): void {
     if (this.#inertAt && this.#inertAt < depth) return;
     this.#separate(element, false);
     if (this.#inertAt === depth) this.#inertAt = 0;
@@ -122,10 +144,6 @@ export class PageReader implements Listener {
     else if (element.name === 'noscript') this.#noscript(this.#raw);
     else this.title = tidy(this.#raw, limits.titleChars);
     [this.#raw, this.#rawAt] = ['', 0];
-  }
-
-  end(): void {
-    this.#writer.endLine();
   }
 
   #element(name: string, attributes: Attributes): void {
@@ -237,19 +255,20 @@ export class PageReader implements Listener {
   }
 
   #addLinkText(text: string): void {
-    // White space is collapsed later, so there is room for a good deal of it.
     const link = this.#link;
-    if (link) link.text += text.slice(0, 20 * limits.anchorTextChars - link.text.length);
+    if (link) link.text += text.slice(0, LINK_TEXT_CHARS - link.text.length);
   }
 
   /** Text that an attribute holds. */
   #label(text: string): void {
     this.#addLinkText(text);
-    if (!this.#invisibleAt) this.#write(text);
+    if (this.#invisibleAt || !text) return;
+    const bytes = Buffer.from(text);
+    this.#write(bytes, 0, bytes.length);
   }
 
-  #write(text: string): void {
-    if (this.#writer.write(text)) this.#isAfterControl = false;
+  #write(bytes: Buffer, start: number, end: number): void {
+    if (this.#writer.write(bytes, start, end)) this.#isAfterControl = false;
   }
 
   /** Separates the text before an element's edge from the text after it. What is not shown separates nothing. */

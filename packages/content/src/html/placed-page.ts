@@ -49,7 +49,8 @@ interface PlacedReference {
 
 /** Passes a walk on to a reader, and notes where the reader is when it finds something. */
 class Placer implements TreeListener, LineObserver {
-  readonly lines: PlacedLine[] = [];
+  /** `linkChars` is infinite for a line with no other text. */
+  readonly lines: Omit<PlacedLine, 'text'>[] = [];
   readonly links: PlacedReference[] = [];
   readonly images: PlacedReference[] = [];
   readonly reader = new PageReader(walkHtml, { observer: this });
@@ -70,8 +71,8 @@ class Placer implements TreeListener, LineObserver {
     this.#placeReferences();
   }
 
-  text(text: string): void {
-    this.reader.text(text);
+  text(bytes: Buffer, start: number, end: number): void {
+    this.reader.text(bytes, start, end);
   }
 
   close(element: ElementKind): void {
@@ -85,18 +86,17 @@ class Placer implements TreeListener, LineObserver {
     this.reader.end();
   }
 
-  words(text: string): void {
+  words(bytes: Buffer, start: number, end: number): void {
     if (!this.#holder) this.#depth = this.#path.length;
     this.#holder = this.#path[this.#depth - 1];
-    if (this.reader.isInControl) this.#linkChars += tidy(text).length;
+    if (this.reader.isInControl) this.#linkChars += tidy(bytes.toString('utf8', start, end)).length;
     else this.#hasOtherText = true;
   }
 
-  line(text: string): void {
+  line(): void {
     this.lines.push({
-      text,
       element: this.#holder as Element,
-      linkChars: this.#hasOtherText ? this.#linkChars : text.length,
+      linkChars: this.#hasOtherText ? this.#linkChars : Infinity,
     });
     [this.#holder, this.#linkChars, this.#hasOtherText] = [undefined, 0, false];
   }
@@ -140,7 +140,8 @@ export function readPlacedPage({ url, type, body, role }: Source, rules: Rules):
     document: tree.document,
     title: whole.title || undefined,
     metadata: placer.reader.metadata.finish(url, collector, rules),
-    lines: placer.lines.flatMap(({ text: written, element, linkChars }) => {
+    lines: placer.reader.lines.flatMap((written, index) => {
+      const { element, linkChars } = placer.lines[index] as PlacedLine;
       const text = withoutIgnored(written);
       return text ? [{ text, element, linkChars: Math.min(linkChars, text.length) }] : [];
     }),

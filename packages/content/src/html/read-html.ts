@@ -1,3 +1,4 @@
+import { comparableLines } from '../diff/spacing.ts';
 import { fragmentsOf } from '../links/fragments.ts';
 import { LinkCollector } from '../links/link-collector.ts';
 import { routeReader } from '../links/routes.ts';
@@ -9,26 +10,28 @@ import { isJsonPath, type Rules } from '../rules.ts';
 import { scanPage } from './html-scanner.ts';
 import type { PageReading } from './tree-reading.ts';
 
-async function readPage(html: string, rules: Rules): Promise<PageReading> {
+async function readPage(html: Buffer, rules: Rules): Promise<PageReading> {
   const { ignore = [], only = [], fields = {} } = rules;
   const needsTree = ![...ignore, ...only, ...Object.values(fields)].every(isJsonPath);
   const whole = needsTree ? undefined : scanPage(html);
   // Cheerio takes a while to load, and many crawls never need it.
-  return whole ? { whole } : (await import('./tree-reading.ts')).readTree(html, rules);
+  return whole ? { whole } : (await import('./tree-reading.ts')).readTree(html.toString(), rules);
 }
 
+/** `html` is valid UTF-8, whatever `charset` the page was served in. */
 export async function readHtml(
   url: string,
-  html: string,
+  html: Buffer,
   charset: string,
   rules: Rules,
   role?: Source['role'],
 ): Promise<Reading> {
   const { whole, selected = whole, hasOnly, isCut, fields, unmatched } = await readPage(html, rules);
-  const routes = role === 'drawn' ? routeReader(url, html, whole.links) : undefined;
+  const routes = role === 'drawn' ? routeReader(url, html.toString(), whole.links) : undefined;
   const collector = new LinkCollector(url, whole.base, charset, urlCleaner(rules), routes);
   const resources = collector.resources(whole.resources);
-  const links = collector.links(whole.links);
+  const linked = collector.targets(whole.links);
+  const links = collector.links(whole.links, linked);
   const withoutTokens = tokenRemover(rules);
   const targets = (hrefs: readonly string[], embedded: boolean): string[] =>
     hrefs
@@ -39,24 +42,29 @@ export async function readHtml(
   const hrefOf = ({ href }: { href: string }): string => href;
   const framed = selected.resources.filter(({ role }) => role !== 'asset');
   const metadata = whole.metadata.finish(url, collector, rules);
+  const selectedLinks =
+    selected === whole ? links.map(({ to }) => withoutTokens(to, false)) : targets(selected.links.map(hrefOf), false);
   const watched = {
     metadata: selected === whole ? metadata : selected.metadata.finish(url, collector, rules),
-    links: distinct([...targets(selected.links.map(hrefOf), false), ...targets(framed.map(hrefOf), true)]),
+    links: distinct([...selectedLinks, ...targets(framed.map(hrefOf), true)]),
     images: distinct(targets(selected.images, true)),
   };
-  const { lines, text, noticed } = readLines(selected.lines, rules);
+  const kept = rules.ignoreText?.length ? readLines(selected.lines, rules) : undefined;
+  const text = kept?.text ?? selected.written;
   return {
     text,
     title: whole.title || undefined,
     language: whole.language,
     metadata,
     ids: whole.ids,
-    lines,
+    get lines() {
+      return kept?.lines ?? selected.lines;
+    },
     wholeLines: hasOnly ? whole.lines : undefined,
     outlinks: {
       links,
       resources,
-      fragments: fragmentsOf(url, whole, collector),
+      fragments: fragmentsOf(url, whole, linked, collector),
       nofollow: whole.nofollow || undefined,
     },
     watchedOutlinks:
@@ -68,7 +76,7 @@ export async function readHtml(
     unmatched,
     noticed: [
       readTitle(selected.title, rules),
-      ...noticed,
+      () => comparableLines(text),
       watched.links.join(' '),
       watched.images.join(' '),
       metadataLines(watched.metadata).join('\n'),

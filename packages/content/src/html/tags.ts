@@ -1,5 +1,5 @@
 // What the HTML standard's tree construction does with each tag, as far as the scanner follows it.
-import { type Element, elementNamed, KNOWN_NAMES, names } from './elements.ts';
+import { type Element, elementNamed, interned, KNOWN_NAMES, names } from './elements.ts';
 
 /** Tags with rules of their own. The scanner gives up at an `irregular` one. */
 const KINDS = {
@@ -35,17 +35,17 @@ const SCOPES = names('caption object table td template th');
 const STRICT = names('colgroup optgroup option select table tbody tfoot thead tr');
 
 const SVG = names(`a animate animatemotion animatetransform circle clippath defs desc ellipse feblend fecolormatrix
-  fecomponenttransfer fecomposite fedropshadow feflood fefunca fegaussianblur feimage femerge femergenode femorphology
-  feoffset filter foreignobject g image line lineargradient marker mask metadata path pattern polygon polyline
-  radialgradient rect stop style svg switch symbol text textpath title tspan use`);
+  fecomponenttransfer fecomposite fedropshadow feflood fefunca fefuncb fefuncg fefuncr fegaussianblur feimage femerge
+  femergenode femorphology feoffset filter foreignobject g image line lineargradient marker mask
+  metadata path pattern polygon polyline radialgradient rect stop style svg switch symbol text textpath title tspan use`);
 
 export interface Tag {
   readonly name: string;
   readonly element: Element;
   readonly kind: TagKind;
   readonly isVoid: boolean;
-  /** Finds the end of its contents, if they are text and not markup. */
-  readonly rawTextEnd: RegExp | undefined;
+  /** Set if its contents are text and not markup. */
+  readonly isRawText: boolean;
   readonly isHeadContent: boolean;
   readonly endsParagraph: boolean;
   readonly isScope: boolean;
@@ -58,7 +58,7 @@ const describe = (name: string): Tag => ({
   element: elementNamed(name),
   kind: KIND_BY_NAME.get(name) ?? 'ordinary',
   isVoid: VOID.has(name),
-  rawTextEnd: RAW_TEXT.has(name) ? new RegExp(`</${name}[ \\t\\n\\f/>]`, 'gi') : undefined,
+  isRawText: RAW_TEXT.has(name),
   isHeadContent: HEAD_CONTENT.has(name),
   endsParagraph: ENDS_PARAGRAPH.has(name),
   isScope: SCOPES.has(name),
@@ -66,11 +66,13 @@ const describe = (name: string): Tag => ({
   isSvg: SVG.has(name),
 });
 
-const TAGS = new Map([...KNOWN_NAMES, ...KIND_BY_NAME.keys(), ...VOID, ...SVG].map((name) => [name, describe(name)]));
+export const KNOWN_TAGS: ReadonlyMap<string, Tag> = new Map(
+  [...KNOWN_NAMES, ...KIND_BY_NAME.keys(), ...VOID, ...SVG].map((name) => [name, describe(name)]),
+);
 
 export function tagNamed(name: string): Tag {
-  const known = TAGS.get(name) ?? TAGS.get(name.toLowerCase());
+  const known = KNOWN_TAGS.get(name) ?? KNOWN_TAGS.get(name.toLowerCase());
   if (known) return known;
   // A parser folds the case of ASCII letters only.
-  return /[^ -~]/.test(name) ? { ...describe(name), kind: 'irregular' } : describe(name.toLowerCase());
+  return /[^ -~]/.test(name) ? { ...describe(name), kind: 'irregular' } : describe(interned(name.toLowerCase()));
 }

@@ -1,7 +1,7 @@
 // A page's tree in the order in which a browser shows it, with declarative shadow roots and their slots.
 import { type ChildNode, type Document, type Element, isDocument, isTag, isText } from 'domhandler';
 import { type ParsedPage, parseDocument } from './document.ts';
-import { type Attributes, elementNamed, type Listener } from './elements.ts';
+import { type Attributes, elementNamed, giveText, type Listener } from './elements.ts';
 
 /** The elements that may have a shadow root. A custom element's name has a hyphen. */
 const HOST = /^(?:article|aside|blockquote|body|div|footer|h[1-6]|header|main|nav|p|section|span)$|-/;
@@ -86,7 +86,7 @@ export class PageTree implements ParsedPage {
         listener.close(elementNamed(this.#nameOf(frame.node)));
         if (!stack.at(-1)?.isRead) listener.end();
       } else if (isText(node)) {
-        if (frame.isRead) listener.text(node.data);
+        if (frame.isRead) giveText(listener, node.data);
       } else if (isTag(node) && !ignored?.has(node)) {
         const isRead = frame.isRead || only?.has(node) === true;
         if (isRead) listener.enter?.(node);

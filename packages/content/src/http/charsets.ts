@@ -1,4 +1,4 @@
-import { isAscii } from 'node:buffer';
+import { isAscii, isUtf8 } from 'node:buffer';
 import { percentEncodeAfterEncoding } from '@exodus/bytes/whatwg.js';
 import { decodeBuffer } from 'encoding-sniffer';
 import { ResultType, Sniffer } from 'encoding-sniffer/sniffer';
@@ -6,6 +6,7 @@ import { limits } from '../limits.ts';
 import { essence, kindOf } from './content-kind.ts';
 
 const PIECE_BYTES = 1024;
+const STEP_BYTES = 128;
 const UTF_8 = new TextDecoder();
 
 /** The encoding of a body, by its byte order mark, its header or what it declares, and otherwise UTF-8. */
@@ -19,9 +20,11 @@ export function charsetOf(body: Buffer, contentType = ''): string {
     defaultEncoding: 'utf-8',
   });
   // The sniffer reads all that it is given, even once it has its answer.
-  for (let at = 0; at < Math.min(body.length, maxBytes); at += PIECE_BYTES) {
-    sniffer.write(body.subarray(at, at + PIECE_BYTES));
-    if (sniffer.resultType !== ResultType.DEFAULT) break;
+  for (let at = 0; at < Math.min(body.length, maxBytes); at += STEP_BYTES) {
+    sniffer.write(body.subarray(at, at + STEP_BYTES));
+    // A `<meta>` near the start overrules an XML declaration.
+    const mayChange = sniffer.resultType === ResultType.XML_ENCODING && (at + STEP_BYTES) % PIECE_BYTES !== 0;
+    if (sniffer.resultType !== ResultType.DEFAULT && !mayChange) break;
   }
   return sniffer.encoding;
 }
@@ -31,6 +34,11 @@ export function decodeAs(body: Buffer, charset: string): string {
   if (charset === 'UTF-8') return isAscii(body) ? body.toString('latin1') : UTF_8.decode(body);
   // The Encoding Standard gives this name to a few, such as ISO-2022-KR, that it has no decoder for. Their markup is ASCII.
   return charset === 'replacement' ? body.toString() : decodeBuffer(body, { userEncoding: charset, maxBytes: 3 });
+}
+
+/** What `decodeAs` gives, in UTF-8. Most bodies are that already, and start with no byte order mark. */
+export function toUtf8(body: Buffer, charset: string): Buffer {
+  return charset === 'UTF-8' && body[0] !== 0xef && isUtf8(body) ? body : Buffer.from(decodeAs(body, charset));
 }
 
 /** A body as text, in the encoding that `charsetOf` finds. */

@@ -8,6 +8,11 @@ import { type Json, longNumberIn, parseJson } from './parse-json.ts';
 
 const isJsonType = (type: string): boolean => /[/+]json$/.test(essence(type));
 
+/** False if `readJson` would give nothing for the text, which is told without decoding it. */
+export function mayBeJson(utf8: Buffer, type: string): boolean {
+  return isJsonType(type) || !/^\s*</.test(utf8.toString('utf8', 0, 64));
+}
+
 function fieldText(root: Json, location: Location): string {
   const value = location.reduce((parent, step) => (parent as Record<string, Json>)[step] as Json, root);
   return typeof value === 'string' ? (longNumberIn(value) ?? value.toWellFormed()) : printJson(value);

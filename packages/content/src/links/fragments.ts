@@ -17,22 +17,27 @@ export function hasFragment(ids: ReadonlySet<string>, fragment: string): boolean
 export function fragmentsOf(
   page: string,
   { links, ids }: { readonly links: readonly RawLink[]; readonly ids: readonly string[] },
+  targets: readonly (string | undefined)[],
   collector: LinkCollector,
 ): Outlinks['fragments'] {
   const found = new Map<string, Set<string>>();
   let own: Set<string> | undefined;
   let count = 0;
-  for (const { href } of links) {
+  for (let index = 0; index < links.length; index++) {
+    const { href } = links[index] as RawLink;
     const mark = href.indexOf('#');
     if (mark < 0) continue;
     // What follows `:~:` is text for the browser to find.
-    const fragment = (href.slice(mark + 1).split(':~:', 1)[0] as string).trimEnd();
+    const directive = href.indexOf(':~:', mark);
+    const fragment = href.slice(mark + 1, directive < 0 ? href.length : directive).trimEnd();
     if (fragment.length > limits.fragmentChars || NAMES_NO_ELEMENT.test(fragment)) continue;
-    const url = collector.resolve(href) ?? (collector.isOwn(href) ? page : undefined);
+    const url = targets[index] ?? (collector.isOwn(href) ? page : undefined);
     if (url === page) own ??= new Set(ids);
     if (!url || (url === page && hasFragment(own as Set<string>, fragment))) continue;
-    if (!found.has(url) && !isSameSite(url, page)) continue;
-    found.set(url, (found.get(url) ?? new Set()).add(fragment));
+    const names = found.get(url);
+    if (names) names.add(fragment);
+    else if (isSameSite(url, page)) found.set(url, new Set([fragment]));
+    else continue;
     if (++count === limits.linksPerPage) break;
   }
   return found.size > 0 ? Object.fromEntries(Array.from(found, ([url, names]) => [url, [...names]])) : undefined;

@@ -23,6 +23,13 @@ export function tidy(text: string, maxChars = Infinity): string {
   return tidied.length > maxChars ? tidied.slice(0, maxChars).toWellFormed() : tidied;
 }
 
+/** The distinct words of a `rel`, or those of `among` that it has. Undefined if there are none. */
+function relWords(rel: string, among?: readonly string[]): string[] | undefined {
+  const own = tidy(rel, limits.anchorTextChars).toLowerCase().split(' ');
+  const words = (among ?? [...new Set(own)]).filter((word) => word && own.includes(word));
+  return words.length > 0 ? words : undefined;
+}
+
 /** Turns one page's references into distinct, absolute URLs, within the limits for a page. */
 export class LinkCollector {
   readonly #page: string;
@@ -30,7 +37,8 @@ export class LinkCollector {
   readonly #routes: RouteReader | undefined;
   readonly #absolute: (reference: string) => string | undefined;
   readonly #clean: (url: string) => string;
-  readonly #resolved = new Map<string, string | undefined>();
+  /** Empty for what leads nowhere. */
+  readonly #resolved = new Map<string, string>();
   readonly #hasBase: boolean;
   #bytes = 0;
 
@@ -59,7 +67,9 @@ export class LinkCollector {
 
   /** Whether a reference leads to the page itself. */
   isOwn(href: string): boolean {
-    return (href.startsWith('#') && !this.#hasBase) || this.absolute(href) === this.#page;
+    const fragment = href.indexOf('#');
+    if (fragment === 0 && !this.#hasBase) return true;
+    return this.absolute(fragment < 0 ? href : href.slice(0, fragment + 1)) === this.#page;
   }
 
   /** Undefined for the page itself, and for what is not a web page. */
@@ -69,7 +79,8 @@ export class LinkCollector {
     const reference = fragment < 0 ? href : href.slice(0, fragment + 1);
     const route = fragment < 0 ? undefined : this.#routes?.(href);
     const name = route === undefined ? reference : `${reference}/${route}`;
-    if (this.#resolved.has(name)) return this.#resolved.get(name);
+    const known = this.#resolved.get(name);
+    if (known !== undefined) return known || undefined;
     if (this.#resolved.size >= limits.linksPerPage || this.#bytes >= limits.linkBytesPerPage) return undefined;
     const absolute = this.#absolute(reference);
     const cleaned = absolute && this.#clean(absolute);
@@ -79,20 +90,27 @@ export class LinkCollector {
     const target = cleaned && !isItself ? (isHere ? this.#page : cleaned) + (route ?? '') : undefined;
     const url = target && target.length <= limits.urlBytes ? target : undefined;
     this.#bytes += url ? url.length + this.#page.length : 0;
-    this.#resolved.set(name, url);
+    this.#resolved.set(name, url ?? '');
     return url;
   }
 
-  links(raw: readonly RawLink[]): Link[] {
-    const links = new Map<string, { to: string; texts: string[]; kind: Link['kind']; rel?: string[] }>();
-    for (const { href, kind, rel, text } of raw) {
-      const to = this.resolve(href);
+  /** Where each link leads. */
+  targets(raw: readonly RawLink[]): (string | undefined)[] {
+    return raw.map(({ href }) => this.resolve(href));
+  }
+
+  /** A link has the words of `rel` that all of the page's links to its target have. */
+  links(raw: readonly RawLink[], targets = this.targets(raw)): Link[] {
+    const links = new Map<string, { to: string; texts: string[]; kind: Link['kind']; rel: string[] | undefined }>();
+    for (let index = 0; index < raw.length; index++) {
+      const to = targets[index];
       if (!to) continue;
-      const words = rel ? [...new Set(tidy(rel, limits.anchorTextChars).toLowerCase().split(' '))] : [];
-      const link = links.get(to) ?? { to, texts: [], kind, rel: words };
-      links.set(to, link);
-      link.rel = link.rel?.filter((word) => word && words.includes(word));
-      if (!link.rel?.length) link.rel = undefined;
+      const { kind, rel, text } = raw[index] as RawLink;
+      let link = links.get(to);
+      if (!link) {
+        link = { to, texts: [], kind, rel: rel ? relWords(rel) : undefined };
+        links.set(to, link);
+      } else if (link.rel) link.rel = rel ? relWords(rel, link.rel) : undefined;
       const said = link.texts.length < limits.textsPerLink && tidy(text, limits.anchorTextChars);
       if (said && !link.texts.includes(said)) link.texts.push(said);
     }
