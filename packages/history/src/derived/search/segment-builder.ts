@@ -1,19 +1,19 @@
 import { limits } from '../../limits.ts';
 import { Blocks, VarintWriter } from './postings.ts';
-import { asciiWord, eachWord, spells, type Word, type WordRules } from './words.ts';
+import { asciiWord, eachWord, type PlainWords, type Word, type WordRules } from './words.ts';
 
-const HASH_BITS = 17;
+const HASH_BITS = 16;
 
 /** Gathers consecutive documents in memory, and turns them into a segment's blocks. */
-export class SegmentBuilder {
+export class SegmentBuilder implements PlainWords {
   readonly firstDocument: number;
   readonly #rules: WordRules;
   /** A number for each distinct word. The empty word takes up a position, and is never stored. */
   readonly #numbers = new Map<string, number>([['', 0]]);
   /** The distinct words, by number. */
   readonly #spellings = [''];
-  /** The number of the last plain word with each hash. */
-  readonly #byHash = new Uint32Array(2 ** HASH_BITS);
+  /** For the last plain word with each hash: the two integers of its letters, and its number. */
+  readonly #byHash = new Int32Array(3 * 2 ** HASH_BITS);
   /** The words of all the documents, one after another. */
   #words = new Uint32Array(1024);
   #length = 0;
@@ -35,10 +35,10 @@ export class SegmentBuilder {
   /** Adds the next document, and returns its length in words. */
   add(title: string, text: string): number {
     const start = this.#length - this.#signed.length;
-    eachWord(title, this.#rules, this.#take, this.#takePlain);
+    eachWord(title, this.#rules, this.#take, this);
     this.#push(0);
     this.#titleEnds.push(this.#length);
-    eachWord(text, this.#rules, this.#take, this.#takePlain);
+    eachWord(text, this.#rules, this.#take, this);
     this.#ends.push(this.#length);
     return this.#length - this.#signed.length - start;
   }
@@ -99,12 +99,16 @@ export class SegmentBuilder {
     this.#push(this.#numberOf(signed.word));
   };
 
-  readonly #takePlain = (text: string, start: number, end: number, hash: number): void => {
-    const slot = Math.imul(hash, 0x9e3779b1) >>> (32 - HASH_BITS);
-    if (!spells(this.#spellings[this.#byHash[slot] as number] as string, text, start, end))
-      this.#byHash[slot] = this.#numberOf(asciiWord(text, start, end));
-    this.#push(this.#byHash[slot] as number);
-  };
+  takePlain(text: string, start: number, end: number, low: number, high: number): void {
+    const known = this.#byHash;
+    const slot = 3 * (Math.imul(low ^ Math.imul(high, 0x85ebca6b), 0x9e3779b1) >>> (32 - HASH_BITS));
+    if (low === 0 || known[slot] !== low || known[slot + 1] !== high) {
+      known[slot] = low;
+      known[slot + 1] = high;
+      known[slot + 2] = this.#numberOf(asciiWord(text, start, end));
+    }
+    this.#push(known[slot + 2] as number);
+  }
 
   #numberOf(word: string): number {
     let number = this.#numbers.get(word);

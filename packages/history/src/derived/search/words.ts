@@ -29,11 +29,10 @@ const DOT = 46;
 /** How many of a text's words are remembered as folded. */
 const FOLDED_WORDS = 20_000;
 
-/** The lower case of each ASCII letter and digit, and 0 for the rest. */
-const LOWER = Uint8Array.from({ length: 128 }, (_, code) => {
-  const char = String.fromCharCode(code).toLowerCase();
-  return /[a-z\d]/.test(char) ? char.charCodeAt(0) : 0;
-});
+/** A number from 1 to 36 for each ASCII letter and digit, whatever its case, and 0 for the rest. */
+const LETTERS = Uint8Array.from({ length: 128 }, (_, code) => Number.parseInt(String.fromCharCode(code), 36) + 1);
+/** So many letters of six bits fit in two small integers. */
+const PACKED_LETTERS = 10;
 
 /** Without letter case, width, ligatures, soft hyphens, and the accents and vowel points that people leave out. */
 export function fold(text: string, rules: WordRules): string {
@@ -56,13 +55,6 @@ export function fold(text: string, rules: WordRules): string {
 export const asciiWord = (text: string, start: number, end: number): string =>
   text.slice(start, Math.min(end, start + limits.wordChars)).toLowerCase();
 
-/** Whether a stretch of ASCII letters and digits is this word, in any letter case. */
-export function spells(word: string, text: string, start: number, end: number): boolean {
-  if (word.length !== end - start) return false;
-  for (let at = start; at < end; at++) if (word.charCodeAt(at - start) !== LOWER[text.charCodeAt(at)]) return false;
-  return true;
-}
-
 /** A folded word, and its place in the text. */
 export interface Word {
   readonly word: string;
@@ -73,8 +65,38 @@ export interface Word {
 /** `signed` is the same word with the signs next to it. A search for either finds it. */
 type Take = (word: string, start: number, end: number, signed?: Word) => void;
 
-/** Takes a word of ASCII letters and digits that has no signs. `hash` is the same in any letter case. */
-type TakePlain = (text: string, start: number, end: number, hash: number) => void;
+/** Takes the words that are only ASCII letters and digits, with no signs. Making a string is most of a word's cost. */
+export interface PlainWords {
+  /** `low` and `high` hold its letters, and so stand for the folded word. Both are 0 if it is too long for them. */
+  takePlain(text: string, start: number, end: number, low: number, high: number): void;
+}
+
+/** Takes plain words from `from` on, until it meets another kind. Returns the end of the last, or `from` if there is none. */
+function takePlainWords(text: string, from: number, words: PlainWords): number {
+  let taken = from;
+  let low = 0;
+  let high = 0;
+  for (let start = from, at = from; at < text.length; at++) {
+    const code = text.charCodeAt(at);
+    if (code > 127) break;
+    const letter = LETTERS[code] as number;
+    if (letter > 0) {
+      high = ((high & 0xffffff) << 6) | (low >> 24);
+      low = ((low & 0xffffff) << 6) | letter;
+      continue;
+    }
+    if (at > start) {
+      if (mayBeSign(code) || (start > 0 && text.charCodeAt(start - 1) === DOT)) break;
+      const fits = at - start <= PACKED_LETTERS;
+      words.takePlain(text, start, at, fits ? low : 0, fits ? high : 0);
+      taken = at;
+      low = 0;
+      high = 0;
+    }
+    start = at + 1;
+  }
+  return taken;
+}
 
 function takeWithSigns(text: string, word: string, start: number, end: number, take: Take): void {
   END_SIGNS.lastIndex = end;
@@ -98,26 +120,22 @@ function breakAt(text: string, start: number, end: number, rules: WordRules): st
   return isPunctuation || HANGUL.test(text.charAt(start - 1) + text.charAt(end)) ? ' ' : undefined;
 }
 
-/**
- * Calls `take` with each folded word and its place in the text. Making a string is most of a word's cost, so `takePlain`
- * may be given to take most words without one.
- */
-export function eachWord(text: string, rules: WordRules, take: Take, takePlain?: TakePlain): void {
+/** Calls `take` with each folded word and its place in the text, but for those that it gives to `plain`. */
+export function eachWord(text: string, rules: WordRules, take: Take, plain?: PlainWords): void {
   const folded = new Map<string, string>();
   let singleEnd = -1;
   for (let start = 0, end = 0; start < text.length; start = Math.max(end, start + 1)) {
     let code = 0;
-    let hash = 0;
     for (end = start; end < text.length; end++) {
       code = text.charCodeAt(end);
-      if (code > 127 || LOWER[code] === 0) break;
-      hash = Math.imul(hash ^ (LOWER[code] as number), 16_777_619);
+      if (code > 127 || LETTERS[code] === 0) break;
     }
     let word: string;
     if (code <= 127) {
       if (end === start) continue;
-      if (takePlain && !mayBeSign(code) && (start === 0 || text.charCodeAt(start - 1) !== DOT)) {
-        takePlain(text, start, end, hash);
+      const taken = plain ? takePlainWords(text, start, plain) : start;
+      if (taken > start) {
+        end = taken;
         singleEnd = -1;
         continue;
       }
@@ -130,10 +148,14 @@ export function eachWord(text: string, rules: WordRules, take: Take, takePlain?:
         continue;
       }
       const found = match[0];
-      end = start + found.length;
-      if (folded.size >= FOLDED_WORDS) folded.clear();
-      if (!folded.has(found)) folded.set(found, fold(found, rules));
-      word = folded.get(found) as string;
+      // What follows the ASCII letters may be only a mark of punctuation.
+      if (found.length === end - start) word = asciiWord(text, start, end);
+      else {
+        end = start + found.length;
+        if (folded.size >= FOLDED_WORDS) folded.clear();
+        if (!folded.has(found)) folded.set(found, fold(found, rules));
+        word = folded.get(found) as string;
+      }
       if (match[1]) {
         const gap = singleEnd >= 0 && singleEnd < start ? breakAt(text, singleEnd, start, rules) : undefined;
         if (gap !== undefined) take(gap, singleEnd, start);
