@@ -83,8 +83,8 @@ export const limits = Object.freeze({
   /** The pages that a message about failed or damaged ones names. */
   namedPages: 20,
 
-  /** Options for `open` in a program that records. They use less memory than the defaults, as few blocks are read twice. */
-  engine: { memtableBytes: 16 * MIB, cacheBytes: 10 * MIB, inlineMergeBytes: 256 * MIB },
+  /** Options for `open` in a program that records. The cache holds what a revisit reads of about 15,000 small pages. */
+  engine: { memtableBytes: 16 * MIB, cacheBytes: 24 * MIB, inlineMergeBytes: 256 * MIB },
 
   /** How long the sites are cached before looking for edits by others. */
   sitesTrustedMs: 1000,
