@@ -20,8 +20,6 @@ import { report } from './terminal/failure.ts';
 import { tell } from './terminal/output.ts';
 import { limitHeapGrowth } from './v8-settings.ts';
 
-limitHeapGrowth();
-
 const program = new Command('webtable')
   .description('Keeps the history of websites: what a page said then, what changed, and who linked to it.')
   .version(manifest.version)
@@ -39,6 +37,11 @@ const program = new Command('webtable')
     'after',
     '\nExample:\n  webtable crawl https://example.org/ --serve\n\nEach command has a --help of its own.',
   );
+
+// New buffers count as growth, so in Bigtable's server, whose heap is small, a full collection would follow every 8 MB read.
+program.hook('preAction', (_, command) => {
+  if (command.name() !== 'bigtable') limitHeapGrowth();
+});
 
 addCrawlCommand(program);
 addServeCommand(program);

@@ -1,7 +1,6 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { addCommand, wholeNumber } from '../command.ts';
 import { stopSignal } from '../terminal/signals.ts';
-import { tuneForManyCalls } from '../v8-settings.ts';
 import type { ServeOptions } from './serve.ts';
 
 /** Node would take an empty one, as from a variable that is not set, to mean every address. */
@@ -22,7 +21,6 @@ export function addBigtableCommand(program: Command): void {
     .option('--port <n>', 'the port to listen on; 0 picks a free one', wholeNumber(0, 65_535), 8086)
     .option('--host <address>', 'the address to listen on; there is no authentication', hostName, '127.0.0.1')
     .action(async (options: ServeOptions) => {
-      tuneForManyCalls();
       const signal = stopSignal();
       await (await import('./serve.ts')).serveUntilStopped(options, signal);
     });
