@@ -37,6 +37,24 @@ export function mutationBytes(mutation: Mutation): number {
     : mutation.start.length + mutation.end.length;
 }
 
+export interface PackedCell {
+  readonly store: number;
+  readonly column: Binary;
+  /** Undefined if it takes that of its batch. */
+  readonly timestamp: number | undefined;
+  readonly value: Buffer;
+}
+
+/** Puts in a form of the backend's own, which is cheaper than a mutation for each. */
+export interface PackedPuts {
+  /** It copies the value. */
+  add(store: number, row: Binary, qualifier: Binary, timestamp: number | undefined, value: Buffer): void;
+  /** Copies of what was added, in order. */
+  cells(): Iterable<PackedCell>;
+  /** Gives up its memory. It must not be used again. */
+  release(): void;
+}
+
 /** Which versions of each column to read, among those that the store's rule keeps. */
 export interface VersionChoice {
   readonly since: number;
@@ -103,6 +121,8 @@ export interface ApplyOptions {
   readonly consistency?: Consistency;
   /** Apply only if the guard's rows are unchanged. */
   readonly guard?: Guard;
+  /** More of the batch, which follows its mutations, from the backend's `packPuts`. `now` is the batch's timestamp. */
+  readonly packed?: { readonly puts: readonly PackedPuts[]; readonly now: number };
 }
 
 export interface ChangeListener {
@@ -190,6 +210,7 @@ export interface Backend {
    * another process changed the schema. Only a shared backend's `delete-rows` may have taken some of its rows by then.
    */
   apply(mutations: readonly SharedMutation[], options: ApplyOptions): Promise<boolean>;
+  packPuts?(): PackedPuts;
   /** Returns a function that unsubscribes. */
   subscribe(listener: ChangeListener): () => void;
   flush(): Promise<void>;

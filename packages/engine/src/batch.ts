@@ -1,10 +1,12 @@
 import { checkOptions } from './arguments.ts';
 import { invalid } from './errors.ts';
 import { checkSize, limits } from './limits.ts';
+import type { TableIdentity } from './reads/source.ts';
 import type { FamilyName, FamilyOfType, QualifierOf, QualifierOfType, Schema, ValueOf } from './schema/definition.ts';
 import { type AnyTable, identityOf, type TableOf } from './table.ts';
 import type { Committer } from './writes/committer.ts';
 import { type Operation, OperationBuilder, type Step } from './writes/operations.ts';
+import { Packs } from './writes/packs.ts';
 import {
   type CellsToPut,
   type Deletion,
@@ -24,12 +26,14 @@ import {
 export class Batch {
   readonly #committer: Committer;
   readonly #operations: Operation[] = [];
+  readonly #packs: Packs;
   #bytes = 0;
   #spent: string | undefined;
 
   /** @internal */
   constructor(committer: Committer) {
     this.#committer = committer;
+    this.#packs = new Packs(committer.backend, this.#operations);
   }
 
   /** The size of its keys and values so far, which `limits.batchBytes` bounds. */
@@ -41,12 +45,16 @@ export class Batch {
     table: TableOf<S, K>,
     key: NoInfer<K>,
     cells: NoInfer<CellsToPut<S>>,
-    options: TimestampOption = {},
+    options?: TimestampOption,
   ): this {
-    return this.#add(table, key, (build) => {
-      checkOptions("a batch's put()", options, ['timestamp']);
-      return build.put(cells, options.timestamp);
-    });
+    const identity = this.#begin(table);
+    const layout = this.#committer.layout(identity);
+    const build = new OperationBuilder(identity, layout, key);
+    if (options !== undefined) checkOptions("a batch's put()", options, ['timestamp']);
+    const packed = this.#packs.forPut(identity, layout);
+    const steps = build.put(cells, options?.timestamp, packed);
+    if (!packed) this.#operations.push(build.finish(steps));
+    return this.#end(build);
   }
 
   delete<S extends Schema, K>(table: TableOf<S, K>, key: NoInfer<K>, what?: NoInfer<Deletion<S>>): this {
@@ -96,7 +104,12 @@ export class Batch {
     checkOptions('commit()', options, WRITE_OPTIONS);
     this.#committer.require('atomic batches', 'a batch');
     this.#spend('was committed already');
-    await this.#committer.commit(this.#operations, options, { discardResult: true });
+    const packs = this.#packs.all;
+    try {
+      await this.#committer.commit(this.#operations, options, { discardResult: true, packs });
+    } finally {
+      for (const { puts } of packs) puts.release();
+    }
   }
 
   #spend(why: string): void {
@@ -105,13 +118,22 @@ export class Batch {
   }
 
   #add(table: AnyTable, key: unknown, encode: (build: OperationBuilder) => Step[]): this {
-    this.#spend('had a write that was refused');
-    const identity = identityOf(table, this.#committer);
+    const identity = this.#begin(table);
     const build = new OperationBuilder(identity, this.#committer.layout(identity), key);
-    const operation = build.finish(encode(build));
-    this.#bytes += operation.bytes;
+    this.#packs.exclude(identity);
+    this.#operations.push(build.finish(encode(build)));
+    return this.#end(build);
+  }
+
+  /** The batch stays spent if the write throws before `#end`. */
+  #begin(table: AnyTable): TableIdentity {
+    this.#spend('had a write that was refused');
+    return identityOf(table, this.#committer);
+  }
+
+  #end({ bytes }: OperationBuilder): this {
+    this.#bytes += bytes;
     checkSize('A batch', this.#bytes, limits.batchBytes);
-    this.#operations.push(operation);
     this.#spent = undefined;
     return this;
   }

@@ -20,7 +20,7 @@ export const defaults = Object.freeze({
   memtableBytes: 24 * MIB,
   cacheBytes: 32 * MIB,
   inlineMergeBytes: 16 * MIB,
-  blockBytes: { none: 8 * KIB, deflate: 32 * KIB, brotli: 256 * KIB },
+  blockBytes: { none: 4 * KIB, deflate: 32 * KIB, brotli: 256 * KIB },
   localIndex: { maxStalenessMs: 5000, maxBytes: 64 * MIB },
 });
 
@@ -30,8 +30,10 @@ export const tuning = Object.freeze({
   /** One page of a read ends at whichever comes first. */
   pageColumns: 512,
   pageBytes: MIB,
-  /** Heap that a memtable entry costs beyond its key and value, with the slack that the garbage collector leaves. */
+  /** Heap that a mutation costs as objects, beyond its key and value, with the slack that the garbage collector leaves. */
   entryOverheadBytes: 300,
+  /** What a cell costs in a memtable, beyond its bytes in the log and a second copy of its key. */
+  cellOverheadBytes: 48,
   /** Writes share a log frame until it is this large. */
   groupBytes: 4 * MIB,
   /** A copy writes this many cells at once, or `groupBytes` if that is less. */
@@ -42,8 +44,15 @@ export const tuning = Object.freeze({
   keptLogBytes: 64 * KIB,
   /** `close` waits for compactions up to this size, and abandons larger ones. */
   closingCompactionBytes: 16 * MIB,
+  /** A batch's puts to a table are packed `after` this many, in chunks of which some are kept for the next batch. */
+  packedPuts: { after: 32, chunkBytes: 128 * KIB, spareChunks: 16 },
   /** A larger commit is written by the thread pool. */
   inlineCommitBytes: 256 * KIB,
+  /** A sorted file is written in pieces of this size, and a sync is begun whenever this much more has been written. */
+  writtenPieceBytes: MIB,
+  unsyncedBytes: 8 * MIB,
+  /** How long a flushed memtable's buffer is kept for the next one. */
+  spareBufferMs: 1000,
   /** A call that blocks for this long, and a millisecond more for so many bytes, is slow. A page takes many reads. */
   slowReadMs: 1,
   slowWriteMs: 4,

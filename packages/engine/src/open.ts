@@ -34,8 +34,8 @@ export interface OpenOptions<T extends Time = Time> {
   /** The budget for blocks read from files. 32 MiB by default. */
   readonly cacheBytes?: number;
   /**
-   * A larger merge or flush runs on a worker thread, which takes about 40 MB of its own. A smaller one runs in short
-   * slices on this thread. 16 MiB by default.
+   * A larger merge runs on a worker thread, which takes about 40 MB of its own. A smaller one runs in short slices
+   * on this thread. 16 MiB by default.
    */
   readonly inlineMergeBytes?: number;
   /** The time as a `Date` or in whole microseconds since 1970, for default timestamps and ages. */

@@ -1,13 +1,13 @@
 // Everything that touches the log goes through this queue, one step at a time. Writes that wait together share one
 // frame and one sync. A write becomes visible only when it is about to be acknowledged.
-import { type ApplyOptions, type Mutation, mutationBytes } from '../backend.ts';
+import type { ApplyOptions, Mutation } from '../backend.ts';
 import { tuning } from '../limits.ts';
 import { Guards, type RowGuard } from './guards.ts';
+import { bytesOf, countOf, type LoggedBatch } from './log/commit.ts';
 import type { LogWriter } from './log/log-writer.ts';
 import type { Tablet } from './tablet.ts';
 
-interface Write {
-  readonly mutations: readonly Mutation[];
+interface Write extends LoggedBatch {
   readonly options: ApplyOptions;
   resolve(applied: boolean): void;
   reject(error: unknown): void;
@@ -31,7 +31,8 @@ export class CommitQueue {
   }
 
   write(mutations: readonly Mutation[], options: ApplyOptions): Promise<boolean> {
-    return new Promise((resolve, reject) => this.#push({ mutations, options, resolve, reject }));
+    const packed = options.packed as LoggedBatch['packed'];
+    return new Promise((resolve, reject) => this.#push({ mutations, packed, options, resolve, reject }));
   }
 
   /** Runs `task` after every earlier write and before any later one. */
@@ -68,9 +69,9 @@ export class CommitQueue {
       const room = this.#makeRoom();
       if (room) await room;
       const accepted = group.map((write) => this.#accept(write));
-      const batches = group.filter((_, index) => accepted[index]).map((write) => write.mutations);
+      const batches = group.filter((_, index) => accepted[index]);
       const { active, clock } = this.#tablet;
-      const changes = batches.some((batch) => batch.length > 0);
+      const changes = batches.some((batch) => countOf(batch) > 0);
       const commit = changes && active.encode({ sequence: active.sequence + 1, clock: clock.now(), batches });
       const writing = commit && this.#log.append(commit.frame);
       const syncs = group.some((write) => write.options.sync);
@@ -85,9 +86,9 @@ export class CommitQueue {
     }
   }
 
-  #accept({ mutations, options }: Write): boolean {
-    if ((options.guard as RowGuard | undefined)?.stale) return false;
-    this.guards.spoil(mutations);
+  #accept(write: Write): boolean {
+    if ((write.options.guard as RowGuard | undefined)?.stale) return false;
+    this.guards.spoil(write);
     return true;
   }
 }
@@ -99,7 +100,7 @@ function groupFrom(items: readonly (Write | Task)[], start: number): Write[] {
     const item = items[index];
     if (!item || typeof item === 'function') break;
     if (group.push(item) === items.length) break;
-    for (const mutation of item.mutations) bytes += mutationBytes(mutation) + tuning.entryOverheadBytes;
+    bytes += bytesOf(item) + countOf(item) * tuning.entryOverheadBytes;
   }
   return group;
 }

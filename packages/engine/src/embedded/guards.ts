@@ -1,6 +1,7 @@
 import type { Guard, Mutation } from '../backend.ts';
 import type { Binary } from '../keys/binary.ts';
 import { rowOf } from '../keys/cell-key.ts';
+import type { LoggedBatch } from './log/commit.ts';
 
 export class RowGuard implements Guard {
   stale = false;
@@ -38,9 +39,16 @@ export class Guards {
     if (rows?.size === 0) this.#stores.delete(store);
   }
 
-  /** Marks the guards of every row that the mutations touch. */
-  spoil(mutations: readonly Mutation[]): void {
+  /** Marks the guards of every row that the batch touches. */
+  spoil({ mutations, packed }: LoggedBatch): void {
     if (this.#stores.size === 0) return;
+    this.#spoil(mutations);
+    if (!packed) return;
+    for (const puts of packed.puts)
+      if ([...puts.stores].some((store) => this.#stores.has(store))) this.#spoil(puts.mutations(packed.now));
+  }
+
+  #spoil(mutations: readonly Mutation[]): void {
     for (const mutation of mutations) {
       const rows = this.#stores.get(mutation.store);
       if (!rows) continue;

@@ -1,14 +1,15 @@
-import type { CellPage, ChangeListener, ReadRequest, View } from '../backend.ts';
+import type { CellPage, ChangeListener, Mutation, ReadRequest, View } from '../backend.ts';
 import type { Clock } from '../clock.ts';
 import { closed } from '../errors.ts';
 import type { Span } from '../keys/binary.ts';
+import { tuning } from '../limits.ts';
 import { Pacer } from '../pacer.ts';
 import type { Catalog } from '../schema/catalog.ts';
 import type { StoreStats } from '../schema/describe.ts';
 import type { Directory } from './disk/directory.ts';
 import type { Manifest } from './disk/manifest.ts';
 import type { Layer } from './layer.ts';
-import type { Commit, EncodedCommit } from './log/commit.ts';
+import { type Commit, type EncodedCommit, mutationsOf } from './log/commit.ts';
 import type { LogSink } from './log/log-reader.ts';
 import { largeBuffer } from './memory/large-buffer.ts';
 import { Memtable } from './memory/memtable.ts';
@@ -99,12 +100,16 @@ export class Tablet implements LogSink {
   readonly clock: Clock;
   readonly pacer = new Pacer();
   readonly listeners = new Set<ChangeListener>();
+  /** Like a listener, but spared the packed puts, which cost more to unpack than to write. */
+  onBatch: ((mutations: readonly Mutation[]) => void) | undefined;
   manifest: Manifest;
   files: FileSet;
   /** Newest first. The first takes the writes. */
   memtables: Memtable[];
   #moment: Moment | undefined;
-  #spare: WeakRef<Buffer> | undefined;
+  /** The buffer of a memtable that was flushed a moment ago, and that nothing has read. */
+  #spare: Buffer | undefined;
+  #spareTimer: NodeJS.Timeout | undefined;
 
   constructor(directory: Directory, manifest: Manifest, options: { clock: Clock; cacheBytes: number }) {
     this.directory = directory;
@@ -128,7 +133,12 @@ export class Tablet implements LogSink {
     this.#endMoment();
     this.clock.advanceTo(commit.clock);
     this.active.apply(commit);
-    for (const batch of commit.batches) for (const listener of this.listeners) listener.changed(batch);
+    for (const batch of commit.batches) {
+      this.onBatch?.(batch.mutations);
+      if (this.listeners.size === 0) continue;
+      const mutations = mutationsOf(batch);
+      for (const listener of this.listeners) listener.changed(mutations);
+    }
   }
 
   /** Lets later reads pass in one step over a span in which a read at `moment` found only deleted cells. */
@@ -144,8 +154,8 @@ export class Tablet implements LogSink {
     this.#endMoment();
     // In a bulk load two buffers take turns. New ones would set off a full garbage collection for each memtable.
     const loading = expectedBytes > 0 && !this.active.wasRead;
-    const buffer = loading ? (this.#spare?.deref() ?? largeBuffer(expectedBytes)) : undefined;
-    this.#spare = undefined;
+    const buffer = loading ? (this.#spare ?? largeBuffer(expectedBytes)) : undefined;
+    this.#dropSpare();
     this.memtables.unshift(new Memtable(log, this.active.sequence, buffer));
   }
 
@@ -159,7 +169,7 @@ export class Tablet implements LogSink {
     this.#endMoment();
     this.clock.advanceTo(manifest.clock);
     for (const { log, buffer, wasRead } of this.memtables)
-      if (log < manifest.log && buffer && !wasRead) this.#spare = new WeakRef(buffer);
+      if (log < manifest.log && buffer && !wasRead) this.#keepSpare(buffer);
     this.memtables = this.memtables.filter((memtable) => memtable.log >= manifest.log);
     if (this.memtables.length === 0) this.memtables.push(new Memtable(manifest.log, manifest.sequence));
   }
@@ -186,7 +196,19 @@ export class Tablet implements LogSink {
   /** `reason` is what the views that are still open will throw. */
   close(reason?: Error): void {
     this.endListeners();
+    this.#dropSpare();
     this.files.closeAll(reason);
+  }
+
+  #keepSpare(buffer: Buffer): void {
+    this.#spare = buffer;
+    clearTimeout(this.#spareTimer);
+    this.#spareTimer = setTimeout(() => this.#dropSpare(), tuning.spareBufferMs).unref();
+  }
+
+  #dropSpare(): void {
+    this.#spare = undefined;
+    clearTimeout(this.#spareTimer);
   }
 
   /** The memtable is changed in place unless a view still reads it. */

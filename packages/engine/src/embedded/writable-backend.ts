@@ -1,4 +1,4 @@
-import type { ApplyOptions, Backend, CompactOptions, Guard, Mutation } from '../backend.ts';
+import type { ApplyOptions, Backend, CompactOptions, Guard, Mutation, PackedPuts } from '../backend.ts';
 import { ioFailure } from '../errors.ts';
 import { limits, tuning } from '../limits.ts';
 import type { Catalog } from '../schema/catalog.ts';
@@ -10,6 +10,7 @@ import { WriterDirectory } from './disk/writer-directory.ts';
 import { EmbeddedBackend, type EmbeddedOptions } from './embedded-backend.ts';
 import { RowGuard } from './guards.ts';
 import { LogWriter } from './log/log-writer.ts';
+import { LoggedPuts } from './log/packed-puts.ts';
 import { MergeThread } from './merge/merge-thread.ts';
 import { recover } from './recovery.ts';
 import { Tablet } from './tablet.ts';
@@ -66,7 +67,7 @@ export class WritableBackend extends EmbeddedBackend implements Backend {
     this.#manifest = new ManifestKeeper(tablet);
     this.#thread = new MergeThread(directory, inlineMergeBytes);
     this.#compactor = new Compactor(tablet, this.#manifest, this.#thread);
-    this.#flusher = new Flusher(tablet, this.#manifest, () => this.#compactor.schedule(), this.#thread);
+    this.#flusher = new Flusher(tablet, this.#manifest, () => this.#compactor.schedule());
     this.#queue = new CommitQueue(tablet, this.#log, () => {
       if (this.#manifest.failure) throw this.#manifest.failure;
       return tablet.active.bytes >= memtableBytes ? this.#seal(Math.min(memtableBytes, limits.batchBytes)) : undefined;
@@ -92,6 +93,10 @@ export class WritableBackend extends EmbeddedBackend implements Backend {
   /** It has no `server-side updates`, so it is given only puts and deletes. */
   apply(mutations: readonly Mutation[], options: ApplyOptions): Promise<boolean> {
     return this.#queue.write(mutations, options);
+  }
+
+  packPuts(): PackedPuts {
+    return new LoggedPuts();
   }
 
   saveCatalog(catalog: Catalog): Promise<void> {

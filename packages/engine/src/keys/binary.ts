@@ -45,7 +45,7 @@ export function toText(binary: Binary): string {
 }
 
 /** Up to this length, a loop is quicker than a call into Node. */
-const SHORT_BYTES = 32;
+export const SHORT_BYTES = 32;
 
 export function toBytes(binary: Binary): Buffer {
   if (binary.length > SHORT_BYTES) return Buffer.from(binary, 'latin1');

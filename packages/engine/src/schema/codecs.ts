@@ -8,7 +8,15 @@ import type { ValueType } from './definition.ts';
 /** Neither direction shares memory with the caller, who may go on to change theirs. */
 export interface Codec {
   encode(what: string, value: unknown): Buffer;
+  /** Like `encode` without the copy, for a caller that makes its own at once. */
+  borrow?(what: string, value: unknown): Buffer;
   decode(bytes: Buffer): unknown;
+}
+
+function borrowBytes(what: string, value: unknown): Buffer {
+  const bytes = checkBytes(what, value);
+  checkSize(what, bytes.length, limits.valueBytes);
+  return bytes;
 }
 
 function encodeText(what: string, text: string): Buffer {
@@ -36,14 +44,7 @@ function stringify(what: string, value: unknown): string {
 }
 
 export const CODECS: Readonly<Record<ValueType, Codec>> = {
-  bytes: {
-    encode(what, value) {
-      const bytes = checkBytes(what, value);
-      checkSize(what, bytes.length, limits.valueBytes);
-      return copyOf(bytes);
-    },
-    decode: copyOf,
-  },
+  bytes: { encode: (what, value) => copyOf(borrowBytes(what, value)), borrow: borrowBytes, decode: copyOf },
   text: { encode: (what, value) => encodeText(what, checkText(what, value)), decode: (bytes) => bytes.toString() },
   json: {
     encode: (what, value) => encodeText(what, stringify(what, value)),

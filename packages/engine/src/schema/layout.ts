@@ -28,8 +28,11 @@ export class Layout {
   readonly #byName: ReadonlyMap<string, Family>;
 
   static of(stored: StoredTable): Layout {
-    const layout = layouts.get(stored) ?? new Layout(stored);
-    layouts.set(stored, layout);
+    let layout = layouts.get(stored);
+    if (!layout) {
+      layout = new Layout(stored);
+      layouts.set(stored, layout);
+    }
     return layout;
   }
 

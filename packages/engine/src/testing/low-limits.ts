@@ -2,6 +2,9 @@
 export function lowered(limits) {
   const low = {
     inlineCommitBytes: 400,
+    writtenPieceBytes: 600,
+    unsyncedBytes: 1200,
+    packedPuts: { after: 0, chunkBytes: 200, spareChunks: 2 },
     chainedFiles: 3,
     chainedFileBytes: 1,
     deltaBytes: { least: 64, most: 4096 },

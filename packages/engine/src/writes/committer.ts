@@ -10,6 +10,7 @@ import { layoutIn, type TableIdentity } from '../reads/source.ts';
 import type { Layout } from '../schema/layout.ts';
 import { GuardedDraft } from './draft.ts';
 import type { Operation } from './operations.ts';
+import { type Pack, unpack } from './packs.ts';
 import { Scheduler } from './scheduler.ts';
 import type { WriteOptions } from './shapes.ts';
 import { addStepsWithoutReads, StepRunner } from './steps.ts';
@@ -26,6 +27,27 @@ const applyOptions = (options: WriteOptions): ApplyOptions => ({
   sync: checkFlag('"sync"', options.sync),
   consistency: consistencyOf(options),
 });
+
+interface Write {
+  readonly operations: readonly Operation[];
+  readonly packs: readonly Pack[];
+}
+
+interface CommitOptions {
+  readonly discardResult?: boolean;
+  readonly packs?: readonly Pack[];
+}
+
+const NO_PACKS: readonly Pack[] = [];
+
+function unpacked(write: Write): Write {
+  const { operations, packs } = write;
+  return packs.length > 0 ? { operations: operations.concat(...packs.map(unpack)), packs: NO_PACKS } : write;
+}
+
+function packedAt(packs: readonly Pack[], now: number): ApplyOptions['packed'] {
+  return { puts: packs.map(({ puts }) => puts), now };
+}
 
 /** Each row with each index that reads a family which its steps have changed. */
 export function indexedRows(runners: readonly StepRunner[], functions: IndexFunctions): IndexedRow[] {
@@ -89,22 +111,35 @@ export class Committer {
    * A write that needs no reads goes straight to the backend. Any other is worked out from guarded reads, in its turn on
    * its rows. Resolves to what the last operation has to tell, such as a counter's new value, unless `discardResult`.
    */
-  commit(operations: readonly Operation[], given: WriteOptions, { discardResult = false } = {}): Promise<unknown> {
+  commit(
+    operations: readonly Operation[],
+    given: WriteOptions,
+    { discardResult = false, packs = NO_PACKS }: CommitOptions = {},
+  ): Promise<unknown> {
     this.scheduler.checkOpen();
+    // Only operations can tell whether their rows are among those that are held.
+    let write: Write = this.scheduler.holdsRows ? unpacked({ operations, packs }) : { operations, packs };
     const options = applyOptions(given);
     const delegates = discardResult && this.backend.capabilities.has('server-side updates');
     const send = (): Promise<boolean> | undefined => {
-      const mutations = this.#mutationsWithoutReads(operations, delegates);
-      return mutations && this.backend.apply(mutations, options);
+      write = this.#underCurrentSchema(write);
+      const now = this.clock.next();
+      const mutations = this.#mutationsWithoutReads(write.operations, now, delegates);
+      return (
+        mutations &&
+        this.backend.apply(
+          mutations,
+          write.packs.length > 0 ? { ...options, packed: packedAt(write.packs, now) } : options,
+        )
+      );
     };
-    const readAndWrite = (): Promise<unknown> => this.#readAndWrite(operations, options);
+    const readAndWrite = (): Promise<unknown> => this.#readAndWrite(write, options);
     const finish = (sent: Promise<boolean> | undefined): Promise<unknown> =>
-      sent?.then((applied) => applied || this.#inTurn(operations, readAndWrite)) ??
-      this.#inTurn(operations, readAndWrite);
+      sent?.then((applied) => applied || this.#inTurn(write, readAndWrite)) ?? this.#inTurn(write, readAndWrite);
 
-    if (this.scheduler.isFree(() => operations.map(rowId))) return finish(send());
+    if (this.scheduler.isFree(() => write.operations.map(rowId))) return finish(send());
     // The turn ends as soon as the write is sent, so that many writes to one row can share a commit.
-    return this.#inTurn(operations, async () => {
+    return this.#inTurn(write, async () => {
       const sent = send();
       return sent ? { sent } : { result: await readAndWrite() };
     }).then(({ sent, result }) => (sent ? finish(sent) : result));
@@ -134,15 +169,24 @@ export class Committer {
     });
   }
 
-  #inTurn<T>(operations: readonly Operation[], work: () => Promise<T>): Promise<T> {
-    if (operations.length > MANY_ROWS && !this.backend.remote) return this.scheduler.alone(work);
+  /** Packs skip the checks that a step gets against the schema, so they hold only while their tables are as they were. */
+  #underCurrentSchema(write: Write): Write {
+    const isCurrent = ({ table, layout }: Pack): boolean => layoutIn(this.backend.catalog(), table) === layout;
+    return write.packs.every(isCurrent) ? write : unpacked(write);
+  }
+
+  #inTurn<T>({ operations, packs }: Write, work: () => Promise<T>): Promise<T> {
+    if (packs.length > 0 || (operations.length > MANY_ROWS && !this.backend.remote)) return this.scheduler.alone(work);
     return this.scheduler.onRows(operations.map(rowId), work);
   }
 
   /** The whole batch, or undefined if any of it needs a read. */
-  #mutationsWithoutReads(operations: readonly Operation[], delegates: boolean): SharedMutation[] | undefined {
+  #mutationsWithoutReads(
+    operations: readonly Operation[],
+    now: number,
+    delegates: boolean,
+  ): SharedMutation[] | undefined {
     const catalog = this.backend.catalog();
-    const now = this.clock.next();
     const mutations: SharedMutation[] = [];
     return operations.every(({ table, row, steps }) =>
       addStepsWithoutReads(layoutIn(catalog, table), row, steps, now, mutations, delegates),
@@ -151,7 +195,8 @@ export class Committer {
       : undefined;
   }
 
-  #readAndWrite(operations: readonly Operation[], options: ApplyOptions): Promise<unknown> {
+  #readAndWrite(write: Write, options: ApplyOptions): Promise<unknown> {
+    const { operations, packs } = this.#underCurrentSchema(write);
     return transact(this.backend, this.clock, options, async (draft) => {
       const runners = new Map<string, StepRunner>();
       const run = (operation: Operation): Promise<unknown> => {
@@ -168,6 +213,7 @@ export class Committer {
       for (const operation of this.#addUnreadTables(operations, draft).slice(conditions.length))
         result = await run(operation);
       await updateIndexes(draft, indexedRows([...runners.values()], this.functions));
+      if (packs.length > 0) draft.packed = packedAt(packs, draft.now);
       return result;
     });
   }
@@ -196,10 +242,10 @@ export class Committer {
     const scan = { selection: select(layout, {}), spans: [span], keysOnly: true, make: () => undefined };
     try {
       for await (const chunk of scanRows(view, scan, { after: undefined, reverse: false, limit: Infinity })) {
-        await this.#readAndWrite(
-          chunk.map(({ position }) => ({ table, row: position, steps: [{ kind: 'delete-row' }], bytes: 0 })),
-          options,
+        const operations = chunk.map(
+          ({ position }): Operation => ({ table, row: position, steps: [{ kind: 'delete-row' }], bytes: 0 }),
         );
+        await this.#readAndWrite({ operations, packs: NO_PACKS }, options);
       }
     } finally {
       view.release();

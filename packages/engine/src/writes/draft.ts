@@ -35,6 +35,7 @@ export interface Draft {
 /** A draft that reads the latest rows, and applies only if those rows have not changed since. */
 export class GuardedDraft implements Draft {
   readonly mutations: Mutation[] = [];
+  packed: ApplyOptions['packed'];
   readonly #clock: Clock;
   readonly #backend: Backend;
   readonly #guard: Guard;
@@ -86,7 +87,7 @@ export class GuardedDraft implements Draft {
 
   /** False if a row that was read has changed, and nothing was written. */
   commit(options: ApplyOptions): Promise<boolean> {
-    return this.#backend.apply(this.mutations, { ...options, guard: this.#guard });
+    return this.#backend.apply(this.mutations, { ...options, guard: this.#guard, packed: this.packed });
   }
 
   /** Whether every row that was read is still as it was. */

@@ -1,5 +1,6 @@
 // A caller's write, checked and encoded at once so that later changes to their objects do not reach it.
 import { checkInteger, checkOptions, show } from '../arguments.ts';
+import type { PackedPuts } from '../backend.ts';
 import { invalid } from '../errors.ts';
 import { type Binary, prefixSpan, type Span } from '../keys/binary.ts';
 import { columnSpan, EARLIEST, LATEST, rowSpan, versionSpan } from '../keys/cell-key.ts';
@@ -91,12 +92,18 @@ export class OperationBuilder {
     this.#row = layout.rows.encode(key);
   }
 
-  finish(steps: readonly Step[]): Operation {
-    // A copy has no room to grow, which a batch would otherwise hold for each of its rows.
-    return { table: this.#table, row: this.#row, steps: steps.slice(), bytes: this.#bytes + this.#row.length };
+  /** The size of the keys and values so far. */
+  get bytes(): number {
+    return this.#bytes + this.#row.length;
   }
 
-  put(cells: unknown, time: Time | undefined): Step[] {
+  finish(steps: readonly Step[]): Operation {
+    // A copy has no room to grow, which a batch would otherwise hold for each of its rows.
+    return { table: this.#table, row: this.#row, steps: steps.slice(), bytes: this.bytes };
+  }
+
+  /** With `packed`, the cells go there, and there are no steps. */
+  put(cells: unknown, time: Time | undefined, packed?: PackedPuts): Step[] {
     if (!isPlainObject(cells))
       throw invalid(`Cells are written as { family: { qualifier: value } }, not as ${show(cells)}.`);
     const timestamp = time === undefined ? time : exactTime('A timestamp', time);
@@ -104,21 +111,23 @@ export class OperationBuilder {
     for (const name of Object.keys(cells)) {
       const family = this.#layout.family(name);
       const columns = cells[name];
-      const before = steps.length;
+      const before = this.#bytes;
       if (isPlainObject(columns)) {
         for (const qualifier of Object.keys(columns)) {
           const value = columns[qualifier];
           if (value === undefined && family.columns?.has(qualifier)) continue;
-          steps.push(this.#cell(family, qualifier, value, timestamp));
+          if (packed) this.#pack(packed, family, qualifier, value, timestamp);
+          else steps.push(this.#cell(family, qualifier, value, timestamp));
         }
       } else if (columns !== undefined) {
         for (const pair of pairsOf(name, columns)) {
           if (!Array.isArray(pair) || pair.length !== 2)
             throw invalid(`A column of "${name}" must be a [qualifier, value] pair, not ${show(pair)}.`);
-          steps.push(this.#cell(family, pair[0], pair[1], timestamp));
+          if (packed) this.#pack(packed, family, pair[0], pair[1], timestamp);
+          else steps.push(this.#cell(family, pair[0], pair[1], timestamp));
         }
       }
-      if (timestamp !== undefined && steps.length > before) this.#table.onTimestamp?.(family, timestamp);
+      if (timestamp !== undefined && this.#bytes > before) this.#table.onTimestamp?.(family, timestamp);
     }
     return steps;
   }
@@ -224,6 +233,14 @@ export class OperationBuilder {
       value: this.#value(family.typeOf(qualifier), value),
       timestamp,
     };
+  }
+
+  #pack(packed: PackedPuts, family: Family, qualifier: unknown, value: unknown, timestamp: number | undefined): void {
+    const encoded = family.encode(qualifier);
+    const { codec, aValue } = family.typeOf(qualifier);
+    const bytes = codec.borrow ? codec.borrow(aValue, value) : codec.encode(aValue, value);
+    this.#count(this.#row.length + encoded.length + bytes.length);
+    packed.add(family.store.id, this.#row, encoded, timestamp, bytes);
   }
 
   #column(family: Family, qualifier: unknown): Binary {

@@ -13,6 +13,10 @@ export class Scheduler {
   readonly #running = new Set<Promise<void>>();
   #alone: Promise<void> | undefined;
 
+  get holdsRows(): boolean {
+    return this.#rows.size > 0;
+  }
+
   /** Whether a write to these rows has nothing to wait for. */
   isFree(rows: () => readonly string[]): boolean {
     return !this.#alone && (this.#rows.size === 0 || !rows().some((row) => this.#rows.has(row)));

@@ -1,4 +1,4 @@
-import type { Binary } from '../../keys/binary.ts';
+import { type Binary, SHORT_BYTES } from '../../keys/binary.ts';
 
 export const MAX_VARINT_BYTES = 5;
 
@@ -27,7 +27,10 @@ export class ByteWriter {
   }
 
   binary(value: Binary): void {
-    this.offset += this.buffer.write(value, this.offset, 'latin1');
+    const { buffer, offset } = this;
+    if (value.length > SHORT_BYTES) buffer.write(value, offset, 'latin1');
+    else for (let at = 0; at < value.length; at++) buffer[offset + at] = value.charCodeAt(at);
+    this.offset += value.length;
   }
 
   bytes(value: Buffer): void {
@@ -62,6 +65,10 @@ export class ByteReader {
   number(): number {
     this.offset += 8;
     return this.buffer.readDoubleLE(this.offset - 8);
+  }
+
+  skip(length: number): void {
+    this.offset += length;
   }
 
   binary(length: number): Binary {

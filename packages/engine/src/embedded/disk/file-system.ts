@@ -45,6 +45,7 @@ export interface FileSystem {
 const read = promisify(fs.read);
 const write = promisify(fs.write);
 const sync = promisify(fs.fdatasync);
+const syncAll = promisify(fs.fsync);
 const FLAGS = { read: 'r', write: 'r+', create: 'w+', 'create-new': 'wx+' } as const;
 
 // Reads are synchronous: from the page cache they take a fraction of a trip through the thread pool.
@@ -119,8 +120,8 @@ export const diskFileSystem: FileSystem = {
   async syncDirectory(directory) {
     // Windows cannot open a directory for this.
     if (process.platform === 'win32') return;
-    const handle = await fs.promises.open(directory, 'r');
-    await handle.sync().finally(() => handle.close());
+    const descriptor = fs.openSync(directory, 'r');
+    await syncAll(descriptor).finally(() => fs.closeSync(descriptor));
   },
   lock: lockDirectory,
 };

@@ -73,13 +73,6 @@ export class FrameReader {
     };
   }
 
-  /** The frame at `offset`, in the bytes of the whole file. */
-  within(file: Buffer, offset: number): Frame | undefined {
-    if (offset + HEADER_BYTES > file.length) return undefined;
-    const length = HEADER_BYTES + file.readUInt32LE(offset + 8);
-    return this.verify(file.subarray(offset, offset + length), offset, length);
-  }
-
   at(offset: number): Frame | undefined {
     const header = Buffer.allocUnsafe(HEADER_BYTES);
     if (this.file.read(header, offset) < HEADER_BYTES || header.readUInt16LE(MAGIC_AT) !== MAGIC_NUMBER)

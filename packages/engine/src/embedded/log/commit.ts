@@ -1,64 +1,71 @@
 // A commit frame holds the batches that were written together: its number and the clock, then each batch as a count
 // of mutations, each a kind, a store and two strings with their lengths.
 import { type Mutation, mutationBytes } from '../../backend.ts';
-import type { Binary } from '../../keys/binary.ts';
 import { ByteReader, ByteWriter, MAX_VARINT_BYTES } from '../disk/bytes.ts';
 import { HEADER_BYTES } from '../disk/frame.ts';
+import { type LoggedPuts, PUT } from './packed-puts.ts';
+
+export interface LoggedBatch {
+  readonly mutations: readonly Mutation[];
+  /** They follow the mutations. */
+  readonly packed?: { readonly puts: readonly LoggedPuts[]; readonly now: number };
+}
 
 export interface Commit {
   readonly sequence: number;
   readonly clock: number;
-  readonly batches: readonly (readonly Mutation[])[];
+  readonly batches: readonly LoggedBatch[];
 }
 
 export interface EncodedCommit extends Commit {
   /** With room for its header. */
   readonly frame: Buffer;
-  /** Where each mutation's two strings start in the frame. */
-  readonly places: readonly number[];
 }
 
 const KINDS = ['put', 'delete', 'delete-rows'] as const;
 
+/** Where the first batch starts in a frame. */
+export const BATCHES_AT = HEADER_BYTES + 16;
+
+export function countOf({ mutations, packed }: LoggedBatch): number {
+  return packed ? packed.puts.reduce((sum, { count }) => sum + count, mutations.length) : mutations.length;
+}
+
+/** The most that a batch takes in a frame. */
+export function bytesOf({ mutations, packed }: LoggedBatch): number {
+  let bytes = MAX_VARINT_BYTES;
+  for (const mutation of mutations) bytes += mutationBytes(mutation) + 4 * MAX_VARINT_BYTES;
+  return packed ? packed.puts.reduce((sum, puts) => sum + puts.bytes, bytes) : bytes;
+}
+
+/** All of a batch's mutations, with those that are packed. */
+export function mutationsOf({ mutations, packed }: LoggedBatch): readonly Mutation[] {
+  return packed ? mutations.concat(...packed.puts.map((puts) => puts.mutations(packed.now))) : mutations;
+}
+
+function encodeMutation(out: ByteWriter, mutation: Mutation): void {
+  const first = mutation.kind === 'put' ? mutation.key : mutation.start;
+  out.varint(mutation.kind === 'put' ? PUT : KINDS.indexOf(mutation.kind));
+  out.varint(mutation.store);
+  out.varint(first.length);
+  out.binary(first);
+  out.varint(mutationBytes(mutation) - first.length);
+  if (mutation.kind === 'put') out.bytes(mutation.value);
+  else out.binary(mutation.end);
+}
+
 /** Lays the commit out in a buffer from `room`. */
 export function encodeCommit({ sequence, clock, batches }: Commit, room: (bytes: number) => Buffer): EncodedCommit {
-  let maxBytes = HEADER_BYTES + 16;
-  for (const batch of batches) {
-    maxBytes += MAX_VARINT_BYTES;
-    for (const mutation of batch) maxBytes += mutationBytes(mutation) + 4 * MAX_VARINT_BYTES;
-  }
-  const out = new ByteWriter(room(maxBytes), HEADER_BYTES);
-  const places: number[] = [];
+  const out = new ByteWriter(room(batches.reduce((sum, batch) => sum + bytesOf(batch), BATCHES_AT)), HEADER_BYTES);
   out.number(sequence);
   out.number(clock);
   for (const batch of batches) {
-    out.varint(batch.length);
-    for (const mutation of batch) {
-      const first = mutation.kind === 'put' ? mutation.key : mutation.start;
-      out.varint(mutation.kind === 'put' ? 0 : KINDS.indexOf(mutation.kind));
-      out.varint(mutation.store);
-      places.push(out.offset);
-      out.varint(first.length);
-      out.binary(first);
-      out.varint(mutationBytes(mutation) - first.length);
-      if (mutation.kind === 'put') out.bytes(mutation.value);
-      else out.binary(mutation.end);
-    }
+    const { mutations, packed } = batch;
+    out.varint(countOf(batch));
+    for (const mutation of mutations) encodeMutation(out, mutation);
+    if (packed) for (const puts of packed.puts) puts.copyTo(out, packed.now);
   }
-  return { sequence, clock, batches, frame: out.buffer.subarray(0, out.offset), places };
-}
-
-/** The key of the put at one of a commit's `places`. */
-export function keyAt(frames: Buffer, place: number): Binary {
-  const input = new ByteReader(frames, place);
-  return input.binary(input.varint());
-}
-
-export function valueAt(frames: Buffer, place: number): Buffer {
-  const input = new ByteReader(frames, place);
-  const keyBytes = input.varint();
-  input.offset += keyBytes;
-  return input.bytes(input.varint());
+  return { sequence, clock, batches, frame: out.buffer.subarray(0, out.offset) };
 }
 
 function decodeMutation(input: ByteReader): Mutation {
@@ -73,7 +80,7 @@ export function decodeCommit(payload: Buffer): Commit {
   const input = new ByteReader(payload);
   const sequence = input.number();
   const clock = input.number();
-  const batches: Mutation[][] = [];
-  while (!input.done) batches.push(Array.from({ length: input.varint() }, () => decodeMutation(input)));
+  const batches: LoggedBatch[] = [];
+  while (!input.done) batches.push({ mutations: Array.from({ length: input.varint() }, () => decodeMutation(input)) });
   return { sequence, clock, batches };
 }

@@ -1,31 +1,24 @@
-import { mutationBytes } from '../../backend.ts';
 import { type Binary, type Span, toBytes } from '../../keys/binary.ts';
 import { tuning } from '../../limits.ts';
+import { ByteReader } from '../disk/bytes.ts';
 import type { Layer } from '../layer.ts';
-import { type Commit, type EncodedCommit, encodeCommit } from '../log/commit.ts';
+import { BATCHES_AT, type Commit, type EncodedCommit, encodeCommit } from '../log/commit.ts';
+import { PUT } from '../log/packed-puts.ts';
 import { Arena } from './arena.ts';
-import { type Entries, Tree } from './tree.ts';
-
-/** A store's part of a memtable as plain data, without the bytes that the log has too. */
-export interface Outline {
-  /** The cells in key order, each as its place among the log's commit frames. */
-  readonly cells: Float64Array;
-  /** The ends of the spans, with their starts. */
-  readonly deletions: Entries<Binary>;
-}
+import { CellList } from './cell-list.ts';
+import { Records } from './records.ts';
+import { Tree } from './tree.ts';
 
 class Share {
-  /** Each cell's address in the arena. */
-  readonly cells: Tree<number>;
+  readonly cells: CellList;
   readonly deletions = new Tree<Binary>(toBytes);
   /** The latest snapshot, while it is still current. */
   layer: Layer | undefined;
   /** The size of the keys and values that were logged for it. */
   loggedBytes = 0;
-  mutations = 0;
 
   constructor(arena: Arena) {
-    this.cells = new Tree((address) => arena.value(address));
+    this.cells = new CellList(new Records(arena));
   }
 
   delete(span: Span): void {
@@ -69,44 +62,18 @@ export class Memtable {
     this.sequence = sequence;
   }
 
-  /** The size of its log's commit frames. */
-  get commitBytes(): number {
-    return this.#arena.end;
-  }
-
   /** Lays out the frame for the log where the memtable will keep it. It is good until the next call. */
   encode(commit: Commit): EncodedCommit {
     return encodeCommit(commit, (bytes) => this.#arena.room(bytes));
   }
 
   /** Takes the commit that was encoded last. */
-  apply({ sequence, batches, frame, places }: EncodedCommit): void {
-    const start = this.#arena.end;
-    let index = 0;
-    for (const batch of batches) {
-      for (const mutation of batch) {
-        const share = this.#change(mutation.store);
-        const address = start + (places[index++] as number);
-        if (mutation.kind === 'put') share.cells.set(mutation.key, address);
-        else if (mutation.start < mutation.end) share.delete(mutation);
-        share.loggedBytes += mutationBytes(mutation);
-        share.mutations++;
-        this.bytes += mutationBytes(mutation) + tuning.entryOverheadBytes;
-      }
-    }
-    this.#arena.end += frame.length;
+  apply({ sequence, frame }: EncodedCommit): void {
+    for (const input = new ByteReader(frame, BATCHES_AT); !input.done; )
+      for (let left = input.varint(); left > 0; left--) this.#applyNext(input);
+    this.#arena.filled += frame.length;
+    this.bytes += frame.length;
     this.sequence = sequence;
-  }
-
-  /** A store's part of `bytes`. */
-  bytesOf(store: number): number {
-    const share = this.#shares.get(store);
-    return share ? share.loggedBytes + share.mutations * tuning.entryOverheadBytes : 0;
-  }
-
-  outline(store: number): Outline {
-    const { cells, deletions } = this.#shares.get(store) as Share;
-    return { cells: new Float64Array(cells.entries().items), deletions: deletions.entries() };
   }
 
   /** Lays one deletion over a span in which no cell of an older layer shows. That changes no answer, so it is not logged. */
@@ -134,6 +101,29 @@ export class Memtable {
     for (const { cells, deletions } of this.#shares.values()) {
       cells.freeze();
       deletions.freeze();
+    }
+  }
+
+  /** Reads one mutation of the frame that starts where the arena is filled to. */
+  #applyNext(input: ByteReader): void {
+    const isPut = input.varint() === PUT;
+    const share = this.#change(input.varint());
+    if (isPut) {
+      const frameAt = this.#arena.filled;
+      const keyBytes = input.varint();
+      const keyAt = frameAt + input.offset;
+      input.skip(keyBytes);
+      const valueBytes = input.varint();
+      share.cells.set(share.cells.records.add(keyAt, keyBytes, frameAt + input.offset, valueBytes));
+      input.skip(valueBytes);
+      share.loggedBytes += keyBytes + valueBytes;
+      this.bytes += keyBytes + tuning.cellOverheadBytes;
+    } else {
+      const start = input.binary(input.varint());
+      const end = input.binary(input.varint());
+      if (start < end) share.delete({ start, end });
+      share.loggedBytes += start.length + end.length;
+      this.bytes += start.length + end.length + tuning.entryOverheadBytes;
     }
   }
 

@@ -14,12 +14,6 @@ interface Node {
   readonly items: unknown[];
 }
 
-/** Entries in key order, as two lists of one length. */
-export interface Entries<Item> {
-  readonly keys: Binary[];
-  readonly items: Item[];
-}
-
 const lastKey = (node: Node): Binary => node.keys[node.keys.length - 1] as Binary;
 
 class TreeCursor<Item> implements Cursor {
@@ -101,17 +95,6 @@ export class Tree<Item> {
 
   freeze(): void {
     this.#epoch++;
-  }
-
-  entries(): Entries<Item> {
-    const all: Entries<Item> = { keys: [], items: [] };
-    const add = (node: Node): void => {
-      if (!node.leaf) return void (node.items as Node[]).forEach(add);
-      all.keys.push(...node.keys);
-      all.items.push(...(node.items as Item[]));
-    };
-    if (this.#root) add(this.#root);
-    return all;
   }
 
   set(key: Binary, value: Item): void {

@@ -68,37 +68,3 @@ test('damage that the thread finds is reported with its code and the name of the
   expect(workers[0].threadId).toBeGreaterThan(0);
   expect(fs.readdirSync(directory).filter((name) => name.endsWith('.cells'))).toHaveLength(2);
 });
-
-/** A table whose writes are all in the log, between syncs, with enough of them for a flush on the thread. */
-async function unflushed() {
-  const directory = temporaryDirectory();
-  const db = closedAfterTest(await open(directory, { inlineMergeBytes: 10_000 }));
-  const table = await db.table('t', { plain: { value: 'text' }, packed: { value: 'text', compression: 'deflate' } });
-  await table.put('old', { plain: { '': 'old' } }).then(() => db.flush());
-  for (const row of times(100))
-    await table.put(`${row}`, { plain: { '': `${row}` }, packed: { '': `${-row}` } }, { sync: row % 40 === 0 });
-  await table.delete('old').then(() => table.deleteRows({ prefix: '5' }));
-  const read = async () => JSON.stringify(await table.scan().toArray());
-  return { directory, db, read, before: await read() };
-}
-
-test('a large flush runs on the thread, from the log', async () => {
-  const { directory, db, read, before } = await unflushed();
-  const answers = [];
-  process.once('worker', (worker) => worker.on('message', (answer) => answers.push(answer)));
-  await db.flush();
-  expect(answers.map(({ written }) => written.length)).toEqual([2]);
-  expect(await read()).toBe(before);
-  expect(await check(directory)).toMatchObject({ files: 3, problems: [] });
-});
-
-test.each([
-  ['whose thread dies', () => process.once('worker', (worker) => worker.terminate())],
-  ['whose log is damaged', (log) => fs.writeFileSync(log, '!'.repeat(100), { flag: 'r+' })],
-])('a flush %s is done from the memtable', async (_, spoil) => {
-  const { directory, db, read, before } = await unflushed();
-  spoil(path.join(directory, '000002.log'));
-  await db.flush();
-  expect(await read()).toBe(before);
-  expect(await check(directory)).toMatchObject({ files: 3, problems: [] });
-});

@@ -3,16 +3,13 @@ import { type ErrorCode, WebtableError } from '../../errors.ts';
 import type { Directory } from '../disk/directory.ts';
 import { diskFileSystem } from '../disk/file-system.ts';
 import type { FileEntry } from '../disk/manifest.ts';
-import type { LogFlush } from './flush-log.ts';
 import { type FileMerge, mergeFiles } from './merge-files.ts';
 
-type Job = { readonly merge: FileMerge } | { readonly flush: LogFlush };
-
-export type Order = { readonly id: number } & (Job | { readonly abandon: true });
+export type Order = { readonly id: number } & ({ readonly merge: FileMerge } | { readonly abandon: true });
 
 export interface Answer {
   readonly id: number;
-  readonly written?: FileEntry[];
+  readonly written?: FileEntry;
   readonly failure?: { readonly code: ErrorCode; readonly message: string; readonly system?: { message: string } };
 }
 
@@ -20,7 +17,7 @@ export interface Answer {
 const HEAP = { maxYoungGenerationSizeMb: 6, maxOldGenerationSizeMb: 256 };
 
 /**
- * Merges and flushes on the real disk, on a worker thread that starts with the first job. If the thread dies, or cannot
+ * Merges on the real disk, on a worker thread that starts with the first job. If the thread dies, or cannot
  * start because a bundler left its file behind, they run on this one: writers would otherwise wait for ever.
  */
 export class MergeThread {
@@ -42,16 +39,11 @@ export class MergeThread {
   }
 
   async merge(merge: FileMerge, signal: AbortSignal): Promise<FileEntry | undefined> {
-    const answer = await this.#ask({ merge }, signal).catch(() => undefined);
+    const answer = await this.#ask(merge, signal).catch(() => undefined);
     if (!answer) return mergeFiles(this.#directory, merge, signal);
-    if (!answer.failure) return answer.written?.[0];
+    if (!answer.failure) return answer.written;
     const { code, message, system } = answer.failure;
     throw new WebtableError(code, message, system && { cause: Object.assign(new Error(), system) });
-  }
-
-  /** Resolves to undefined if it fails. */
-  async flush(flush: LogFlush): Promise<FileEntry[] | undefined> {
-    return (await this.#ask({ flush }).catch(() => undefined))?.written;
   }
 
   /** Call it when no job is running. */
@@ -59,14 +51,14 @@ export class MergeThread {
     await this.#worker?.terminate();
   }
 
-  async #ask(job: Job, signal?: AbortSignal): Promise<Answer | undefined> {
+  async #ask(merge: FileMerge, signal: AbortSignal): Promise<Answer | undefined> {
     this.#worker ??= this.#start();
     const worker = this.#worker;
     const id = this.#jobs++;
     const send = (order: Order): void => worker.postMessage(order);
-    signal?.addEventListener('abort', () => send({ id, abandon: true }));
+    signal.addEventListener('abort', () => send({ id, abandon: true }));
     worker.ref();
-    send({ id, ...job });
+    send({ id, merge });
     const answer = await new Promise<Answer | undefined>((resolve) => this.#waiting.set(id, resolve));
     this.#waiting.delete(id);
     if (this.#waiting.size === 0) worker.unref();

@@ -3,11 +3,10 @@ import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
 import type { WebtableError } from '../../errors.ts';
 import { Directory } from '../disk/directory.ts';
 import { diskFileSystem, type FileSystem } from '../disk/file-system.ts';
-import { flushLog } from './flush-log.ts';
 import { mergeFiles } from './merge-files.ts';
 import type { Answer, Order } from './merge-thread.ts';
 
-/** This thread may block, so it writes for itself, and a flush does not have to take turns with a merge. */
+/** This thread may block, so it writes for itself and leaves the thread pool to the log. */
 const blockingDisk: FileSystem = {
   ...diskFileSystem,
   open(path, mode) {
@@ -28,11 +27,7 @@ port.on('message', async (order: Order) => {
   const abort = new AbortController();
   running.set(id, abort);
   try {
-    const written =
-      'flush' in order
-        ? await flushLog(directory, order.flush)
-        : await mergeFiles(directory, order.merge, abort.signal);
-    answer({ id, written: [written ?? []].flat() });
+    answer({ id, written: await mergeFiles(directory, order.merge, abort.signal) });
   } catch (error) {
     const { code, message, cause } = error as WebtableError;
     // A system error's own fields would not survive the crossing.

@@ -21,8 +21,6 @@ export interface Merge {
   readonly now: number;
   readonly effort?: Effort;
   readonly signal?: AbortSignal;
-  /** Set if the thread's other work is to wait for it. */
-  readonly urgent?: boolean;
 }
 
 /** The clock is looked at after this many cells, and after each that is larger than this. */
@@ -75,10 +73,10 @@ class CellCopier {
 
 async function copy(merge: Merge, writer: SortedFileWriter): Promise<void> {
   const pacer = new Pacer();
-  const mustPause = (): boolean => writer.congested || (!merge.urgent && pacer.due);
+  const mustPause = (): boolean => writer.congested || pacer.due;
   const pause = async (): Promise<void> => {
     if (writer.congested) await writer.drain();
-    if (!merge.urgent && pacer.due) await pacer.rest();
+    if (pacer.due) await pacer.rest();
     merge.signal?.throwIfAborted();
   };
   for (const cells = new CellCopier(merge, writer); cells.copySome(); ) if (mustPause()) await pause();

@@ -3,8 +3,19 @@
 import type { Binary } from '../../keys/binary.ts';
 import { BufferView } from '../../slab.ts';
 import { ByteReader, ByteWriter, varintBytes } from '../disk/bytes.ts';
+import { targetOf } from '../target.ts';
+import { hashRow } from './bloom.ts';
 import { applyDelta } from './delta.ts';
-import { targetBytes } from './target.ts';
+
+/** `keys` lie end to end in `bytes`, where they are quicker to read. */
+function hashRows(keys: readonly Binary[], bytes: Buffer, keysAt: number, hashes: number[]): void {
+  let at = keysAt;
+  for (const { length } of keys) {
+    const hash = hashRow(bytes, at, at + length);
+    if (hashes.length === 0 || hashes[hashes.length - 1] !== hash) hashes.push(hash);
+    at += length;
+  }
+}
 
 export class BlockBuilder {
   keys: Binary[] = [];
@@ -32,19 +43,25 @@ export class BlockBuilder {
     return varintBytes(this.keys.length) + this.bytes;
   }
 
-  /** Lays the block out in `into`, which has its `length`. The builder starts afresh. */
-  finish(into: Buffer = Buffer.allocUnsafe(this.length)): Buffer {
+  /**
+   * Lays the block out in `into`, which has its `length` from `offset` on, and adds the hash of each of its rows to
+   * `hashes`. The builder starts afresh.
+   */
+  finish(into: Buffer = Buffer.allocUnsafe(this.length), offset = 0, hashes?: number[]): Buffer {
     const { keys } = this;
     const values = this.#values;
-    const out = new ByteWriter(into);
+    const out = new ByteWriter(into, offset);
     out.varint(keys.length);
     for (let index = 0; index < keys.length; index++) {
       out.varint((keys[index] as Binary).length);
       out.varint((values[index] as Buffer).length);
     }
+    const keysAt = out.offset;
     out.binary(keys.join(''));
+    if (hashes) hashRows(keys, into, keysAt, hashes);
     for (const value of values) out.bytes(value);
-    for (const number of this.#deltas.splice(0)) out.varint(number);
+    for (const number of this.#deltas) out.varint(number);
+    this.#deltas = [];
     this.keys = [];
     this.#values = [];
     this.bytes = 0;
@@ -125,7 +142,7 @@ export class Block {
   protected findBetween(target: Binary, from: number, to: number, sharedBytes: number): number {
     const { payload } = this;
     const starts = this.#starts;
-    const wanted = targetBytes(target);
+    const wanted = targetOf(target).bytes;
     let low = from;
     let high = to;
     let sharedBelow = sharedBytes;

@@ -1,13 +1,18 @@
 // A Bloom filter of rows. Ten bits and seven probes for each give about 1% false positives.
-import type { Binary } from '../../keys/binary.ts';
 
 const BITS_PER_ROW = 10;
 const PROBES = 7;
 
-/** FNV-1a of the row that starts `key`, with a final mix so that the high bits depend on the last byte. */
-export function hashRow(key: Binary, rowLength = key.length): number {
-  let hash = 0x811c9dc5;
-  for (let index = 0; index < rowLength; index++) hash = Math.imul(hash ^ key.charCodeAt(index), 0x01000193);
+/** FNV-1a of the row that starts a key, with a final mix so that the high bits depend on the last byte. */
+export function hashRow(bytes: Buffer, keyAt: number, keyEnd: number): number {
+  let hash = 0x811c9dc5 | 0;
+  for (let at = keyAt, previous = -1; at < keyEnd; at++) {
+    const byte = bytes[at] as number;
+    hash = Math.imul(hash ^ byte, 0x01000193);
+    // The row ends with its terminator.
+    if (previous === 0 && byte === 1) break;
+    previous = byte;
+  }
   hash = Math.imul(hash ^ (hash >>> 16), 0x85ebca6b);
   return hash ^ (hash >>> 13);
 }

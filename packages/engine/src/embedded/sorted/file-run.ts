@@ -1,9 +1,10 @@
 import type { Binary } from '../../keys/binary.ts';
 import { copyOf } from '../../slab.ts';
 import type { Cursor, CursorUse, SortedRun } from '../layer.ts';
+import { targetOf } from '../target.ts';
 import { Block } from './block.ts';
 import { type BlockCache, type Slot, take } from './block-cache.ts';
-import { filterMayHold, hashRow } from './bloom.ts';
+import { filterMayHold } from './bloom.ts';
 import { HANDLE_BYTES, lengthOf, offsetOf } from './handle.ts';
 import { IndexBlock } from './index-block.ts';
 import { ReadAhead } from './read-ahead.ts';
@@ -93,16 +94,6 @@ class FileCursor implements Cursor {
   }
 }
 
-let lastRow: Binary = '';
-let lastHash = hashRow(lastRow);
-
-/** A read asks every file about the same row. */
-function hashOf(row: Binary): number {
-  if (row !== lastRow) lastHash = hashRow(row);
-  lastRow = row;
-  return lastHash;
-}
-
 /** The cells or the deletions of a sorted file. */
 export class FileRun implements SortedRun {
   readonly root: Block;
@@ -156,10 +147,10 @@ export class FileRun implements SortedRun {
     return index.key(inIndex);
   }
 
-  mayHold(row: Binary, key: Binary): boolean {
+  mayHold(_row: Binary, key: Binary): boolean {
     const at = this.root.find(key);
     if (at === this.root.count) return false;
-    return filterMayHold(take(this.#filters[at]) ?? this.#readFilter(at), hashOf(row));
+    return filterMayHold(take(this.#filters[at]) ?? this.#readFilter(at), targetOf(key).rowHash);
   }
 
   #readFilter(entry: number): Buffer {

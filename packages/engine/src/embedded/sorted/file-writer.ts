@@ -3,7 +3,6 @@ import { timestampOf } from '../../keys/cell-key.ts';
 import { tuning } from '../../limits.ts';
 import type { Store } from '../../schema/catalog.ts';
 import { type Directory, fileName } from '../disk/directory.ts';
-import type { File } from '../disk/file-system.ts';
 import { FrameKind } from '../disk/frame.ts';
 import type { FileEntry } from '../disk/manifest.ts';
 import { spanAround } from './chain.ts';
@@ -16,7 +15,6 @@ export class SortedFileWriter {
   readonly #directory: Directory;
   readonly #number: number;
   readonly #store: Store;
-  readonly #file: File;
   readonly #inode: number | undefined;
   readonly #output: Output;
   readonly #cells: RunWriter;
@@ -31,9 +29,9 @@ export class SortedFileWriter {
     this.#number = number;
     this.#store = store;
     // A merge on another thread may not know that the directory was replaced, so it touches no file but its own.
-    this.#file = directory.create(fileName('cells', number), 'create-new');
+    const file = directory.create(fileName('cells', number), 'create-new');
     this.#inode = directory.status(fileName('cells', number))?.inode;
-    this.#output = new Output(this.#file, number);
+    this.#output = new Output(file, number);
     this.#cells = new RunWriter(this.#output, store, FrameKind.cells, effort);
     this.#deletions = new RunWriter(this.#output, store, FrameKind.deletions, effort);
   }
@@ -69,9 +67,8 @@ export class SortedFileWriter {
       return undefined;
     }
     this.#output.add(FrameKind.footer, unpacked(Buffer.concat(roots)));
-    await this.#output.write();
-    await this.#file.sync();
-    this.#file.close();
+    await this.#output.sync();
+    await this.#output.close();
     const timestamps = this.#cells.rawBytes > 0 ? ([this.#oldest, this.#newest] as const) : undefined;
     const chains = this.#deletions.rawBytes === 0 && rawBytes >= tuning.chainedFileBytes;
     const span = chains ? spanAround(this.#firstKey as Binary, this.#lastKey) : undefined;
@@ -86,7 +83,7 @@ export class SortedFileWriter {
   }
 
   async abandon(): Promise<void> {
-    this.#file.close();
+    await this.#output.close();
     await this.#directory.discard(fileName('cells', this.#number), this.#inode);
   }
 }

@@ -1,6 +1,6 @@
 import type { Binary } from '../../keys/binary.ts';
+import { targetOf } from '../target.ts';
 import { Block } from './block.ts';
-import { targetBytes } from './target.ts';
 
 /** As many as a double holds exactly. */
 const ABBREVIATED_BYTES = 6;
@@ -50,7 +50,7 @@ export class IndexBlock extends Block {
 
   override find(target: Binary): number {
     const { payload } = this;
-    const wanted = targetBytes(target);
+    const wanted = targetOf(target).bytes;
     for (let at = 0; at < this.#sharedBytes; at++) {
       const difference = at < target.length ? (wanted[at] as number) - (payload[this.#keysAt + at] as number) : -1;
       if (difference !== 0) return difference < 0 ? 0 : this.count;

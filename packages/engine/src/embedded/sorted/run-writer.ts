@@ -1,12 +1,12 @@
 // A run is blocks, an index of every so many blocks with a Bloom filter of their rows, and a root that lists the indexes.
 // Only roots must stay in memory, so a file may be of any size.
-import { agreeUpTo, type Binary } from '../../keys/binary.ts';
-import { inOneColumn, rowLength } from '../../keys/cell-key.ts';
+import type { Binary } from '../../keys/binary.ts';
+import { inOneColumn } from '../../keys/cell-key.ts';
 import { tuning } from '../../limits.ts';
 import type { Store } from '../../schema/catalog.ts';
 import { FrameKind } from '../disk/frame.ts';
 import { BlockBuilder } from './block.ts';
-import { buildFilter, hashRow } from './bloom.ts';
+import { buildFilter } from './bloom.ts';
 import { type Effort, type Packed, pack, unpacked } from './compression.ts';
 import { DeltaBase } from './delta.ts';
 import { NO_HANDLE } from './handle.ts';
@@ -80,8 +80,10 @@ export class RunWriter {
   }
 
   async drain(): Promise<void> {
-    for (const { lastKey, hashes, packed } of this.#backlog)
-      this.#list(lastKey, hashes, this.#output.add(this.#kind, await packed));
+    for (const { lastKey, hashes, packed } of this.#backlog) {
+      for (const hash of hashes) this.#hashes.push(hash);
+      this.#list(lastKey, this.#output.add(this.#kind, await packed));
+    }
     this.#backlog = [];
     this.#backlogBytes = 0;
     if (this.#output.full) await this.#output.write();
@@ -97,14 +99,15 @@ export class RunWriter {
 
   #endBlock(): void {
     const lastKey = this.#block.keys.at(-1) as Binary;
-    const hashes = this.#kind === FrameKind.cells ? this.#hashRows() : [];
+    const hasRows = this.#kind === FrameKind.cells;
     const { compression } = this.#store;
     this.rawBytes += this.#block.length;
     if (compression === 'none') {
-      this.#list(lastKey, hashes, this.#output.addBlock(this.#kind, this.#block));
+      this.#list(lastKey, this.#output.addBlock(this.#kind, this.#block, hasRows ? this.#hashes : undefined));
       return;
     }
-    const bytes = this.#block.finish();
+    const hashes: number[] = [];
+    const bytes = this.#block.finish(undefined, 0, hasRows ? hashes : undefined);
     const packed = pack(bytes, compression, this.#effort);
     // `drain` reports a failure. If the file is abandoned first, nobody needs to.
     packed.catch(() => {});
@@ -112,22 +115,8 @@ export class RunWriter {
     this.#backlogBytes += bytes.length;
   }
 
-  #hashRows(): number[] {
-    const hashes: number[] = [];
-    let previous = '';
-    let length = 1;
-    for (const key of this.#block.keys) {
-      if (agreeUpTo(key, previous, length)) continue;
-      previous = key;
-      length = rowLength(key);
-      hashes.push(hashRow(key, length));
-    }
-    return hashes;
-  }
-
-  #list(lastKey: Binary, hashes: number[], handle: Buffer): void {
+  #list(lastKey: Binary, handle: Buffer): void {
     this.#index.add(lastKey, handle);
-    for (const hash of hashes) this.#hashes.push(hash);
     if (this.#index.keys.length >= tuning.blocksPerIndex) this.#endIndex();
   }
 

@@ -1,9 +1,8 @@
 import { storesOf } from '../../schema/catalog.ts';
+import { fileName } from '../disk/directory.ts';
 import type { FileEntry } from '../disk/manifest.ts';
-import type { Layer } from '../layer.ts';
 import type { Memtable } from '../memory/memtable.ts';
-import type { MergeThread } from '../merge/merge-thread.ts';
-import { type FlushPart, writeFlushed } from '../merge/write-flushed.ts';
+import { writeMerged } from '../merge/write-merged.ts';
 import type { Tablet } from '../tablet.ts';
 import type { ManifestKeeper } from './manifest-keeper.ts';
 
@@ -12,11 +11,9 @@ export class Flusher {
   readonly #tablet: Tablet;
   readonly #manifest: ManifestKeeper;
   readonly #afterFlush: () => void;
-  readonly #thread: MergeThread | undefined;
   #running: Promise<void> | undefined;
 
-  constructor(tablet: Tablet, manifest: ManifestKeeper, afterFlush: () => void, thread?: MergeThread) {
-    this.#thread = thread;
+  constructor(tablet: Tablet, manifest: ManifestKeeper, afterFlush: () => void) {
     this.#tablet = tablet;
     this.#manifest = manifest;
     this.#afterFlush = afterFlush;
@@ -47,37 +44,31 @@ export class Flusher {
   }
 
   async #write(memtable: Memtable): Promise<void> {
-    const written = (await this.#writeOnThread(memtable)) ?? (await this.#writeHere(memtable));
+    const written = await this.#writeFiles(memtable);
     const { log } = this.#tablet.memtables.at(-2) as Memtable;
     await this.#manifest.update(({ files }) => ({ files: [...written, ...files], log, sequence: memtable.sequence }));
     this.#afterFlush();
   }
 
-  #writeHere(memtable: Memtable): Promise<FileEntry[]> {
+  /** Writes a file for each store that has anything to keep. If one fails, none is left. */
+  async #writeFiles(memtable: Memtable): Promise<FileEntry[]> {
+    const { directory, manifest, files, clock } = this.#tablet;
     const layers = memtable.snapshot();
-    const parts = this.#plan(memtable).map((part) => ({ ...part, layers: [layers.get(part.store.id) as Layer] }));
-    return writeFlushed(this.#tablet.directory, parts);
-  }
-
-  /** Undefined if it is not worth it, or fails: the memtable has the writes even if the log is damaged. */
-  async #writeOnThread(memtable: Memtable): Promise<FileEntry[] | undefined> {
-    // Compressing is most of the work for the other stores, and is done by the thread pool already.
-    const plain = storesOf(this.#tablet.manifest.catalog).filter(({ compression }) => compression === 'none');
-    if (!this.#thread?.takes(plain.reduce((sum, { id }) => sum + memtable.bytesOf(id), 0))) return undefined;
-    const parts = this.#plan(memtable).map((part) => ({ ...part, ...memtable.outline(part.store.id) }));
-    return this.#thread.flush({ log: memtable.log, commitBytes: memtable.commitBytes, parts });
-  }
-
-  #plan(memtable: Memtable): FlushPart[] {
-    const { manifest, files, clock } = this.#tablet;
-    const layers = memtable.snapshot();
-    return storesOf(manifest.catalog)
-      .filter(({ id }) => layers.has(id))
-      .map((store) => ({
-        store,
-        output: this.#manifest.newFileNumber(),
-        bottom: files.of(store.id).length === 0,
-        now: clock.now(),
-      }));
+    const now = clock.now();
+    const written: FileEntry[] = [];
+    try {
+      for (const store of storesOf(manifest.catalog)) {
+        const layer = layers.get(store.id);
+        if (!layer) continue;
+        const bottom = files.of(store.id).length === 0;
+        const merge = { store, layers: [layer], bottom, now, effort: 'quick' } as const;
+        const entry = await writeMerged(directory, this.#manifest.newFileNumber(), merge);
+        if (entry) written.push(entry);
+      }
+      return written;
+    } catch (error) {
+      for (const { number } of written) await directory.discard(fileName('cells', number));
+      throw error;
+    }
   }
 }

@@ -1,13 +1,13 @@
 // Merging by size alone would leave a table that was filled and emptied as large files of deleted cells. So a store is
 // merged whole once half of it is deleted. Each such merge frees at least as much as it writes, so the work is linear.
-import type { ChangeListener, Mutation } from '../../backend.ts';
+import type { Mutation } from '../../backend.ts';
 import { tuning } from '../../limits.ts';
 import { storesOf } from '../../schema/catalog.ts';
 import type { Tablet } from '../tablet.ts';
 import type { Compactor } from './compactor.ts';
 import { estimateDeletedBytes } from './deleted-bytes.ts';
 
-export class Reclaimer implements ChangeListener {
+export class Reclaimer {
   readonly #tablet: Tablet;
   readonly #compactor: Compactor;
   readonly #flush: () => Promise<void>;
@@ -21,18 +21,11 @@ export class Reclaimer implements ChangeListener {
     this.#tablet = tablet;
     this.#compactor = compactor;
     this.#flush = flush;
-    tablet.listeners.add(this);
+    tablet.onBatch = (mutations) => this.#noteDeletions(mutations);
     // The last writer may have been killed before it looked.
     for (const { id } of storesOf(tablet.manifest.catalog)) this.#pending.add(id);
     this.#lookLater();
   }
-
-  changed(mutations: readonly Mutation[]): void {
-    for (const { kind, store } of mutations) if (kind !== 'put') this.#pending.add(store);
-    this.#lookLater();
-  }
-
-  ended(): void {}
 
   /** Looks a last time, so that a short-lived writer gives space back too. */
   async close(): Promise<void> {
@@ -40,6 +33,11 @@ export class Reclaimer implements ChangeListener {
     clearTimeout(this.#timer);
     await this.#looking;
     await this.#look(true);
+  }
+
+  #noteDeletions(mutations: readonly Mutation[]): void {
+    for (const { kind, store } of mutations) if (kind !== 'put') this.#pending.add(store);
+    this.#lookLater();
   }
 
   #lookLater(): void {
