@@ -30,6 +30,17 @@ test.each(Object.keys(BASES))('edits anywhere in %s give a small delta, which gi
   }
 });
 
+test('the base is found again after a long stretch of new bytes, wherever that ends', () => {
+  const base = noise('base', 40_000);
+  const indexed = new DeltaBase(base);
+  for (const extra of times(32)) {
+    const value = Buffer.concat([base.subarray(0, 5000), noise('new', 3000 + extra), base.subarray(5000 + 3 * extra)]);
+    const delta = indexed.deltaTo(value);
+    expect(delta.length).toBeLessThan(3100);
+    expect(applyDelta(base, delta).equals(value)).toBe(true);
+  }
+});
+
 test('a value that shares little with the base has no delta', () => {
   const base = noise('base', 10_000);
   const half = noise('other', 5000);

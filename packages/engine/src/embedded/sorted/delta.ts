@@ -3,10 +3,18 @@
 // Compression alone does as much only for versions that share a block, which large ones do not.
 import { ByteReader, ByteWriter, MAX_VARINT_BYTES } from '../disk/bytes.ts';
 
-/** The base is indexed in pieces of this size, so a match of twice that is found wherever it lies. */
+/** The base is indexed in pieces of this size, and a match is found by any whole piece in it. */
 const PIECE_BYTES = 16;
 /** Shorter matches are left to compression, which spells them in fewer bytes. */
 const MATCH_BYTES = 48;
+/** One from elsewhere in the base also takes a step to come back. */
+const MOVED_MATCH_BYTES = 96;
+
+/** Past this length a match is followed by Node's own comparison, this many bytes at a time. */
+const LONG_BYTES = 1024;
+
+/** The longer nothing has matched, the more is stepped over. A stride is odd, so that it comes to the start of a piece. */
+const strideAfter = (unmatchedBytes: number): number => Math.min(PIECE_BYTES - 1, (unmatchedBytes >> 6) | 1);
 
 const viewOf = (bytes: Buffer): DataView => new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 
@@ -48,33 +56,44 @@ export class DeltaBase {
       done = start + length;
     };
     out.varint(value.length);
-    for (let at = 0, drift = 0; at + PIECE_BYTES <= value.length; at++) {
+    for (let at = 0, drift = 0; at + PIECE_BYTES <= value.length; ) {
       if (out.offset + at - done > budget) return undefined;
       // After a replacement the base goes on where it would have, and markup repeats too much for the index to say so.
       let from = at + drift;
-      let length = this.#match(view, at, from);
+      let length = this.#match(value, view, at, from);
       if (length < MATCH_BYTES) {
         from = this.#places[hashAt(view, at) >>> this.#shift] as number;
-        length = this.#match(view, at, from);
-        if (length < MATCH_BYTES) continue;
+        length = this.#match(value, view, at, from);
+        if (length < MOVED_MATCH_BYTES) {
+          at += strideAfter(at - done);
+          continue;
+        }
       }
       for (; at > done && from > 0 && value[at - 1] === this.#bytes[from - 1]; at--, from--) length++;
       step(at, length, from);
       drift = from - at;
-      at = done - 1;
+      at = done;
     }
     if (out.offset + value.length - done > budget) return undefined;
     if (done < value.length) step(value.length, 0, 0);
     return Buffer.from(out.buffer.subarray(0, out.offset));
   }
 
-  #match(view: DataView, at: number, from: number): number {
+  #match(value: Buffer, view: DataView, at: number, from: number): number {
+    const bytes = this.#bytes;
     const base = this.#view;
-    const most = Math.min(view.byteLength - at, base.byteLength - from);
+    const most = Math.min(value.length - at, bytes.length - from);
     let length = 0;
-    while (length + 4 <= most && view.getInt32(at + length, true) === base.getInt32(from + length, true)) length += 4;
+    while (length + 4 <= most && view.getInt32(at + length, true) === base.getInt32(from + length, true)) {
+      length += 4;
+      if (length !== LONG_BYTES) continue;
+      for (let end = 2 * length; end <= most; end += LONG_BYTES) {
+        if (value.compare(bytes, from + length, from + end, at + length, at + end) !== 0) break;
+        length = end;
+      }
+    }
     if (length === 0) return 0;
-    while (length < most && view.getUint8(at + length) === base.getUint8(from + length)) length++;
+    while (length < most && value[at + length] === bytes[from + length]) length++;
     return length;
   }
 }
