@@ -108,6 +108,6 @@ export async function erase(
   // Deleted cells stay in the log and in the sorted files until those are written again.
   for (const { name } of await db.tables()) {
     options.signal?.throwIfAborted();
-    if (`${name}.`.startsWith(`${PAGES_TABLE}.`)) await db.compact(name);
+    if (`${name}.`.startsWith(`${PAGES_TABLE}.`)) await db.compact(name, { quick: true });
   }
 }

@@ -187,7 +187,7 @@ export interface ClusterDriver {
 export interface CompactOptions {
   /** Stops the compaction with the signal's reason. Nothing is lost. */
   readonly signal?: AbortSignal;
-  /** In a directory, takes about half the time, and leaves the files about a twentieth larger. */
+  /** In a directory, compresses only as a background merge does. Large blocks take a tenth of the time, and a sixth more space. */
   readonly quick?: boolean;
 }
 

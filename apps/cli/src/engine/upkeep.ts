@@ -72,8 +72,11 @@ async function backup(into: string, { db: location, json }: CommonOptions): Prom
   await emit(json, { directory }, `Wrote a verified backup to ${directory}`);
 }
 
-async function compact(table: string | undefined, { db, json }: CommonOptions): Promise<void> {
-  const sizes = await runCommand(db, 'compact', { table });
+async function compact(
+  table: string | undefined,
+  { db, json, quick }: CommonOptions & { quick?: boolean },
+): Promise<void> {
+  const sizes = await runCommand(db, 'compact', { table, quick });
   const line = `Compacted ${counted(sizes.bytesBefore, 'byte')} of cells to ${counted(sizes.bytesAfter, 'byte')}.`;
   await emit(json, sizes, line);
 }
@@ -97,8 +100,10 @@ export function addUpkeepCommands(program: Command): void {
   addCommand(
     program,
     'compact [table]',
-    'give back the space of deleted and expired cells',
+    'give back the space of deleted and expired cells, and compress the rest as far as it goes',
     'compact',
     'compact pages --db data',
-  ).action(compact);
+  )
+    .option('--quick', 'take a tenth of the time, and leave pages about a sixth larger')
+    .action(compact);
 }

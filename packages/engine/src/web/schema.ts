@@ -19,7 +19,7 @@ export interface Anchor {
  */
 export const webtableSchema = {
   /** One column, `''`: the body as served, without transfer or content encoding. */
-  contents: { value: 'bytes', compression: 'brotli', blockBytes: 1024 * 1024 },
+  contents: { value: 'bytes', compression: 'brotli', blockBytes: 1536 * 1024 },
   /** A column for each page that links here, named by its row key. `null` marks the time when its links went. */
   anchor: { value: json<Anchor | null>(), compression: 'brotli', blockBytes: 128 * 1024 },
 } as const satisfies Schema;

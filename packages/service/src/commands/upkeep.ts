@@ -34,13 +34,17 @@ async function storedBytes(db: Database, name: string | undefined): Promise<numb
   return tables.flatMap((table) => table.families).reduce((sum, family) => sum + family.storedBytes, 0);
 }
 
-export const compact: Command<{ readonly table?: string }, { bytesBefore: number; bytesAfter: number }, number> = {
-  async run({ db, earlier, checkpoint }, { table }) {
+export const compact: Command<
+  { readonly table?: string; readonly quick?: boolean },
+  { bytesBefore: number; bytesAfter: number },
+  number
+> = {
+  async run({ db, earlier, checkpoint }, { table, quick }) {
     // Sizes leave out what is only in the log.
     await db.flush();
     const bytesBefore = earlier ?? (await storedBytes(db, table));
     checkpoint(bytesBefore);
-    await db.compact(table);
+    await db.compact(table, { quick });
     return { bytesBefore, bytesAfter: await storedBytes(db, table) };
   },
 };

@@ -38,6 +38,19 @@ export type Effort = 'quick' | 'fair' | 'best';
 
 const LEVELS = { quick: { deflate: 1, brotli: 2 }, fair: { deflate: 6, brotli: 5 }, best: { deflate: 9, brotli: 9 } };
 
+/**
+ * Quality 10 saves a tenth more than 9, in ten times the time. That is spent on large blocks, which a family has if size
+ * matters most to it, and not on pictures and the like, which a quick trial shows up. Past `most` it takes too much memory.
+ */
+const SMALLEST = { quality: 10, least: 512 * 1024, most: 4 * 1024 * 1024, trialRatio: 2 };
+
+async function brotliWith(effort: Effort, bytes: Buffer): Promise<Buffer> {
+  const { quality, least, most, trialRatio } = SMALLEST;
+  const isLarge = effort === 'best' && bytes.length >= least && bytes.length <= most;
+  const isWorthIt = isLarge && (await brotliInTurn(bytes, LEVELS.quick.brotli)).length * trialRatio < bytes.length;
+  return brotliInTurn(bytes, isWorthIt ? quality : LEVELS[effort].brotli);
+}
+
 function brotliOptions(bytes: number, quality: number): zlib.BrotliOptions {
   const { BROTLI_PARAM_QUALITY, BROTLI_PARAM_LGWIN, BROTLI_PARAM_SIZE_HINT } = zlib.constants;
   // The window spans the block, so that a version can refer to the one before it.
@@ -50,11 +63,10 @@ function brotliOptions(bytes: number, quality: number): zlib.BrotliOptions {
 
 /** Compresses on the thread pool. A block that barely shrinks is kept as it is, which is quicker to read. */
 export async function pack(bytes: Buffer, compression: Exclude<Compression, 'none'>, effort: Effort): Promise<Packed> {
-  const level = LEVELS[effort][compression];
   const packed =
     compression === 'deflate'
-      ? { compression: DEFLATE, bytes: await deflate(bytes, { level }) }
-      : { compression: BROTLI, bytes: await brotliInTurn(bytes, level) };
+      ? { compression: DEFLATE, bytes: await deflate(bytes, { level: LEVELS[effort].deflate }) }
+      : { compression: BROTLI, bytes: await brotliWith(effort, bytes) };
   return packed.bytes.length < bytes.length * 0.95 ? packed : unpacked(bytes);
 }
 
