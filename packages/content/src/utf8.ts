@@ -13,6 +13,28 @@ function wideSpaceBytesAt(text: Uint8Array, at: number): number {
 
 const OTHER_SPACES = [0x1680, 0x2028, 0x2029, 0x202f, 0x205f, 0x3000, 0xfeff];
 
+/**
+ * Copies printable ASCII with single spaces, four bytes at a time, as far as that is all there is. It returns how many
+ * bytes to keep, which do not end in a space. The byte before `start` must be none.
+ */
+export function copyTidyAscii(text: DataView, start: number, end: number, out: DataView, outStart: number): number {
+  let at = start;
+  let endsInSpace = 0;
+  for (; at + 4 <= end; at += 4) {
+    // Each test sets the top bit of every byte that passes it.
+    const four = text.getInt32(at, true);
+    const unprintable = four | ~((four + 0x60606060) | 0);
+    const spaces = ~(((four ^ 0x20202020) + 0x7f7f7f7f) | 0) & TOP_BITS;
+    const secondSpaces = spaces & ((spaces << 8) | (endsInSpace << 7));
+    if ((unprintable & TOP_BITS) | secondSpaces) break;
+    out.setInt32(outStart + at - start, four, true);
+    endsInSpace = spaces >>> 31;
+  }
+  return at - start - endsInSpace;
+}
+
+const TOP_BITS = 0x80808080 | 0;
+
 /** The character that starts at a place in valid UTF-8. */
 export function codePointAt(text: Uint8Array, at: number): number {
   const first = text[at] as number;

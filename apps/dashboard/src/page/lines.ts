@@ -18,7 +18,8 @@ function* pieces(line: string): Generator<string> {
 
 /** Lines no longer than the limit. */
 export function shortLines(lines: readonly string[]): string[] {
-  return lines.flatMap((line) => (line.length > limits.lineChars ? [...pieces(line)] : line));
+  const isLong = (line: string): boolean => line.length > limits.lineChars;
+  return lines.some(isLong) ? lines.flatMap((line) => (isLong(line) ? [...pieces(line)] : line)) : [...lines];
 }
 
 /** A line past the limit, as in a minified file, is broken between its tags or rules. */

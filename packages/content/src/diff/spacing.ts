@@ -62,6 +62,8 @@ function differInCharacters(before: string, after: string): boolean {
 
 /** Whether two texts differ only in how they are spaced and broken into lines. */
 export function isSameText(before: readonly string[], after: readonly string[]): boolean {
+  // Joining a long text takes longer than finding that it starts differently.
+  if (differInCharacters(before[0] ?? '', after[0] ?? '')) return false;
   const [old, now] = [before.join(' '), after.join(' ')];
   return !differInCharacters(old, now) && comparableText(old) === comparableText(now);
 }

@@ -12,6 +12,7 @@ const [LESS, GREATER, SLASH, EQUALS, BANG, QUESTION] = [0x3c, 0x3e, 0x2f, 0x3d, 
 const [QUOTE, APOSTROPHE, AMPERSAND, HYPHEN, RETURN] = [0x22, 0x27, 0x26, 0x2d, 0x0d];
 const STANDARD_DOCTYPE = /^[ \t\n]*<!doctype html>/i;
 const DOCTYPE_BYTES = 256;
+const NEAR_BYTES = 32;
 
 /** The bytes at which something ends, as a table with a 1 for each. */
 function stopsAt(characters: string): Uint8Array {
@@ -22,12 +23,9 @@ function stopsAt(characters: string): Uint8Array {
 
 const SPACES = stopsAt(' \t\n\f');
 const AFTER_SPACE = SPACES.map((stop) => 1 - stop);
-const AFTER_TEXT = stopsAt('<&');
 const AFTER_TAG_NAME = stopsAt(' \t\n\f/>');
 const AFTER_ATTRIBUTE_NAME = stopsAt(' \t\n\f/>=');
 const AFTER_BARE_VALUE = stopsAt(' \t\n\f>');
-const AFTER_QUOTED = stopsAt('"');
-const AFTER_APOSTROPHED = stopsAt("'");
 
 /** The first of `stops` at or after `from`, or the end of the page. */
 function skip(html: Uint8Array, from: number, stops: Uint8Array): number {
@@ -35,6 +33,14 @@ function skip(html: Uint8Array, from: number, stops: Uint8Array): number {
   let at = from;
   while (at < length && stops[html[at] as number] === 0) at++;
   return at;
+}
+
+/** The first of a byte at or after `from`, or the end of the page. Node's search is quicker, but takes a while to start. */
+function find(html: Buffer, from: number, byte: number): number {
+  const near = Math.min(html.length, from + NEAR_BYTES);
+  for (let at = from; at < near; at++) if (html[at] === byte) return at;
+  const at = html.indexOf(byte, near);
+  return at < 0 ? html.length : at;
 }
 
 /** Gives 0 past the end. The page itself has none. */
@@ -52,6 +58,8 @@ class Scanner {
   readonly #open: OpenElements;
   /** The page's own tags, such as those of custom elements. */
   readonly #otherTags = new Map<string, Tag>();
+  /** The first `&` at or after the last text that was read, or the page's length. */
+  #ampersand = -1;
 
   constructor(html: Buffer, listener: Listener) {
     this.#html = html;
@@ -68,29 +76,24 @@ class Scanner {
   /** Some text, if there is any, and the tag or comment after it. */
   #next(start: number): number {
     const html = this.#html;
-    let hasReferences = false;
-    let at = skip(html, start, AFTER_TEXT);
+    let at = start;
     let next = 0;
-    for (; at < html.length; at = skip(html, at + 1, AFTER_TEXT)) {
+    for (; ; at++) {
+      at = find(html, at, LESS);
       next = byteAt(html, at + 1);
-      if (html[at] === AMPERSAND) hasReferences = true;
-      else if (next === SLASH || isLetter(next) || next === BANG || next === QUESTION) break;
+      if (next === SLASH || isLetter(next) || next === BANG || next === QUESTION || at === html.length) break;
     }
-    if (hasReferences) this.#escapedText(start, at);
-    else if (at > start) this.#open.text(html, start, at);
+    if (at > start) this.#text(start, at);
     if (at === html.length) return at;
     if (next === SLASH) return this.#endTag(at + 2);
     return isLetter(next) ? this.#startTag(at + 1) : this.#comment(at);
   }
 
-  #escapedText(start: number, end: number): void {
-    const text = Buffer.from(decodeHTML(this.#html.toString('utf8', start, end)));
-    this.#open.text(text, 0, text.length);
-  }
-
-  #find(byte: number, from: number): number {
-    const at = this.#html.indexOf(byte, from);
-    return at < 0 ? this.#html.length : at;
+  #text(start: number, end: number): void {
+    const html = this.#html;
+    if (this.#ampersand < start) this.#ampersand = find(html, start, AMPERSAND);
+    const decoded = this.#ampersand < end ? Buffer.from(decodeHTML(html.toString('utf8', start, end))) : undefined;
+    this.#open.text(decoded ?? html, decoded ? 0 : start, decoded?.length ?? end);
   }
 
   /** Declarations and instructions are passed over like comments. In SVG, one may be a CDATA section. */
@@ -99,8 +102,8 @@ class Scanner {
     const isComment =
       html[start + 1] === BANG && byteAt(html, start + 2) === HYPHEN && byteAt(html, start + 3) === HYPHEN;
     if (!isComment && this.#open.isInSvg) giveUp();
-    let end = this.#find(GREATER, start + 2);
-    for (; isComment && end < html.length; end = this.#find(GREATER, end + 1)) {
+    let end = find(html, start + 2, GREATER);
+    for (; isComment && end < html.length; end = find(html, end + 1, GREATER)) {
       if (html[end - 1] === HYPHEN && html[end - 2] === HYPHEN) break;
       // A rare end of a comment.
       if (html[end - 1] === BANG && html[end - 2] === HYPHEN) giveUp();
@@ -147,10 +150,9 @@ class Scanner {
       if (byteAt(html, at) === EQUALS) {
         at = skip(html, at + 1, AFTER_SPACE);
         const quote = byteAt(html, at);
-        const stops = quote === QUOTE ? AFTER_QUOTED : quote === APOSTROPHE ? AFTER_APOSTROPHED : AFTER_BARE_VALUE;
-        const quotes = stops === AFTER_BARE_VALUE ? 0 : 1;
+        const quotes = quote === QUOTE || quote === APOSTROPHE ? 1 : 0;
         valueStart = at + quotes;
-        valueEnd = skip(html, valueStart, stops);
+        valueEnd = quotes ? find(html, valueStart, quote) : skip(html, at, AFTER_BARE_VALUE);
         at = valueEnd + quotes;
       }
       if (name === undefined) continue;
@@ -177,8 +179,8 @@ class Scanner {
   #rawText(tag: Tag, start: number): number {
     const html = this.#html;
     let hasComment = false;
-    let end = this.#find(LESS, start);
-    for (; end < html.length; end = this.#find(LESS, end + 1)) {
+    let end = find(html, start, LESS);
+    for (; end < html.length; end = find(html, end + 1, LESS)) {
       const next = byteAt(html, end + 1);
       if (next === SLASH && this.#namesAt(end + 2, tag)) break;
       hasComment ||= next === BANG && byteAt(html, end + 2) === HYPHEN && tag.name === 'script';
@@ -186,7 +188,7 @@ class Scanner {
       if (hasComment && this.#namesAt(end + 1, tag)) giveUp();
     }
     if (end === start) return end;
-    if (tag.name === 'title' || tag.name === 'textarea') this.#escapedText(start, end);
+    if (tag.name === 'title' || tag.name === 'textarea') this.#text(start, end);
     else this.#open.text(html, start, end);
     return end;
   }

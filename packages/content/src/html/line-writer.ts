@@ -1,10 +1,14 @@
 // Lays visible text out in lines. A block is a line, and so is a table's row, with a bar before each cell but the first.
 // White space is tidied as the text is copied, and the text stays UTF-8, in which it is hashed and stored.
-import { spaceBytesAt } from '../utf8.ts';
+import { copyTidyAscii, spaceBytesAt } from '../utf8.ts';
 
 const [NO_GAP, SPACE, LINE_FEED] = [0, 0x20, 0x0a];
 const BAR = Buffer.from('| ');
 const FIRST_BYTES = 2048;
+/** A text this long is worth copying several bytes at a time. */
+const LONG_BYTES = 24;
+
+const viewOf = (bytes: Buffer): DataView => new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 
 /** Told of each piece of text that is not blank, and of the end of each line that has any. */
 export interface LineObserver {
@@ -27,6 +31,8 @@ export class LineWriter {
   readonly #rows: Row[] = [];
   #row: Row | undefined;
   #out = Buffer.allocUnsafe(FIRST_BYTES);
+  #outView = viewOf(this.#out);
+  #source: { readonly bytes: Buffer; readonly view: DataView } | undefined;
   #length = 0;
   #isInLine = false;
   /** What is due before the next text. */
@@ -107,6 +113,7 @@ export class LineWriter {
     const most = this.#length + 1 + end - start;
     if (most > this.#out.length) this.#grow(most);
     const out = this.#out;
+    const words = end - start >= LONG_BYTES ? this.#viewOf(bytes) : undefined;
     let length = this.#length;
     let gap = this.#gap;
     for (let at = start; at < end; ) {
@@ -119,15 +126,25 @@ export class LineWriter {
       if (gap !== NO_GAP) out[length++] = gap;
       gap = NO_GAP;
       out[length++] = bytes[at++] as number;
+      if (!words || (bytes[at - 1] as number) >= 0x80) continue;
+      const copied = copyTidyAscii(words, at, end, this.#outView, length);
+      at += copied;
+      length += copied;
     }
     this.#length = length;
     this.#gap = gap;
     this.#isInLine = true;
   }
 
+  #viewOf(bytes: Buffer): DataView {
+    if (this.#source?.bytes !== bytes) this.#source = { bytes, view: viewOf(bytes) };
+    return this.#source.view;
+  }
+
   #grow(least: number): void {
     const out = Buffer.allocUnsafe(Math.max(least, 2 * this.#out.length));
     out.set(this.text);
     this.#out = out;
+    this.#outView = viewOf(out);
   }
 }

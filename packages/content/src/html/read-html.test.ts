@@ -142,3 +142,12 @@ describe('a placed page', () => {
     },
   );
 });
+
+test('white space is tidied wherever it falls in a long text', async () => {
+  const piece = fc.constantFrom('word', 'a', 'é', '~', ' ', ' ', '  ', '\n', '\t', '\u00a0', '\u2003', '\u001f', '日');
+  const texts = fc.sample(fc.array(piece, { maxLength: 60, size: 'max' }), { seed: 1, numRuns: 1000 });
+  const written = texts.map((pieces) => pieces.join(''));
+  const body = Buffer.from(written.map((text) => `<p>${text}`).join(''));
+  const { lines } = await analyse({ url: 'https://a.test/', type: 'text/html', body });
+  expect(lines).toEqual(written.map((text) => text.trim().replace(/\s+/g, ' ')).filter(Boolean));
+});
