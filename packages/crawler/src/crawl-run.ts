@@ -110,6 +110,7 @@ export class CrawlRun {
     await this.#abortOnError(coordinator.work(this.#tasks(context)));
     await dispatcher.drained();
     await handover.leave();
+    await context.budget.handBack?.();
   }
 
   #abortOnError(work: Promise<void>): Promise<void> {
@@ -159,7 +160,7 @@ export class CrawlRun {
       ...{ history, job, tally, requester, signal, checkLease },
       frontier: new Frontier(tables, job, tally, { tracksDepth, shared, resumed: this.#resumed, checkLease }),
       admission: new Admission(sites, locked, call.forgotten),
-      budget: shared ? new SharedBudget(tables, job, state, signal) : new OwnBudget(state),
+      budget: shared ? new SharedBudget(tables, job, signal) : new OwnBudget(state),
       robots: new RobotsCache(requester, () => history.clock.now() / 1000),
       traps: new Traps(tables.verdicts),
       emptyPages: new EmptyPages(history, tables.rendering),

@@ -87,6 +87,9 @@ export const limits = Object.freeze({
   /** How many answers may wait for a cluster to record them, beyond the crawl's concurrency. */
   unrecordedAnswers: 64,
   claimsAtOnce: 16,
+  /** A worker takes one part in so many of what is left of a limit on pages, and no more than so many pages. */
+  budgetBlocksLeft: 8,
+  budgetBlockPages: 1024,
   /** A worker keeps a host that has no work for this long, in case more comes. */
   idleHostMs: 3 * SECOND,
   /** How long the wait that a host is owed is kept for its next holder. */

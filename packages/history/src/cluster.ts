@@ -1,7 +1,7 @@
 // All that differs when the database is a cluster. No other code above the engine reads `db.shared`.
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type Database, WebtableError } from '@webtable/engine';
+import { type Batch, type Database, WebtableError } from '@webtable/engine';
 import { limits } from './limits.ts';
 import { GLOBAL_ROW, type Pending } from './schema/pending.ts';
 import type { Tables } from './schema/tables.ts';
@@ -38,6 +38,19 @@ export async function forEachPage<T>(
   most: number = limits.bodiesAtOnce,
 ): Promise<void> {
   for await (const _ of readAhead(db, items, work, most));
+}
+
+export const isConflict = (error: unknown): boolean => error instanceof WebtableError && error.code === 'CONFLICT';
+
+/** Commits a batch, and resolves to false if something that it expects has changed. */
+export async function commits(batch: Batch): Promise<boolean> {
+  try {
+    await batch.commit();
+    return true;
+  } catch (error) {
+    if (isConflict(error)) return false;
+    throw error;
+  }
 }
 
 const HEARTBEATS_PER_LEASE = 10;
@@ -84,7 +97,7 @@ export async function withLease<T>(
     try {
       return await work({ ...tables, batch });
     } catch (error) {
-      if (!(error instanceof WebtableError && error.code === 'CONFLICT')) throw error;
+      if (!isConflict(error)) throw error;
     } finally {
       clearInterval(timer);
       const release = { delete: { family: 'settler' } } as const;

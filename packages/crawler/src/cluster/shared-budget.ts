@@ -1,103 +1,198 @@
-// Invariant: a counter equals the number of URLs that are marked as charged to it, since both change in one batch.
+// Invariant: a counter equals the number of URLs that are marked as charged to it, plus the spare pages in all workers'
+// shares. Pages move between the three only in batches that expect each number that they change.
+import { randomUUID } from 'node:crypto';
+import type { Batch } from '@webtable/engine';
 import { pageKey } from '@webtable/engine/web';
+import { commits } from '@webtable/history/cluster';
 import type { Job } from '../frontier/job.ts';
 import { counterOf, type Limit, type PageBudget, type PageClaim } from '../frontier/page-budget.ts';
 import type { CrawlTables } from '../frontier/tables.ts';
+import { limits } from '../limits.ts';
 import { Permits } from '../permits.ts';
+
+/** What a worker knows of one counter. */
+interface Account {
+  readonly name: string;
+  /** The row of its share, and the pages in it as last read or written here. */
+  readonly row: string;
+  spare: number;
+  /** Set once no page was left anywhere. */
+  isSpent: boolean;
+  /** Two changes at once would expect the same share, and one of them would fail. */
+  readonly changing: Permits;
+  /** The URLs' rows that wait for the next change. */
+  waiting?: { readonly rows: string[]; readonly charged: Promise<Set<string>> };
+}
+
+/** More pages for a share, and what takes them from where they are. */
+interface Supply {
+  readonly pages: number;
+  readonly take: (batch: Batch) => unknown;
+}
 
 /**
  * Among workers a page is taken before its request, so that none overshoots. It stays with its URL, so a visit that was
  * cut off costs nothing when it is made again.
+ *
+ * Each worker takes pages from a share of its own, so workers do not wait for each other. It fills the share from the
+ * limit in blocks that shrink, and at the end from the shares of others, alive or dead.
  */
 export class SharedBudget implements PageBudget {
-  readonly #table: CrawlTables['frontier'];
+  readonly #tables: CrawlTables;
   readonly #job: Job;
   readonly #signal: AbortSignal;
-  /** Two changes at once would expect the same count, and one of them would fail. */
-  readonly #changing = new Permits(1);
-  readonly #waiting = new Map<string, { readonly rows: string[]; readonly charged: Promise<Set<string>> }>();
-  /** As last read or written here. */
-  #used: Map<string, number>;
+  readonly #id = randomUUID();
+  readonly #accounts = new Map<string, Account>();
 
-  constructor({ frontier }: CrawlTables, job: Job, state: ReadonlyMap<string, number>, signal: AbortSignal) {
-    this.#table = frontier;
+  constructor(tables: CrawlTables, job: Job, signal: AbortSignal) {
+    this.#tables = tables;
     this.#job = job;
     this.#signal = signal;
-    this.#used = new Map(state);
   }
 
   async claim(limit: Limit, url: string): Promise<PageClaim> {
-    const [name, row, max] = [counterOf(limit), this.#job.prefix + pageKey(url), limit.maxPages ?? Infinity];
-    let held = await this.#isCharged(row, name);
+    const [account, row] = [this.#account(counterOf(limit)), this.#job.prefix + pageKey(url)];
+    let held = (await this.#charged(row, account)) !== undefined;
     return {
       inherited: held,
-      isSpent: () => !held && (this.#used.get(name) ?? 0) >= max,
+      isSpent: () => !held && account.isSpent,
       take: async () => {
-        held ||= await this.#take(row, name, max);
+        held ||= await this.#take(account, row, limit.maxPages ?? Infinity);
         return held;
       },
       close: async (used) => {
-        if (held && !used) await this.#changing.holding(() => this.#refund(row, name));
+        if (held && !used) await account.changing.holding(() => this.#refund(account, row));
         return undefined;
       },
     };
   }
 
-  async #isCharged(row: string, name: string): Promise<boolean> {
-    return (await this.#table.value(row, 'charged', name)) !== undefined;
+  /** Returns its spare pages to the limit, so that the count of a crawl that was stopped is that of its pages. */
+  async handBack(): Promise<void> {
+    for (const account of this.#accounts.values())
+      await account.changing.holding(async () => {
+        const spare = Number((await this.#charged(account.row, account)) ?? 0);
+        if (spare > 0) await this.#giveUp(account.name, account.row, spare, spare);
+      });
   }
 
-  /** All that wait for one counter share a batch, since workers can only take turns at it. */
-  async #take(row: string, name: string, max: number): Promise<boolean> {
-    let group = this.#waiting.get(name);
-    if (!group) {
+  #account(name: string): Account {
+    const account = this.#accounts.get(name) ?? {
+      name,
+      row: this.#sharesPrefix(name) + this.#id,
+      spare: 0,
+      isSpent: false,
+      changing: new Permits(1),
+    };
+    this.#accounts.set(name, account);
+    return account;
+  }
+
+  /** No page's row key has a space. */
+  #sharesPrefix(name: string): string {
+    return `${this.#job.prefix} ${name} `;
+  }
+
+  #charged(row: string, { name }: Account): Promise<string | undefined> {
+    return this.#tables.frontier.value(row, 'charged', name);
+  }
+
+  /** All that wait for one counter share a batch. */
+  async #take(account: Account, row: string, max: number): Promise<boolean> {
+    if (!account.waiting) {
       const rows: string[] = [];
-      const charged = this.#changing.holding(() => {
-        this.#waiting.delete(name);
-        return this.#charge(rows, name, max);
+      const charged = account.changing.holding(() => {
+        account.waiting = undefined;
+        return this.#charge(account, [...new Set(rows)], max);
       });
-      group = { rows, charged };
-      this.#waiting.set(name, group);
+      account.waiting = { rows, charged };
     }
-    group.rows.push(row);
-    return (await group.charged).has(row);
+    account.waiting.rows.push(row);
+    return (await account.waiting.charged).has(row);
   }
 
   /** Resolves to the rows that have a page, which are the first that there is room for. */
-  async #charge(rows: readonly string[], name: string, max: number): Promise<Set<string>> {
-    const [table, job] = [this.#table, this.#job];
-    for (let charged = new Set<string>(); ; ) {
+  async #charge(account: Account, rows: readonly string[], max: number): Promise<Set<string>> {
+    const { db, frontier } = this.#tables;
+    const { name } = account;
+    const charged = new Set<string>();
+    while (charged.size < rows.length && !account.isSpent) {
       this.#signal.throwIfAborted();
-      const used = this.#used.get(name);
-      const next = [...new Set(rows)].filter((row) => !charged.has(row)).slice(0, Math.max(0, max - (used ?? 0)));
-      if (next.length === 0) return charged;
-      const written = await job.write((batch) => {
-        for (const row of next)
-          batch.expect(table, row, 'charged', name, undefined).put(table, row, { charged: { [name]: '' } });
-        return batch.expect(table, job.row, 'state', name, used).increment(table, job.row, 'state', name, next.length);
-      });
-      if (written) {
-        this.#used.set(name, (used ?? 0) + next.length);
-        return new Set([...charged, ...next]);
+      const wanting = rows.filter((row) => !charged.has(row));
+      const supply = account.spare < wanting.length ? await this.#supply(account, wanting.length, max) : undefined;
+      const pages = account.spare + (supply?.pages ?? 0);
+      const next = wanting.slice(0, pages);
+      account.isSpent = pages === 0;
+      if (account.isSpent) break;
+      const batch = this.#setShare(db.batch(), name, account.row, account.spare, pages - next.length);
+      supply?.take(batch);
+      for (const row of next)
+        batch.expect(frontier, row, 'charged', name, undefined).put(frontier, row, { charged: { [name]: '' } });
+      if (await commits(batch)) {
+        account.spare = pages - next.length;
+        for (const row of next) charged.add(row);
+        continue;
       }
-      const [state, marks] = await Promise.all([
-        job.state(),
-        Promise.all(rows.map((row) => this.#isCharged(row, name))),
-      ]);
-      charged = new Set(rows.filter((_, index) => marks[index]));
-      if (!state) return charged;
-      this.#used = state;
+      const [spare, ...marks] = await Promise.all([account.row, ...next].map((row) => this.#charged(row, account)));
+      account.spare = Number(spare ?? 0);
+      for (const [index, row] of next.entries()) if (marks[index] !== undefined) charged.add(row);
     }
+    return charged;
   }
 
-  async #refund(row: string, name: string): Promise<void> {
-    const [table, job] = [this.#table, this.#job];
+  /** Undefined if only its own share has any pages left. */
+  async #supply(account: Account, wanted: number, max: number): Promise<Supply | undefined> {
+    const [{ db, frontier }, job, { name }] = [this.#tables, this.#job, account];
+    // Pages on their way between a share and the limit would be missed by two reads.
+    using snapshot = db.snapshot();
+    const table = snapshot.of(frontier);
+    const state = await job.state(table);
+    if (!state) return undefined;
+    const given = state.get(name);
+    const left = max - (given ?? 0);
+    if (left > 0) {
+      const block = Math.min(limits.budgetBlockPages, Math.ceil(left / limits.budgetBlocksLeft));
+      const pages = Math.min(left, wanted + block);
+      const take = (batch: Batch): Batch =>
+        job.whileOpen(batch).expect(frontier, job.row, 'state', name, given).increment(frontier, job.row, 'state', name, pages);
+      return { pages, take };
+    }
+    let [row, spare] = ['', 0];
+    for await (const share of table.scan({ prefix: this.#sharesPrefix(name), families: ['charged'] })) {
+      const pages = Number(share.value('charged', name) ?? 0);
+      if (pages > spare && share.key !== account.row) [row, spare] = [share.key, pages];
+    }
+    if (spare === 0) return undefined;
+    if (left < 0) {
+      // The crawl is going on under a lower limit than the one that the shares came from.
+      await this.#giveUp(name, row, spare, Math.min(spare, -left));
+      return this.#supply(account, wanted, max);
+    }
+    const pages = Math.min(spare, Math.max(wanted, Math.ceil(spare / 2)));
+    return { pages, take: (batch) => this.#setShare(batch, name, row, spare, spare - pages) };
+  }
+
+  #setShare(batch: Batch, name: string, row: string, from: number, to: number): Batch {
+    const { frontier } = this.#tables;
+    batch.expect(frontier, row, 'charged', name, from > 0 ? `${from}` : undefined).delete(frontier, row, { family: 'charged' });
+    return to > 0 ? batch.put(frontier, row, { charged: { [name]: `${to}` } }) : batch;
+  }
+
+  async #giveUp(name: string, row: string, spare: number, pages: number): Promise<void> {
+    const [{ frontier }, job] = [this.#tables, this.#job];
+    await job.write((batch) =>
+      this.#setShare(batch, name, row, spare, spare - pages).increment(frontier, job.row, 'state', name, -pages),
+    );
+  }
+
+  async #refund(account: Account, row: string): Promise<void> {
+    const [{ frontier }, job, { name }] = [this.#tables, this.#job, account];
     await job.write((batch) =>
       batch
-        .expect(table, row, 'charged', name, '')
-        .delete(table, row, { family: 'charged', qualifier: name })
-        .increment(table, job.row, 'state', name, -1),
+        .expect(frontier, row, 'charged', name, '')
+        .delete(frontier, row, { family: 'charged', qualifier: name })
+        .increment(frontier, job.row, 'state', name, -1),
     );
-    this.#used = (await job.state()) ?? this.#used;
+    account.isSpent = false;
   }
 }

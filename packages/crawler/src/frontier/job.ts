@@ -1,6 +1,7 @@
-import { type Batch, WebtableError } from '@webtable/engine';
+import type { Batch } from '@webtable/engine';
 import { rowKey } from '@webtable/engine/web';
 import { isToCome } from '@webtable/history';
+import { commits } from '@webtable/history/cluster';
 import { limits } from '../limits.ts';
 import type { CrawlTables } from './tables.ts';
 
@@ -62,22 +63,20 @@ export class Job {
   }
 
   /** Its counters by name, or undefined once it has ended. */
-  async state(): Promise<Map<string, number> | undefined> {
-    const columns = await this.#tables.frontier.columns(this.row, 'state').toArray();
+  async state(frontier: Pick<CrawlTables['frontier'], 'columns'> = this.#tables.frontier): Promise<Map<string, number> | undefined> {
+    const columns = await frontier.columns(this.row, 'state').toArray();
     const state = new Map(columns.map(({ qualifier, value }) => [qualifier, value]));
     return state.get(BEGAN) === this.began ? state : undefined;
   }
 
+  /** Has a batch commit only if the crawl has not ended. */
+  whileOpen(batch: Batch): Batch {
+    return batch.expect(this.#tables.frontier, this.row, 'state', BEGAN, this.began);
+  }
+
   /** Commits a batch, unless the crawl has ended or something else that it expects has changed. Resolves to whether it did. */
-  async write(fill: (batch: Batch) => Batch): Promise<boolean> {
-    const { db, frontier } = this.#tables;
-    try {
-      await fill(db.batch().expect(frontier, this.row, 'state', BEGAN, this.began)).commit();
-      return true;
-    } catch (error) {
-      if (error instanceof WebtableError && error.code === 'CONFLICT') return false;
-      throw error;
-    }
+  write(fill: (batch: Batch) => Batch): Promise<boolean> {
+    return commits(fill(this.whileOpen(this.#tables.db.batch())));
   }
 
   /** Does nothing once it has ended, since its row may by then be the next crawl's. */

@@ -19,6 +19,8 @@ export interface PageClaim {
 /** What each group of seeds has used of its limit on pages. */
 export interface PageBudget {
   claim(limit: Limit, url: string): PageClaim | Promise<PageClaim>;
+  /** Called after the last claim has been closed. */
+  handBack?(): Promise<void>;
 }
 
 /** Alone, a crawl stores a page's share in the batch that ends its visit, so the count survives a crash exactly. */
