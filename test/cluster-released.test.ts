@@ -10,7 +10,7 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { HOME } from '../packages/crawler/src/testing/web.ts';
 import { openForTest, refused, take } from '../packages/engine/src/testing/databases.ts';
 import { day, response } from '../packages/history/src/testing/histories.ts';
-import { cluster, connect, newName, splitAt } from '../packages/mongodb/src/testing/cluster.ts';
+import { cluster, connect, newName, shardByRanges, splitAt } from '../packages/mongodb/src/testing/cluster.ts';
 
 const read = (name) => fs.readFileSync(new URL(`fixtures/cluster-format-1/${name}`, import.meta.url));
 const client = connect();
@@ -18,7 +18,7 @@ const client = connect();
 async function released() {
   const name = newName();
   const collections = BSON.EJSON.parse(`${gunzipSync(read('collections.json.gz'))}`, { relaxed: false });
-  await client.db('admin').command({ shardCollection: `${name}.cells`, key: { r: 1, _id: 1 } });
+  await shardByRanges(client, name);
   await splitAt(client, name, 'm');
   for (const [collection, documents] of Object.entries(collections))
     await client.db(name).collection(collection).insertMany(documents);

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { openForTest, temporaryDirectory } from '../../engine/src/testing/databases.ts';
-import { cluster, connect, newName, splitAt } from './testing/cluster.ts';
+import { cluster, connect, newName, shardByRanges, splitAt } from './testing/cluster.ts';
 
 const NOW = 1_000_000;
 const SCHEMA = {
@@ -56,14 +56,19 @@ const comparable = (answer) =>
   );
 
 describe.skipIf(!cluster)('random writes and reads of deep columns', () => {
-  test('give the same answers on a cluster as in a directory', async () => {
+  test.each(['ranges', 'hashes'])('give the same answers on a cluster sharded by %s as in a directory', async (way) => {
     const name = newName();
+    if (way === 'ranges') await shardByRanges(client, name);
+    const isSpread = (index) => index % 2 === Number(way === 'ranges');
+    const schema = Object.fromEntries(
+      Object.entries(SCHEMA).map(([family, settings], index) => [family, { ...settings, spread: isSpread(index) }]),
+    );
     const sides = [];
     for (const location of [temporaryDirectory(), `${cluster.url}/${name}`]) {
       const db = await openForTest(location, { clock: () => NOW });
-      sides.push({ db, table: await db.table('t', SCHEMA) });
+      sides.push({ db, table: await db.table('t', schema) });
     }
-    await splitAt(client, name, 'b');
+    if (way === 'ranges') await splitAt(client, name, 'b');
     for (let seed = 0; seed < 6; seed++) {
       for (const { db, table } of sides) {
         const batch = db.batch();

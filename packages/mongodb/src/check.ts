@@ -3,7 +3,7 @@ import { type CheckReport, type IndexReport, WebtableError } from '@webtable/eng
 import { type Catalog, decodeRow, rowOf } from '@webtable/engine/backend';
 import { timeOf } from './columns.ts';
 import type { Connection } from './connection.ts';
-import { digestOf, EVERYWHERE, everyId, keyOf, placeOf, type Stored, splitValues } from './documents.ts';
+import { digestOf, EVERYWHERE, everyId, keyOf, type Stored, splitValues, storeOf } from './documents.ts';
 import { limits } from './limits.ts';
 import { Finder } from './reads/finder.ts';
 import { readValues } from './reads/read-values.ts';
@@ -22,8 +22,8 @@ function storesIn({ tables }: Catalog): Checked[] {
   ]);
 }
 
-function flawOf(cell: Stored, value: Buffer): string | undefined {
-  if (cell.r !== placeOf(keyOf(cell))) return 'its shard key is not that of its row';
+function flawOf({ placement }: Finder, cell: Stored, value: Buffer): string | undefined {
+  if (cell.r !== placement.ofCell(storeOf(cell._id), keyOf(cell))) return 'its shard key is not that of its row';
   if (cell.n !== undefined && cell.n !== value.length) return `it has ${value.length} bytes, and should have ${cell.n}`;
   if (cell.h !== undefined && cell.h !== digestOf(value)) return 'it does not match its digest';
   return undefined;
@@ -33,7 +33,7 @@ function flawOf(cell: Stored, value: Buffer): string | undefined {
 async function flawsOf(finder: Finder, cells: readonly Stored[]): Promise<(string | undefined)[]> {
   try {
     const values = await readValues(finder, cells, cells);
-    return cells.map((cell, index) => flawOf(cell, values[index] as Buffer));
+    return cells.map((cell, index) => flawOf(finder, cell, values[index] as Buffer));
   } catch (error) {
     if (!(error instanceof WebtableError && error.code === 'CORRUPT')) throw error;
     if (cells.length === 1) return [error.cause as string];

@@ -172,7 +172,8 @@ export class ClusterBackend implements Backend {
     const edits = mutations.map((each): Edit => {
       if (each.kind !== 'put') return each;
       const compressed = this.#schema.state.stores.get(each.store)?.compression !== 'none';
-      return { kind: 'put', store: each.store, cell: cellFor(each, { crowded, compressed }, parts) };
+      const r = this.#connection.placement.ofCell(each.store, each.key);
+      return { kind: 'put', store: each.store, cell: cellFor(each, { r, crowded, compressed }, parts) };
     });
     const write = { ...this.#levelOf(options), edits, bytes, catalog, clockReset, reading };
     const verdict = await this.#commit(write, parts);

@@ -1,10 +1,11 @@
 import { setTimeout } from 'node:timers/promises';
 import { type ErrorCode, showLocation, WebtableError } from '@webtable/engine';
 import { closed, invalid } from '@webtable/engine/backend';
-import { type ClientSession, type Collection, type Db, MongoClient, MongoError, Timestamp } from 'mongodb';
+import { type ClientSession, type ClusterTime, type Collection, type Db, MongoClient, MongoError, Timestamp } from 'mongodb';
 import type { Gate, OldGate, SchemaDocument, Stored } from './documents.ts';
 import { isFailure, mayPass } from './failures.ts';
 import { limits } from './limits.ts';
+import { Placement } from './placement.ts';
 
 const DEFAULT_NAME = 'webtable';
 
@@ -37,8 +38,9 @@ export class Connection {
   readonly schema: Collection<SchemaDocument>;
   readonly gates: Collection<Gate>;
   readonly oldGates: Collection<OldGate>;
-  /** The cluster's time at the latest answer to `inSession`. */
-  time = new Timestamp(0n);
+  readonly placement = new Placement();
+  /** With the signature that lets another router trust it. */
+  #heard: ClusterTime | undefined;
   readonly #appName: string;
   readonly #newClient: (maxPoolSize: number) => MongoClient;
   #streams: MongoClient | undefined;
@@ -75,6 +77,11 @@ export class Connection {
     this.oldGates = this.db.collection('meta');
   }
 
+  /** The cluster's time at the latest answer to `inSession`. */
+  get time(): Timestamp {
+    return this.#heard?.clusterTime ?? new Timestamp(0n);
+  }
+
   /** The cells, through a pool without a limit. Each change stream holds a connection, and must not starve the rest. */
   get watchedCells(): Collection<Stored> {
     this.checkOpen();
@@ -108,16 +115,18 @@ export class Connection {
   }
 
   /**
-   * Like `persist`, and it advances `time`. With `afterAllHeard`, each server that a read reaches first catches up with
-   * `time`. So the read sees every write up to then, and any write that it misses is later.
+   * Like `persist`, and it advances `time`. It also tells the router that time, which the driver does only over the
+   * connection that it came from, so a snapshot has all that this process has written or seen through any router.
+   * With `afterAllHeard`, each server that a read reaches first catches up with `time`. So the read sees every write up
+   * to then, and any write that it misses is later.
    */
   inSession<T>(doing: string, work: (session: ClientSession) => Promise<T>, afterAllHeard = false): Promise<T> {
     return this.persist(doing, () =>
       this.client.withSession({ causalConsistency: afterAllHeard }, async (session) => {
+        if (this.#heard) session.advanceClusterTime(this.#heard);
         if (afterAllHeard) session.advanceOperationTime(this.time);
         const result = await work(session);
-        const heard = session.clusterTime?.clusterTime;
-        if (heard?.greaterThan(this.time)) this.time = heard;
+        if (session.clusterTime?.clusterTime.greaterThan(this.time)) this.#heard = session.clusterTime;
         return result;
       }),
     );

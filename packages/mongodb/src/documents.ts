@@ -1,14 +1,14 @@
-// What is stored. `cells` is sharded on `{ r, _id }`, where `r` is the start of the row's key, so every family of a row,
-// and every row of a domain, lies in one range. An `_id` is a store's number, a letter for the kind of document, and
-// the engine's key. Keys are strings of the characters 0 to 255, whose UTF-8 sorts as the bytes do.
+// What is stored. An `_id` in `cells` is a store's number, a letter for the kind of document, and the engine's key, and `r`
+// decides its shard. Keys are strings of the characters 0 to 255, whose UTF-8 sorts as the bytes do.
 import { createHash } from 'node:crypto';
-import { type Binary, type Catalog, cellKey, columnOf, rowOf, type Span, type Store } from '@webtable/engine/backend';
+import { type Binary, type Catalog, cellKey, columnOf, type Span, type Store } from '@webtable/engine/backend';
 import type { Filter } from 'mongodb';
 import { limits } from './limits.ts';
 
 /** Format 1 had its gates in `meta`, no lists of changes and no packed values. Its cells are cells of format 2. */
 export const FORMAT = 2;
-export const SHARD_KEY = { r: 1, _id: 1 } as const;
+/** A database takes this format with its first spread family. */
+export const SPREAD_FORMAT = 3;
 
 /** A cell, a counter's share, a row's lock, or a part of a large value. */
 export interface Stored {
@@ -59,6 +59,8 @@ export interface SchemaDocument {
   readonly clock?: number;
   /** The stores that writes have had conditions on. Only their rows have locks. */
   readonly guarded: number[];
+  /** The stores whose columns lie apart from their rows. */
+  readonly spread?: number[];
   /** The stores whose documents have yet to be removed. */
   readonly dropped: number[];
   /** The time to which the clock was last set, and a name for that reset. Every opener goes back with it. */
@@ -122,11 +124,6 @@ export function baseIdOf(cell: Stored): string | undefined {
   return cell.d === undefined ? undefined : idOf(storeOf(cell._id), 'cell', cellKey(columnIn(cell), cell.d));
 }
 
-/** The `r` of a key, or of a bound between keys. */
-export function placeOf(key: Binary): string {
-  return (key.includes('\x00\x01') ? rowOf(key) : key).slice(0, limits.shardKeyBytes);
-}
-
 export function partIdsOf({ _id, p, n = 0 }: Stored): string[] {
   const length = p === undefined ? 0 : Math.ceil(n / limits.partBytes);
   return Array.from({ length }, (_, index) => partId(storeOf(_id), p as string, index));
@@ -147,11 +144,6 @@ export interface IdRange extends Span {
 /** The bounds of a range that may be on any shard. */
 export const EVERYWHERE = { first: '', last: '\u0100' } as const;
 
-export function cellRange(store: number, { start, end }: Span, row?: Binary): IdRange {
-  const [first, last] = [placeOf(row ?? start), placeOf(row ?? end)];
-  return { start: idOf(store, 'cell', start), end: idOf(store, 'cell', end), first, last };
-}
-
 export function onlyId({ _id, r }: Named): IdRange {
   return { start: _id, end: `${_id}\x00`, first: r, last: r };
 }
@@ -162,17 +154,22 @@ export function everyId(store: number, kind?: Kind): { $gte: string; $lt: string
   return { $gte: prefix, $lt: `${prefix}\u0100` };
 }
 
-/** The bounds on `r` are there for the router, which asks only the shards that they reach. */
+/** `r` is there for the router. It asks only the shards of a list, while bounds help only on a collection sharded by ranges. */
+function placesOf(ranges: readonly IdRange[]): Filter<Stored>['r'] {
+  if (ranges.every(({ first, last }) => first === last)) return { $in: [...new Set(ranges.map(({ first }) => first))] };
+  return {
+    $gte: ranges.reduce((least, { first }) => (first < least ? first : least), EVERYWHERE.last as string),
+    $lte: ranges.reduce((most, { last }) => (last > most ? last : most), ''),
+  };
+}
+
 export function within(ranges: readonly IdRange[]): Filter<Stored> {
-  const first = ranges.reduce((least, each) => (each.first < least ? each.first : least), '\u0100');
-  const last = ranges.reduce((most, each) => (each.last > most ? each.last : most), '');
   const ids = ranges.map(({ start, end }) => ({ _id: { $gte: start, $lt: end } }));
-  return { r: { $gte: first, $lte: last }, ...(ids.length === 1 ? ids[0] : { $or: ids }) };
+  return { r: placesOf(ranges), ...(ids.length === 1 ? ids[0] : { $or: ids }) };
 }
 
 export function among(documents: readonly Named[]): Filter<Named> {
-  const places = documents.map(({ r }) => r).sort();
-  return { r: { $gte: places[0], $lte: places.at(-1) }, _id: { $in: documents.map(({ _id }) => _id) } };
+  return { r: { $in: [...new Set(documents.map(({ r }) => r))] }, _id: { $in: documents.map(({ _id }) => _id) } };
 }
 
 /** Cuts a list into slices that one statement can name. */

@@ -21,6 +21,8 @@ const CODES = {
   historyLost: [280, 286],
   unauthorized: [13],
   collectionExists: [48],
+  /** AlreadyInitialized. */
+  shardedOtherwise: [23],
   /** Whatever Atlas refuses before it reaches MongoDB. */
   atlas: [8000],
   /** A member is unreachable, is shutting down or is no longer primary, or a range is on the move. */

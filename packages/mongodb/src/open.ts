@@ -3,8 +3,9 @@ import { type Backend, Clock, type ClusterSettings, EMPTY_CATALOG } from '@webta
 import { checkCluster } from './check.ts';
 import { ClusterBackend } from './cluster-backend.ts';
 import { Connection } from './connection.ts';
-import { FORMAT, SHARD_KEY, UPGRADE_NOTICE } from './documents.ts';
+import { FORMAT, UPGRADE_NOTICE } from './documents.ts';
 import { isFailure } from './failures.ts';
+import { SHARD_KEY } from './placement.ts';
 import { checkFormat, SchemaKeeper } from './schema-keeper.ts';
 
 /** Fails at once if nothing answers, since the URL may be wrong. */
@@ -54,6 +55,8 @@ async function shardCells({ client, cells, shown }: Connection): Promise<void> {
   try {
     await client.db('admin').command({ shardCollection: cells.namespace, key: SHARD_KEY });
   } catch (cause) {
+    // An administrator has chosen another key, such as ranges of the same fields.
+    if (isFailure(cause, 'shardedOtherwise')) return;
     if (!isFailure(cause, 'unauthorized')) throw cause;
     throw new WebtableError(
       'IO_FAILED',

@@ -6,7 +6,7 @@ import { WebtableError } from '@webtable/engine';
 import { type Catalog, type Clock, type Store, storesOf, storesOfTable } from '@webtable/engine/backend';
 import type { Filter, UpdateFilter } from 'mongodb';
 import type { Connection } from './connection.ts';
-import { FORMAT, type SchemaDocument, UPGRADE_NOTICE } from './documents.ts';
+import { FORMAT, type SchemaDocument, SPREAD_FORMAT, UPGRADE_NOTICE } from './documents.ts';
 import { closeOldGates, latestClock, raiseGates, setClocks } from './gates.ts';
 import { limits } from './limits.ts';
 
@@ -26,7 +26,7 @@ export function agreeOn(stores: ReadonlySet<number>, a: Catalog, b: Catalog): bo
 }
 
 export function checkFormat({ format }: Pick<SchemaDocument, 'format'>, shown: string): void {
-  if (format > FORMAT)
+  if (format > SPREAD_FORMAT)
     throw new WebtableError('NEWER_FORMAT', `${shown} was written by a newer Webtable. Upgrade to open it.`);
 }
 
@@ -165,12 +165,13 @@ export class SchemaKeeper {
   async save(catalog: Catalog): Promise<void> {
     const { revision, stores } = this.#changing ?? this.#state;
     const kept = new Set(storesOf(catalog).map(({ id }) => id));
+    const spread = storesOf(catalog).flatMap(({ id, spread }) => (spread && !stores.has(id) ? id : []));
     const text = JSON.stringify(catalog);
     const saved = await this.#raise(
       { revision, ...(this.#pausing ? { 'pause.by': this.#id } : { pause: { $exists: false } }) },
       {
-        $set: { tables: text, revision: revision + 1 },
-        $addToSet: { dropped: { $each: [...stores.keys()].filter((id) => !kept.has(id)) } },
+        $set: { tables: text, revision: revision + 1, ...(spread.length > 0 && { format: SPREAD_FORMAT }) },
+        $addToSet: { dropped: { $each: [...stores.keys()].filter((id) => !kept.has(id)) }, spread: { $each: spread } },
       },
     );
     if (!saved) {
@@ -235,6 +236,7 @@ export class SchemaKeeper {
     if (old && found.clockReset && found.clockReset.id !== old.clockReset?.id)
       this.#clock.restartAt(found.clockReset.time);
     const catalog: Catalog = old?.revision === found.revision ? old.catalog : JSON.parse(found.tables ?? found.catalog);
+    this.#connection.placement.spread = new Set(found.spread);
     this.#state = { ...found, catalog, stores: new Map(storesOf(catalog).map((store) => [store.id, store])) };
   }
 }

@@ -13,10 +13,13 @@ const FRONTIER = {
   state: { value: 'counter' },
   /** Row `<job><page's row key>`, for each URL that has been queued. */
   seen: { value: json<Seen>(), ...PACKED },
-  /** The same row, with a column named for the counter from which a worker has taken a page for that URL. */
+  /**
+   * The same row, with a column named for the counter from which a worker has taken a page for that URL. In a row
+   * `<job> <counter> <worker>`, that column has the number of pages in the worker's share.
+   */
   charged: { value: 'text', keep: LATEST },
   /** Row `<job><host>`, with a column for each waiting URL, numbered in the order found. */
-  queue: { value: json<Item>(), qualifier: 'integer', ...PACKED },
+  queue: { value: json<Item>(), qualifier: 'integer', spread: true, ...PACKED },
   /** Row `<job><host>`, with a column for each depth and row key that other workers have found for the host's holder. */
   inbox: { value: json<Item>(), qualifier: ['integer', 'text'], ...PACKED },
   /** Row `<job><host>`, for a host in trouble that may pass to another worker. */

@@ -11,6 +11,7 @@ export interface Store {
   readonly keep?: Rule;
   readonly compression: Compression;
   readonly blockBytes: number;
+  readonly spread?: true;
 }
 
 export interface StoredFamily extends Store {

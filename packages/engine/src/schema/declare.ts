@@ -49,7 +49,7 @@ export function declareFamily(id: number, name: string, schema: FamilySchema): S
   const of = `family "${checkName('a family', name)}"`;
   if (Object.hasOwn(schema ?? {}, 'columns'))
     throw invalid(`Declare the columns of ${of} as its value: { value: columns({ name: 'text' }) }.`);
-  checkOptions(of, schema, ['value', 'qualifier', 'keep', 'compression', 'blockBytes']);
+  checkOptions(of, schema, ['value', 'qualifier', 'keep', 'compression', 'blockBytes', 'spread']);
   const qualifier = checkComparator(`The qualifier of ${of}`, schema.qualifier ?? 'text');
   const given: unknown = schema.value;
   const value =
@@ -63,6 +63,7 @@ export function declareFamily(id: number, name: string, schema: FamilySchema): S
   );
   const blockBytes = checkInteger('"blockBytes"', schema.blockBytes ?? defaults.blockBytes[compression], 1);
   checkSize('A block', blockBytes, limits.blockBytes);
+  if (typeof (schema.spread ?? false) !== 'boolean') throw invalid(`"spread" of ${of} must be true or false.`);
   const keep = schema.keep === undefined ? undefined : checkRule(schema.keep);
   return {
     id,
@@ -72,6 +73,7 @@ export function declareFamily(id: number, name: string, schema: FamilySchema): S
     keep: value === 'counter' ? counterRule(keep) : keep,
     compression,
     blockBytes,
+    ...(schema.spread && { spread: true }),
   };
 }
 

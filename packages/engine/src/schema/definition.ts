@@ -25,6 +25,11 @@ export interface FamilySchema {
   readonly compression?: Compression;
   /** How much is read and compressed at once. Larger blocks compress better and make single reads slower. */
   readonly blockBytes?: number;
+  /**
+   * On a cluster, spreads each row's columns over the shards, for a row that takes a large share of all writes. A read of
+   * more than one column then asks every shard. It counts only at creation.
+   */
+  readonly spread?: boolean;
 }
 
 export type Schema = Readonly<Record<string, FamilySchema>>;

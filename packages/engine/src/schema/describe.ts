@@ -21,6 +21,7 @@ export interface FamilyInfo extends StoreStats {
   readonly keep: Keep | undefined;
   readonly compression: Compression;
   readonly blockBytes: number;
+  readonly spread?: true;
 }
 
 /** Give `R` as `RowKeyOrder` to describe a table whose row keys may be other than text and bytes. */

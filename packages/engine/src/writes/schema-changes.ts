@@ -97,11 +97,11 @@ export async function alterFamily(
   checkOptions(`the change to family "${name}"`, change, ['keep', 'compression', 'blockBytes']);
   const table = findTable(backend.catalog(), tableName);
   const { store: old } = Layout.of(table).family(name);
-  const { value, qualifier } = old;
+  const { value, qualifier, spread } = old;
   const compression = change.compression ?? old.compression;
   const blockBytes = change.blockBytes ?? (compression === old.compression ? old.blockBytes : undefined);
   const keep = (change.keep === undefined ? intendedRule(old) : (change.keep ?? undefined)) as Keep | undefined;
-  const wanted = declareFamily(old.id, name, { value: value as ValueType, qualifier, compression, blockBytes, keep });
+  const wanted = declareFamily(old.id, name, { value: value as ValueType, qualifier, compression, blockBytes, keep, spread });
   if (describeRule(wanted.keep) === describeRule(old.keep)) return saveFamily(backend, tableName, wanted);
 
   const pending = { ...wanted, keep: old.keep && pinned(old.keep, now), pending: { keep: wanted.keep } };

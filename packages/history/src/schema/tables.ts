@@ -27,7 +27,7 @@ const PAGES = {
 
 /** A row for each reversed host name. */
 const HOSTS = {
-  count: { value: 'counter' },
+  count: { value: 'counter', spread: true },
   /** One empty cell, whose timestamp is that of the latest visit. */
   visited: { value: 'text', keep: { versions: 1 } },
 } as const satisfies Schema;
@@ -40,10 +40,11 @@ const CHANGES = {
     keep: { versions: 1 },
     compression: 'deflate',
     blockBytes: BLOCK_BYTES,
+    spread: true,
   },
 } as const satisfies Schema;
 
-const COUNTER = { value: 'counter', qualifier: ['integer', 'text'], compression: 'deflate' } as const;
+const COUNTER = { value: 'counter', qualifier: ['integer', 'text'], compression: 'deflate', spread: true } as const;
 
 /** A row for each reversed host name, and one for them all. A column is a day or minute since 1970, and what is counted. */
 const ACTIVITY = { day: COUNTER, minute: COUNTER } as const satisfies Schema;

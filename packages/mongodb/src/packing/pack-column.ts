@@ -3,12 +3,12 @@
 //
 // Invariant: a delta is stored in one transaction with a write to its base, so it conflicts with any that deletes the base.
 // Packing changes no answer, so it passes no gate, and watchers do not hear of it.
-import { type Binary, columnSpan, countedVersions, DeltaBase, rowOf, type Store } from '@webtable/engine/backend';
+import { type Binary, countedVersions, DeltaBase, type Store } from '@webtable/engine/backend';
 import type { UpdateFilter } from 'mongodb';
 import { timeOf } from '../columns.ts';
 import type { Connection } from '../connection.ts';
 import { commitConcern } from '../consistency.ts';
-import { among, baseIdOf, cellRange, digestOf, partIdsOf, type Stored, splitValues, statements } from '../documents.ts';
+import { among, baseIdOf, digestOf, partIdsOf, type Stored, splitValues, statements } from '../documents.ts';
 import { limits } from '../limits.ts';
 import { pack } from '../packed-value.ts';
 import { Finder, type Found } from '../reads/finder.ts';
@@ -125,7 +125,7 @@ export async function packColumns(connection: Connection, columns: readonly Grow
   for (const slice of statements(columns, limits.statementSpans, ({ column }) => column.length)) {
     const finder = new Finder(connection, true);
     const find = ({ store, column, versions }: Grown): Promise<Found> =>
-      finder.range(cellRange(store, columnSpan(column), rowOf(column)), versions + 2 * limits.chainedDeltas);
+      finder.range(connection.placement.columnRange(store, column), versions + 2 * limits.chainedDeltas);
     for (const found of await Promise.all(slice.map(find))) await packColumn(connection, finder, found);
   }
 }

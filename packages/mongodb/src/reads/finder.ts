@@ -14,6 +14,7 @@ import {
   within,
 } from '../documents.ts';
 import { limits } from '../limits.ts';
+import type { Placement } from '../placement.ts';
 
 /** The first documents of a range, without their large values. */
 export interface Found {
@@ -32,6 +33,7 @@ export class Finder {
   unused = true;
   /** False for consistency `one`, which reads whatever a member has. */
   readonly snapshot: boolean;
+  readonly placement: Placement;
   readonly #connection: Connection;
   #time: Promise<Timestamp> | undefined;
   #wanted: Wanted[] = [];
@@ -41,6 +43,7 @@ export class Finder {
   constructor(connection: Connection, snapshot: boolean, time?: Timestamp) {
     this.#connection = connection;
     this.snapshot = snapshot;
+    this.placement = connection.placement;
     this.#time = time && Promise.resolve(time);
   }
 
@@ -129,12 +132,12 @@ export class Finder {
     const { db, cells } = this.#connection;
     const find = { find: cells.collectionName, filter, hint: '_id_', batchSize: 2 ** 31 - 1, readConcern, ...options };
     const settings = { readPreference: this.snapshot ? 'primary' : 'primaryPreferred', promoteBuffers: true } as const;
-    return this.#connection.persist('read from', async () => {
-      const { id, firstBatch, atClusterTime: time } = (await db.command(find, settings)).cursor;
+    return this.#connection.inSession('read from', async (session) => {
+      const { id, firstBatch, atClusterTime: time } = (await db.command(find, { session, ...settings })).cursor;
       if (id === 0) return { documents: firstBatch, time };
       // An answer of over 16 MB goes on at the router that began it, which only the driver's own cursors know.
       const again = { ...find, readConcern: { ...readConcern, atClusterTime: time } };
-      return { documents: await db.runCursorCommand(again, settings).toArray(), time };
+      return { documents: await db.runCursorCommand(again, { session, ...settings }).toArray(), time };
     });
   }
 }
@@ -160,9 +163,10 @@ export class Moments {
   }
 
   /** A router's time is past every write that went through it. To know the others', it must hear from each shard. */
-  #time(consistency: Consistency): Promise<Timestamp> {
+  async #time(consistency: Consistency): Promise<Timestamp> {
     const { db, cells } = this.#connection;
     const command = consistency === 'all' ? { find: cells.collectionName, filter: NOWHERE } : { ping: 1 };
-    return this.#connection.persist('read from', async () => (await db.command(command)).$clusterTime.clusterTime);
+    const answer = await this.#connection.inSession('read from', (session) => db.command(command, { session }));
+    return answer.$clusterTime.clusterTime;
   }
 }

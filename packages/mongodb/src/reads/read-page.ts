@@ -12,7 +12,7 @@ import {
   versionSpan,
 } from '@webtable/engine/backend';
 import { byColumn, choose, keptOf, timeOf } from '../columns.ts';
-import { cellRange, isSummed, keyOf, type Stored } from '../documents.ts';
+import { isSummed, keyOf, type Stored } from '../documents.ts';
 import { limits } from '../limits.ts';
 import type { Finder, Found } from './finder.ts';
 import { readValues } from './read-values.ts';
@@ -72,7 +72,10 @@ class PageReader {
   }
 
   #find(span: Span, limit: number, reverse = false): Promise<Found> {
-    return this.#finder.range(cellRange(this.#request.store.id, span, this.#request.row), limit, reverse);
+    const { store, row, column } = this.#request;
+    const { placement } = this.#finder;
+    const range = column === undefined ? placement.range(store.id, span, row) : placement.columnRange(store.id, column, span);
+    return this.#finder.range(range, limit, reverse);
   }
 
   async #step(limit: number): Promise<void> {

@@ -19,7 +19,11 @@ export function connect() {
   return client;
 }
 
-/** Moves the rows from `row` on to the shard that does not have the others, and keeps the balancer from undoing it. */
+/** Shards a new database by ranges, as the first release did, so that a test can say where its rows lie. */
+export const shardByRanges = (client, name) =>
+  client.db('admin').command({ shardCollection: `${name}.cells`, key: { r: 1, _id: 1 } });
+
+/** After `shardByRanges`, moves the rows from `row` on to the other shard, and keeps the balancer from undoing it. */
 export async function splitAt(client, name, row) {
   const config = client.db('config');
   const { primary } = await config.collection('databases').findOne({ _id: name });
@@ -33,7 +37,7 @@ export async function splitAt(client, name, row) {
 /** Empties a database, which is far quicker than sharding a new one. */
 export async function empty(client, name) {
   const meta = client.db(name).collection('meta');
-  const schema = { tables: '{"nextId":1,"tables":[]}', guarded: [], dropped: [] };
+  const schema = { tables: '{"nextId":1,"tables":[]}', guarded: [], dropped: [], spread: [] };
   await Promise.all([
     client.db(name).collection('cells').deleteMany({}),
     meta.updateOne({ _id: 'schema' }, { $set: schema }),
@@ -44,10 +48,11 @@ export async function empty(client, name) {
 /** The documents of a database's tables: all but the gates. */
 export const OF_TABLES = { _id: { $gt: EVERY_GATE._id.$lt } };
 
-/** A new database whose rows start on the shard of three. */
+/** A new database, sharded by ranges, whose rows start on the shard of three. */
 export async function onFirstShard(client) {
   const name = newName();
   await client.db('admin').command({ enableSharding: name, primaryShard: 'shard1' });
+  await shardByRanges(client, name);
   return { name, location: `${cluster.url}/${name}` };
 }
 

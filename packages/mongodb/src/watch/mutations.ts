@@ -1,9 +1,9 @@
 // A transaction deletes only the cells that its snapshot has, and adds only to its own share of a counter. What others
 // wrote meanwhile is in no list of changes, so a watcher reads it at the time of the commit, and writers pay nothing.
-import { columnSpan, type Mutation, rowOf } from '@webtable/engine/backend';
+import { type Mutation, rowOf } from '@webtable/engine/backend';
 import { byColumn, sumOf } from '../columns.ts';
 import type { Connection } from '../connection.ts';
-import { cellRange, columnIn, keyOf, type Stored } from '../documents.ts';
+import { columnIn, keyOf, type Stored } from '../documents.ts';
 import { limits } from '../limits.ts';
 import { unpack } from '../packed-value.ts';
 import { Finder } from '../reads/finder.ts';
@@ -20,8 +20,11 @@ const putOf = (store: number, cell: Stored, value: Buffer): Mutation => ({
 /** What the counter of an `add`, or the span of a delete, held once the transaction had committed. */
 async function documentsAfter(committed: Finder, change: Change): Promise<Stored[]> {
   if (change.kind === 'put') return [];
-  const span = 'cell' in change ? columnSpan(columnIn(change.cell)) : change;
-  const range = cellRange(change.store, span, change.kind === 'delete-rows' ? undefined : rowOf(span.start));
+  const { placement } = committed;
+  const range =
+    'cell' in change
+      ? placement.columnRange(change.store, columnIn(change.cell))
+      : placement.range(change.store, change, change.kind === 'delete' ? rowOf(change.start) : undefined);
   // Only queries with a limit are shared.
   const first = await committed.range(range, limits.queryDocuments);
   return (first.whole ? first : await committed.range(range, Infinity)).documents;

@@ -1,9 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import type { ClientSession } from 'mongodb';
 import type { Connection } from '../connection.ts';
-import { among, GATE_STORE, type Gate, idOf, type Named, placeOf } from '../documents.ts';
+import { among, GATE_STORE, type Gate, idOf, type Named } from '../documents.ts';
 import { removeGates } from '../gates.ts';
 import { limits } from '../limits.ts';
+import { hashOf, rowPlace } from '../placement.ts';
 import type { SchemaKeeper } from '../schema-keeper.ts';
 import { type ChangeList, transactionName } from '../watch/change-list.ts';
 import type { Write } from './write.ts';
@@ -16,13 +17,24 @@ function anyPlace(writes: readonly Write[]): string {
   const edit = pick(edits);
   if (!edit) return reading?.locks[0]?.r ?? '';
   if (edit.kind === 'put') return edit.cell.r;
-  return placeOf('key' in edit ? edit.key : 'column' in edit ? edit.column : edit.start);
+  return rowPlace('key' in edit ? edit.key : 'column' in edit ? edit.column : edit.start);
 }
 
-function commonLength(a: string, b: string): number {
-  let length = 0;
-  while (length < a.length && a[length] === b[length]) length++;
-  return length;
+/** A number for an `r`, in the order in which MongoDB cuts a collection into ranges. */
+type Position = (place: string) => bigint;
+
+function alphabetical(place: string): bigint {
+  const length = limits.shardKeyBytes + 1;
+  return BigInt(`0x${Buffer.from(place.padEnd(length, '\0'), 'latin1').toString('hex')}`);
+}
+
+async function positionIn(connection: Connection): Promise<Position> {
+  const indexes = await connection.persist('write to', () => connection.cells.indexes());
+  return indexes.some(({ key }) => key.r === 'hashed') ? hashOf : alphabetical;
+}
+
+interface OwnGate extends Named {
+  readonly position: bigint;
 }
 
 /**
@@ -33,7 +45,8 @@ export class OwnGates {
   readonly #connection: Connection;
   readonly #schema: SchemaKeeper;
   /** The one that was used longest ago comes first. */
-  readonly #gates = new Set<Named>();
+  readonly #gates = new Set<OwnGate>();
+  #positionOf: Position | undefined;
   #openedMs = 0;
   #opening: Promise<unknown> | undefined;
   /** The epoch under which a gate was last tried. */
@@ -45,18 +58,16 @@ export class OwnGates {
   }
 
   /** Call it before the transaction begins, and take the schema afterwards. */
-  async choose(writes: readonly Write[]): Promise<Named> {
+  async choose(writes: readonly Write[]): Promise<OwnGate> {
     const place = anyPlace(writes);
-    const closeness = ({ r }: Named): number => (r === place ? Infinity : commonLength(r, place));
-    const distance = ({ r }: Named): number => {
-      const at = commonLength(r, place);
-      return Math.abs((r.charCodeAt(at) || 0) - (place.charCodeAt(at) || 0));
-    };
-    const [nearest] = [...this.#gates].sort((a, b) => closeness(b) - closeness(a) || distance(a) - distance(b));
+    this.#positionOf ??= await positionIn(this.#connection);
+    const position = this.#positionOf(place);
+    const distance = (gate: OwnGate): bigint => (gate.position - position) * (gate.position < position ? -1n : 1n);
+    const [nearest] = [...this.#gates].sort((a, b) => Number(distance(a) - distance(b)));
     const waitMs = this.#gates.size < limits.gates ? limits.nextGateMs : limits.replaceGateMs;
     const isDue = nearest && nearest.r !== place && performance.now() - this.#openedMs >= waitMs;
-    if (isDue) this.#openMeanwhile(place);
-    const gate = nearest ?? (await this.#open(place));
+    if (isDue) this.#openMeanwhile(place, position);
+    const gate = nearest ?? (await this.#open(place, position));
     this.#gates.delete(gate);
     this.#gates.add(gate);
     return gate;
@@ -83,7 +94,7 @@ export class OwnGates {
   }
 
   /** After `pass` has failed. Unless the schema has changed, the gate is gone. */
-  async recover(gate: Named): Promise<void> {
+  async recover(gate: OwnGate): Promise<void> {
     await this.#schema.refresh(true);
     if (this.#schema.state.epoch === this.#epoch) this.#gates.delete(gate);
   }
@@ -94,19 +105,20 @@ export class OwnGates {
   }
 
   /** No write waits for it, and one that fails is not missed. */
-  #openMeanwhile(place: string): void {
-    this.#opening ??= this.#open(place)
+  #openMeanwhile(place: string, position: bigint): void {
+    this.#opening ??= this.#open(place, position)
       .catch(() => {})
       .finally(() => {
         this.#opening = undefined;
       });
   }
 
-  async #open(r: string): Promise<Named> {
-    const gate = { _id: idOf(GATE_STORE, 'gate', randomUUID()), r };
+  async #open(r: string, position: bigint): Promise<OwnGate> {
+    const _id = idOf(GATE_STORE, 'gate', randomUUID());
+    const gate = { _id, r, position };
     const $setOnInsert = { epoch: this.#schema.state.epoch, clock: 0 };
     await this.#connection.inSession('write to', (session) =>
-      this.#connection.gates.updateOne(gate, { $setOnInsert }, { session, upsert: true }),
+      this.#connection.gates.updateOne({ _id, r }, { $setOnInsert }, { session, upsert: true }),
     );
     await this.#schema.refresh(true);
     this.#openedMs = performance.now();
@@ -115,7 +127,7 @@ export class OwnGates {
     return gate;
   }
 
-  async #remove(gates: readonly Named[]): Promise<void> {
+  async #remove(gates: readonly OwnGate[]): Promise<void> {
     for (const gate of gates) this.#gates.delete(gate);
     if (gates.length > 0) await removeGates(this.#connection, among(gates), this.#schema.state.clockReset?.id);
   }

@@ -12,7 +12,6 @@ import {
 } from '@webtable/engine/backend';
 import { countOf, encodeCount, keptOf, sumOf, timeOf } from '../columns.ts';
 import {
-  cellRange,
   columnIn,
   type IdRange,
   idOf,
@@ -21,11 +20,11 @@ import {
   type Named,
   onlyId,
   partIdsOf,
-  placeOf,
   type Stored,
   shareKey,
   storeOf,
 } from '../documents.ts';
+import { type Placement, rowPlace } from '../placement.ts';
 import { agreeOn, type SchemaState } from '../schema-keeper.ts';
 import type { Change } from '../watch/change-list.ts';
 import type { Edit, Verdict, Write } from './write.ts';
@@ -35,7 +34,7 @@ const SAFE_COUNT = 2 ** 46;
 
 type Column = Map<string, Stored>;
 
-export const lockOf = (store: number, row: Binary): Named => ({ _id: idOf(store, 'lock', row), r: placeOf(row) });
+export const lockOf = (store: number, row: Binary): Named => ({ _id: idOf(store, 'lock', row), r: rowPlace(row) });
 
 const inOrder = (column: Column): Stored[] => [...column.values()].sort((a, b) => (a._id < b._id ? -1 : 1));
 
@@ -56,6 +55,7 @@ function comesTooEarly(edits: readonly Edit[], { store, column }: Expectation, e
 
 export interface Setting {
   readonly schema: SchemaState;
+  readonly placement: Placement;
   /** Which of a counter's shares to add to. */
   readonly slot: number;
   /** Set if the process counts on a pause that has ended. */
@@ -88,18 +88,19 @@ export class Plan {
   }
 
   needs(): IdRange[] {
+    const { placement } = this.#setting;
     const ranges = new Map<string, IdRange>();
     const need = (range: IdRange): unknown => ranges.set(`${range.start.length} ${range.start}${range.end}`, range);
     for (const { edits, reading } of this.#writes) {
       for (const lock of reading?.locks ?? []) need(onlyId(lock));
       for (const edit of edits) {
-        const whole = (column: Binary): unknown => need(cellRange(edit.store, columnSpan(column), rowOf(column)));
+        const whole = (column: Binary): unknown => need(placement.columnRange(edit.store, column));
         if (edit.kind === 'put') {
           if (this.#isSummed(edit.store)) whole(columnIn(edit.cell));
           else if (this.#setting.mayOverwrite(edit.store)) need(onlyId(edit.cell));
         } else if (edit.kind === 'add') whole(columnOf(edit.key));
         else if (edit.kind === 'trim' || edit.kind === 'expect') whole(edit.column);
-        else need(cellRange(edit.store, edit, edit.kind === 'delete' ? rowOf(edit.start) : undefined));
+        else need(placement.range(edit.store, edit, edit.kind === 'delete' ? rowOf(edit.start) : undefined));
       }
     }
     return [...ranges.values()];
@@ -177,7 +178,7 @@ export class Plan {
     const _id = idOf(store, 'cell', shareKey(columnOf(key), this.#setting.slot));
     const old = column.get(_id);
     const t = Math.max(timestampOf(key), old?.t ?? -Infinity);
-    const share = { _id, r: placeOf(key), v: encodeCount(countOf(old) + by), t };
+    const share = { _id, r: this.#setting.placement.ofCell(store, key), v: encodeCount(countOf(old) + by), t };
     this.#insert(column, share);
     this.applied.push({ kind: 'add', store, cell: sumOf(store, inOrder(column)) as Stored });
     this.#changed(store, key);

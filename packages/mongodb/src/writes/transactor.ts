@@ -63,11 +63,11 @@ export class Transactor {
     gate: Named,
     overwrites: boolean,
   ): Promise<Verdict[] | 'again' | 'refused' | 'overwrites'> {
-    const { cells, time } = this.#connection;
+    const { cells, time, placement } = this.#connection;
     const { isPaused, lostPause, state: schema } = this.#schema;
     if (isPaused) return 'again';
     const mayOverwrite = (store: number): boolean => overwrites || this.#overwritten.has(store);
-    const setting = { schema, lostPause, slot: this.#slot, now: this.#clock.now(), mayOverwrite };
+    const setting = { schema, placement, lostPause, slot: this.#slot, now: this.#clock.now(), mayOverwrite };
     const sync = writes.some((write) => write.sync);
     const writeConcern = commitConcern((writes[0] as Write).consistency, sync);
     session.startTransaction({ readConcern: 'snapshot', writeConcern });

@@ -3,17 +3,17 @@
 import { randomUUID } from 'node:crypto';
 import type { Mutation } from '@webtable/engine/backend';
 import type { Connection } from '../connection.ts';
-import { among, digestOf, idOf, partIdsOf, placeOf, type Stored, splitIds, statements } from '../documents.ts';
+import { among, digestOf, idOf, partIdsOf, type Stored, splitIds, statements } from '../documents.ts';
 import { limits } from '../limits.ts';
 import { packQuickly } from '../packed-value.ts';
 
 /** The cell's document. If the value is too large for it, its parts are added to `parts`. */
 export function cellFor(
   { store, key, value }: Mutation & { kind: 'put' },
-  { crowded, compressed }: { crowded: boolean; compressed: boolean },
+  { r, crowded, compressed }: { r: string; crowded: boolean; compressed: boolean },
   parts: Stored[],
 ): Stored {
-  const named = { _id: idOf(store, 'cell', key), r: placeOf(key) };
+  const named = { _id: idOf(store, 'cell', key), r };
   const n = value.length;
   if (n <= limits.smallValueBytes) return { ...named, v: value };
   const large = { ...named, n, h: digestOf(value) };

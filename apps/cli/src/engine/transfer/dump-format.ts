@@ -16,9 +16,9 @@ export interface DumpHeader {
 }
 
 export function headerOf({ name, rowKey, families, indexes }: TableInfo<RowKeyOrder>): DumpHeader {
-  const schemas = families.map(({ name, value, qualifier, keep, compression, blockBytes }) => [
+  const schemas = families.map(({ name, value, qualifier, keep, compression, blockBytes, spread }) => [
     name,
-    { value, qualifier, keep, compression, blockBytes },
+    { value, qualifier, keep, compression, blockBytes, spread },
   ]);
   return {
     dump: DUMP_FORMAT,
