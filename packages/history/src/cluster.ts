@@ -57,51 +57,84 @@ const HEARTBEATS_PER_LEASE = 10;
 
 const leaseCell = (qualifier: 'holder' | 'beat', value: string) => ({ family: 'settler', qualifier, value }) as const;
 
+/** Times how long a lease's holder has sent no heartbeat, by this process's clock alone. */
+export class Silence {
+  #last = { beat: '', seenMs: 0 };
+
+  /** Takes the beat that a read which began at `askedMs` found. True once it has been the same for the length of a lease. */
+  hasLasted(beat: string, askedMs: number): boolean {
+    if (beat !== this.#last.beat) this.#last = { beat, seenMs: performance.now() };
+    return askedMs - this.#last.seenMs >= limits.leaseMs;
+  }
+}
+
 /** Waits until nobody holds the lease, or until its holder has sent no heartbeat for the length of a lease. */
-async function takeLease(pending: Pending, id: string, signal: AbortSignal | undefined): Promise<void> {
+async function takeLease(
+  pending: Pending,
+  id: string,
+  signal: AbortSignal | undefined,
+  meanwhile: (() => Promise<boolean>) | undefined,
+): Promise<void> {
   const mine = { delete: { family: 'settler' }, put: { settler: { holder: id, beat: id } } } as const;
-  for (let last = { beat: '', seenMs: 0 }; ; await sleep(limits.leasePollMs)) {
+  for (const silence = new Silence(); ; ) {
     signal?.throwIfAborted();
     const askedMs = performance.now();
     const beat = await pending.value(GLOBAL_ROW, 'settler', 'beat');
     if (beat === undefined) {
       if (!(await pending.checkAndMutate(GLOBAL_ROW, { when: { family: 'settler' }, otherwise: mine }))) return;
-    } else if (beat !== last.beat) last = { beat, seenMs: performance.now() };
-    else if (askedMs - last.seenMs >= limits.leaseMs) {
+    } else if (silence.hasLasted(beat, askedMs)) {
       if (await pending.checkAndMutate(GLOBAL_ROW, { when: leaseCell('beat', beat), matched: mine })) return;
     }
+    if (!(await meanwhile?.())) await sleep(limits.leasePollMs);
   }
 }
 
 /**
- * Runs work on derived data while no other process does. Each `batch` of the tables given to `work` checks that this
- * process still holds the lease, so one that stalls and is replaced writes nothing. Its work then starts again.
+ * Keeps up the lease in a row while `work` runs, and then releases it. Each `batch` of the tables given to `work` checks
+ * that `id` still holds it, so a process that stalls and is replaced writes nothing, and gets `CONFLICT`.
+ */
+export async function whileHolding<T>(
+  tables: Tables,
+  row: string,
+  id: string,
+  work: (leased: Tables) => Promise<T>,
+): Promise<T> {
+  const { db, pending } = tables;
+  const batch = () => db.batch().expect(pending, row, 'settler', 'holder', id);
+  const heartbeat = async () =>
+    batch()
+      .put(pending, row, { settler: { beat: randomUUID() } })
+      .commit();
+  // The lease outlasts a few failed heartbeats.
+  const timer = setInterval(() => heartbeat().catch(() => {}), limits.leaseMs / HEARTBEATS_PER_LEASE);
+  try {
+    return await work({ ...tables, batch });
+  } finally {
+    clearInterval(timer);
+    const release = batch();
+    for (const qualifier of ['holder', 'beat']) release.delete(pending, row, { family: 'settler', qualifier });
+    await commits(release);
+  }
+}
+
+/**
+ * Runs work on derived data while no other process does, and again if it loses the lease. While it waits it calls
+ * `meanwhile`, which resolves to whether it found something to do.
  */
 export async function withLease<T>(
   tables: Tables,
   signal: AbortSignal | undefined,
   work: (leased: Tables) => Promise<T>,
+  meanwhile?: () => Promise<boolean>,
 ): Promise<T> {
-  const { db, pending } = tables;
-  if (!hasOtherWriters(db)) return work(tables);
+  if (!hasOtherWriters(tables.db)) return work(tables);
   for (;;) {
     const id = randomUUID();
-    await takeLease(pending, id, signal);
-    const batch = () => db.batch().expect(pending, GLOBAL_ROW, 'settler', 'holder', id);
-    const heartbeat = async () =>
-      batch()
-        .put(pending, GLOBAL_ROW, { settler: { beat: randomUUID() } })
-        .commit();
-    // The lease outlasts a few failed heartbeats.
-    const timer = setInterval(() => heartbeat().catch(() => {}), limits.leaseMs / HEARTBEATS_PER_LEASE);
+    await takeLease(tables.pending, id, signal, meanwhile);
     try {
-      return await work({ ...tables, batch });
+      return await whileHolding(tables, GLOBAL_ROW, id, work);
     } catch (error) {
       if (!isConflict(error)) throw error;
-    } finally {
-      clearInterval(timer);
-      const release = { delete: { family: 'settler' } } as const;
-      await pending.checkAndMutate(GLOBAL_ROW, { when: leaseCell('holder', id), matched: release });
     }
   }
 }

@@ -7,6 +7,7 @@ import { Alerts } from './alerts/alerts.ts';
 import { Failures, type WorkOptions } from './derived/failures.ts';
 import { readDifference } from './derived/feed/difference.ts';
 import type { Trimmed } from './derived/retention.ts';
+import { helpIndex } from './derived/search/builders.ts';
 import { KeptDocuments } from './derived/search/documents.ts';
 import {
   type ReindexOptions,
@@ -116,6 +117,14 @@ export class History {
    */
   updateDerived(options: UpdateOptions = {}): Promise<void> {
     return this.#updater.update(options);
+  }
+
+  /**
+   * On a cluster, does one piece of the search index for whichever process is updating it, and resolves to whether there
+   * was one. A call of `updateDerived` that waits for another process does so by itself.
+   */
+  helpIndex({ signal }: { readonly signal?: AbortSignal } = {}): Promise<boolean> {
+    return helpIndex(this.#store, signal);
   }
 
   /** @deprecated Use `updateDerived`. */

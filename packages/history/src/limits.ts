@@ -56,6 +56,9 @@ export const limits = Object.freeze({
   segmentWords: 1_000_000,
   segmentDistinctWords: 200_000,
   segmentBytes: 8 * MIB,
+  documentOverheadBytes: 160,
+  /** On a cluster, processes share a round of indexing in tasks of this many pages. */
+  indexTaskPages: 500,
   /** Segments are not merged into one larger than this. */
   mergedSegmentBytes: 64 * MIB,
   /** The pending pages, with those that they link to, whose row keys are held at once. */

@@ -1,7 +1,15 @@
 import { setTimeout } from 'node:timers/promises';
 import { type ErrorCode, showLocation, WebtableError } from '@webtable/engine';
 import { closed, invalid } from '@webtable/engine/backend';
-import { type ClientSession, type ClusterTime, type Collection, type Db, MongoClient, MongoError, Timestamp } from 'mongodb';
+import {
+  type ClientSession,
+  type ClusterTime,
+  type Collection,
+  type Db,
+  MongoClient,
+  MongoError,
+  Timestamp,
+} from 'mongodb';
 import type { Gate, OldGate, SchemaDocument, Stored } from './documents.ts';
 import { isFailure, mayPass } from './failures.ts';
 import { limits } from './limits.ts';

@@ -48,7 +48,12 @@ export async function* rowDeletions(
     const left = deletions.map((each) => ({ ...each, start: each.start > from ? each.start : from }));
     from = END;
     for (const span of left) {
-      const [last] = await first(connection, within([connection.placement.range(span.store, span)]), 1, limits.deletedCells);
+      const [last] = await first(
+        connection,
+        within([connection.placement.range(span.store, span)]),
+        1,
+        limits.deletedCells,
+      );
       const end = last ? rowSpan(rowOf(keyOf(last))).end : END;
       if (end < from) from = end;
     }
@@ -63,7 +68,11 @@ async function* columnsWhere(
   test: (versions: Stored[]) => boolean,
 ): AsyncGenerator<Binary[]> {
   for (let start: Binary = ''; ; ) {
-    const found = await first(connection, within([connection.placement.range(store.id, { start, end: END })]), limits.queryDocuments);
+    const found = await first(
+      connection,
+      within([connection.placement.range(store.id, { start, end: END })]),
+      limits.queryDocuments,
+    );
     const columns = [...byColumn(found)];
     const [lastColumn] = columns.at(-1) ?? [];
     if (lastColumn === undefined) return;

@@ -38,7 +38,7 @@ export class ClusterCoordinator {
 
   /** Resolves when the crawl has ended, whichever worker ends it. */
   async work(tasks: Tasks): Promise<void> {
-    const { job, frontier, signal } = this.#context;
+    const { history, job, frontier, signal } = this.#context;
     await tasks.offerSeeds();
     for (;;) {
       signal.throwIfAborted();
@@ -63,6 +63,7 @@ export class ClusterCoordinator {
         );
         continue;
       }
+      if (hosts.none && (await history.helpIndex({ signal }))) continue;
       const queues = [...frontier.queues.values()];
       const steady =
         queues.some(({ hasWork }) => hasWork) &&

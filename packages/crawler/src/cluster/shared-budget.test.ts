@@ -39,7 +39,9 @@ test("workers at once take exactly the limit, with a killed worker's share, and 
   await worker().take('killed');
   const watcher = tables.frontier.watch();
   const workers = [worker(), worker(), worker()];
-  const taken = await Promise.all(workers.flatMap(({ takeAll }, n) => ['a', 'b', 'c'].map((lane) => takeAll(`${n}${lane}`))));
+  const taken = await Promise.all(
+    workers.flatMap(({ takeAll }, n) => ['a', 'b', 'c'].map((lane) => takeAll(`${n}${lane}`))),
+  );
   expect(taken.reduce((sum, pages) => sum + pages)).toBe(999);
   await tables.frontier.delete('last');
   let writes = 0;

@@ -154,7 +154,10 @@ export class SharedBudget implements PageBudget {
       const block = Math.min(limits.budgetBlockPages, Math.ceil(left / limits.budgetBlocksLeft));
       const pages = Math.min(left, wanted + block);
       const take = (batch: Batch): Batch =>
-        job.whileOpen(batch).expect(frontier, job.row, 'state', name, given).increment(frontier, job.row, 'state', name, pages);
+        job
+          .whileOpen(batch)
+          .expect(frontier, job.row, 'state', name, given)
+          .increment(frontier, job.row, 'state', name, pages);
       return { pages, take };
     }
     let [row, spare] = ['', 0];
@@ -174,7 +177,9 @@ export class SharedBudget implements PageBudget {
 
   #setShare(batch: Batch, name: string, row: string, from: number, to: number): Batch {
     const { frontier } = this.#tables;
-    batch.expect(frontier, row, 'charged', name, from > 0 ? `${from}` : undefined).delete(frontier, row, { family: 'charged' });
+    batch
+      .expect(frontier, row, 'charged', name, from > 0 ? `${from}` : undefined)
+      .delete(frontier, row, { family: 'charged' });
     return to > 0 ? batch.put(frontier, row, { charged: { [name]: `${to}` } }) : batch;
   }
 

@@ -63,7 +63,9 @@ export class Job {
   }
 
   /** Its counters by name, or undefined once it has ended. */
-  async state(frontier: Pick<CrawlTables['frontier'], 'columns'> = this.#tables.frontier): Promise<Map<string, number> | undefined> {
+  async state(
+    frontier: Pick<CrawlTables['frontier'], 'columns'> = this.#tables.frontier,
+  ): Promise<Map<string, number> | undefined> {
     const columns = await frontier.columns(this.row, 'state').toArray();
     const state = new Map(columns.map(({ qualifier, value }) => [qualifier, value]));
     return state.get(BEGAN) === this.began ? state : undefined;

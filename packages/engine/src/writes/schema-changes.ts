@@ -101,7 +101,14 @@ export async function alterFamily(
   const compression = change.compression ?? old.compression;
   const blockBytes = change.blockBytes ?? (compression === old.compression ? old.blockBytes : undefined);
   const keep = (change.keep === undefined ? intendedRule(old) : (change.keep ?? undefined)) as Keep | undefined;
-  const wanted = declareFamily(old.id, name, { value: value as ValueType, qualifier, compression, blockBytes, keep, spread });
+  const wanted = declareFamily(old.id, name, {
+    value: value as ValueType,
+    qualifier,
+    compression,
+    blockBytes,
+    keep,
+    spread,
+  });
   if (describeRule(wanted.keep) === describeRule(old.keep)) return saveFamily(backend, tableName, wanted);
 
   const pending = { ...wanted, keep: old.keep && pinned(old.keep, now), pending: { keep: wanted.keep } };

@@ -20,6 +20,15 @@ export interface WorkOptions {
   readonly onFailure?: (failure: PageFailure) => void;
 }
 
+/** A failure as plain data, which another process can adopt. */
+export interface FailureReport {
+  readonly key: string;
+  readonly message: string;
+  readonly code: ErrorCode;
+  /** Whether the work must be tried again, which is of no use for a lost body. */
+  readonly unfinished: boolean;
+}
+
 /** Other codes are about the database as a whole, so the next page would fail too. */
 const OF_ONE_PAGE: readonly ErrorCode[] = ['TOO_LARGE', 'CORRUPT', 'INVALID_ARGUMENT'];
 
@@ -27,8 +36,8 @@ const OF_ONE_PAGE: readonly ErrorCode[] = ['TOO_LARGE', 'CORRUPT', 'INVALID_ARGU
 export class Failures {
   readonly signal: AbortSignal | undefined;
   readonly #onFailure: WorkOptions['onFailure'];
-  /** By row key: whether the work must be tried again, which is of no use for a lost body. */
-  readonly #failed = new Map<string, boolean>();
+  /** By row key. */
+  readonly #failed = new Map<string, FailureReport>();
   readonly #unreported: WebtableError[] = [];
 
   private constructor({ signal, onFailure }: WorkOptions) {
@@ -60,18 +69,27 @@ export class Failures {
   }
 
   add(key: string, doing: string, cause: Error): void {
-    const [url, known] = [urlOf(key), this.#failed.has(key)];
-    this.#failed.set(key, this.isUnfinished(key) || !isLostBody(cause));
-    if (known) return;
-    const message = isLostBody(cause) ? cause.message : `Could not ${doing} ${url}: ${cause.message}`;
+    const message = isLostBody(cause) ? cause.message : `Could not ${doing} ${urlOf(key)}: ${cause.message}`;
     const code = cause instanceof WebtableError ? cause.code : 'CORRUPT';
-    if (this.#onFailure) this.#onFailure({ url, message });
+    this.adopt({ key, message, code, unfinished: !isLostBody(cause) }, cause);
+  }
+
+  reports(): FailureReport[] {
+    return [...this.#failed.values()];
+  }
+
+  adopt(report: FailureReport, cause?: Error): void {
+    const { key, message, code, unfinished } = report;
+    const known = this.#failed.get(key);
+    this.#failed.set(key, known ? { ...known, unfinished: known.unfinished || unfinished } : report);
+    if (known) return;
+    if (this.#onFailure) this.#onFailure({ url: urlOf(key), message });
     else if (this.#unreported.length < limits.namedPages)
       this.#unreported.push(new WebtableError(code, message, { cause }));
   }
 
   /** Whether work on the page must be tried again. */
   isUnfinished(key: string): boolean {
-    return this.#failed.get(key) === true;
+    return this.#failed.get(key)?.unfinished === true;
   }
 }

@@ -10,6 +10,7 @@ import { updateImages } from './images/update.ts';
 import { recountAll, recountHost } from './recount.ts';
 import { isStale, rederive } from './rederive.ts';
 import { addTrimmed, excessOf, NOTHING_TRIMMED, type Trimmed } from './retention.ts';
+import { helpIndex, withdrawIndexTasks } from './search/builders.ts';
 import { updateIndex } from './search/update.ts';
 
 export interface UpdateOptions extends WorkOptions {
@@ -43,7 +44,10 @@ interface Automatic {
 /** No page has this row key, so its lock serves for work on the whole history. */
 const WHOLE = '';
 
-/** Keeps derived data up to date. Only one of its calls runs at a time in all processes, but recording may go on. */
+/**
+ * Keeps derived data up to date. Only one of its calls runs at a time in all processes, and those that wait help it with
+ * the search index. Recording may go on.
+ */
 export class Updater {
   readonly #store: Store;
 
@@ -105,7 +109,10 @@ export class Updater {
       });
       await this.#recount(store, hosts, failures);
       // Every page is now pending, so nothing of the old index is needed, or trusted.
-      if (under === undefined) await tables.search.deleteRows({ prefix: '' });
+      if (under === undefined) {
+        await withdrawIndexTasks(store.tables);
+        await tables.search.deleteRows({ prefix: '' });
+      }
       await this.#applyRules(failures);
       await this.#derive(store, failures);
       return done;
@@ -144,7 +151,8 @@ export class Updater {
           const begin = async (): Promise<T> => {
             signal?.removeEventListener('abort', giveUp);
             if (signal?.aborted) throw signal.reason;
-            return withLease(store.tables, signal, (tables) => work({ ...store, tables }, failures));
+            const meanwhile = (): Promise<boolean> => helpIndex(store, signal);
+            return withLease(store.tables, signal, (tables) => work({ ...store, tables }, failures), meanwhile);
           };
           store.locks.run(WHOLE, begin).then(resolve, reject);
         }),

@@ -15,7 +15,10 @@ export const PENDING = {
   page: { value: json<PageNote>(), compression: 'deflate', blockBytes: 128 * 1024 },
   /** In the row `GLOBAL_ROW`, a column for each minute in which changes were added or removed. */
   minute: { value: 'text', qualifier: 'integer', keep: { versions: 1 } },
-  /** In the row `GLOBAL_ROW` of a cluster: the `holder` of the lease on derived data, and its latest `beat`. */
+  /**
+   * In the row `GLOBAL_ROW` of a cluster: the `holder` of the lease on derived data, and its latest `beat`. Other rows have
+   * the tasks that it has shared out.
+   */
   settler: { value: 'text', keep: { versions: 1 } },
   /** A row for each seed whose pages may now be under different rules. */
   rules: { value: json<readonly Area[]>() },

@@ -20,6 +20,8 @@ export interface Manifest {
   words: number;
   /** The version of the rules by which its texts were split into words. It is 1 if it is left out. */
   wordRules?: 1 | 2;
+  /** Rises with each write, so that a writer can tell whether any documents have changed. */
+  readonly revision?: number;
 }
 
 /** What the index has of one page. */
@@ -54,7 +56,10 @@ export const INDEX = '*';
 
 export const segmentRow = (id: number): string => `*${id}`;
 
+export function newManifest(): Manifest {
+  return { segments: [], used: { segments: 0, documents: 0, pages: 0 }, texts: 0, words: 0 };
+}
+
 export async function readManifest(search: SearchReader): Promise<Manifest> {
-  const empty = { segments: [], used: { segments: 0, documents: 0, pages: 0 }, texts: 0, words: 0 };
-  return (await search.value(INDEX, 'manifest', '')) ?? empty;
+  return (await search.value(INDEX, 'manifest', '')) ?? newManifest();
 }

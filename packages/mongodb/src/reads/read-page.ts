@@ -74,7 +74,8 @@ class PageReader {
   #find(span: Span, limit: number, reverse = false): Promise<Found> {
     const { store, row, column } = this.#request;
     const { placement } = this.#finder;
-    const range = column === undefined ? placement.range(store.id, span, row) : placement.columnRange(store.id, column, span);
+    const range =
+      column === undefined ? placement.range(store.id, span, row) : placement.columnRange(store.id, column, span);
     return this.#finder.range(range, limit, reverse);
   }
 

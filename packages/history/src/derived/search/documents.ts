@@ -9,8 +9,9 @@ export const Field = { page: 0, from: 1, until: 2, size: 3 } as const;
 export type Field = (typeof Field)[keyof typeof Field];
 const FIELD_BYTES = 8;
 const DOCUMENT_BYTES = 4 * FIELD_BYTES;
+export const CHUNK_BYTES = CHUNK * DOCUMENT_BYTES;
 
-const chunkOf = (document: number): number => Math.floor(document / CHUNK);
+export const chunkOf = (document: number): number => Math.floor(document / CHUNK);
 
 /** The chunks that hold the documents and are not loaded yet, as stretches of consecutive ones. */
 function stretches(documents: Iterable<number>, loaded: ReadonlyMap<number, unknown>): { from: number; to: number }[] {
@@ -80,7 +81,7 @@ export class Documents {
   set(document: number, field: Field, value: number): void {
     if (this.get(document, field) === value) return;
     const chunk = chunkOf(document);
-    const numbers = this.#numbers.get(chunk) ?? new DataView(new ArrayBuffer(CHUNK * DOCUMENT_BYTES));
+    const numbers = this.#numbers.get(chunk) ?? new DataView(new ArrayBuffer(CHUNK_BYTES));
     numbers.setFloat64((document % CHUNK) * DOCUMENT_BYTES + field * FIELD_BYTES, value, true);
     this.#numbers.set(chunk, numbers);
     this.#changed.add(chunk);
@@ -92,11 +93,6 @@ export class Documents {
     keys[document % CHUNK] = key;
     this.#keys.set(chunk, keys);
     this.#changed.add(chunk);
-  }
-
-  /** About how much memory what is loaded takes. */
-  get bytes(): number {
-    return (this.#numbers.size + 4 * this.#keys.size) * CHUNK * DOCUMENT_BYTES;
   }
 
   write(batch: Batch, table: SearchTable): void {
@@ -121,10 +117,7 @@ export class KeptDocuments {
   /** To read only. Documents are always written with the manifest, so its timestamp says whether they still hold. */
   async of(search: SearchReader): Promise<Documents> {
     const [manifest] = await search.versions(INDEX, 'manifest', '', { limit: 1 }).toArray();
-    if (
-      manifest?.timestamp !== this.#writtenAt ||
-      this.#numbers.size * CHUNK * DOCUMENT_BYTES > limits.keptDocumentBytes
-    )
+    if (manifest?.timestamp !== this.#writtenAt || this.#numbers.size * CHUNK_BYTES > limits.keptDocumentBytes)
       [this.#writtenAt, this.#numbers] = [manifest?.timestamp, new Map()];
     return new Documents(search, this.#numbers);
   }

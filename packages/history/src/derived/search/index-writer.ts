@@ -1,12 +1,14 @@
 import type { Batch } from '@webtable/engine';
+import { hasOtherWriters } from '../../cluster.ts';
 import { limits } from '../../limits.ts';
-import { INDEX, type IndexedPage, type Manifest, readManifest, segmentRow } from '../../schema/search.ts';
+import { INDEX, type IndexedPage, type Manifest, newManifest, readManifest, segmentRow } from '../../schema/search.ts';
 import type { Tables } from '../../schema/tables.ts';
-import { Documents, Field } from './documents.ts';
-import { mergeSegments } from './merge.ts';
+import type { Task } from '../tasks.ts';
+import { CHUNK_BYTES, chunkOf } from './documents.ts';
+import { applyEdit, changeManifest, type IndexEdit, storeManifest, storePage, type Until } from './index-edit.ts';
 import type { Interval } from './page-documents.ts';
 import { SegmentBuilder } from './segment-builder.ts';
-import { wordRulesOf } from './words.ts';
+import { type WordRules, wordRulesOf } from './words.ts';
 
 export interface NewDocument extends Interval {
   readonly title?: string;
@@ -15,105 +17,179 @@ export interface NewDocument extends Interval {
   readonly links?: number;
 }
 
-/** Edits the index in memory. Each `flush` stores all the edits so far in one batch. */
-export class IndexWriter {
-  readonly #tables: Tables;
-  readonly #manifest: Manifest;
-  #batch: Batch;
-  #documents: Documents;
-  #segment: SegmentBuilder;
+type Saver = Pick<Task<unknown, IndexEdit>, 'tables' | 'save'>;
 
-  private constructor(tables: Tables, manifest: Manifest) {
-    this.#tables = tables;
-    this.#manifest = { ...manifest, wordRules: wordRulesOf(manifest) };
-    this.#batch = tables.batch();
-    this.#documents = new Documents(tables.search);
-    this.#segment = new SegmentBuilder(manifest.used.documents, wordRulesOf(manifest));
+/** A new page or document goes by a negative number until it is flushed, since other writers take numbers too. */
+class Numbers {
+  readonly #given: number[] = [];
+  #waiting = 0;
+
+  get waiting(): number {
+    return this.#waiting;
   }
 
-  static async open(tables: Tables): Promise<IndexWriter> {
-    return new IndexWriter(tables, await readManifest(tables.search));
+  next(): number {
+    return -(this.#given.length + ++this.#waiting);
+  }
+
+  giveFrom(first: number): void {
+    for (let index = 0; index < this.#waiting; index++) this.#given.push(first + index);
+    this.#waiting = 0;
+  }
+
+  final(number: number): number {
+    return number < 0 ? (this.#given[-number - 1] as number) : number;
+  }
+}
+
+/** The edits since the last flush. */
+interface Unflushed {
+  /** It has their texts. */
+  readonly batch: Batch;
+  readonly segment: SegmentBuilder;
+  readonly added: IndexEdit['added'][number][];
+  readonly updated: IndexEdit['updated'][number][];
+  readonly removed: number[];
+  /** `lost` is undefined if the page loses neither a text nor a document. */
+  readonly pages: (readonly [key: string, page: IndexedPage, lost: readonly string[] | undefined])[];
+  /** The chunks of stored documents that they change, and about how much else they hold beyond the batch. */
+  readonly chunks: Set<number>;
+  bytes: number;
+}
+
+const untilOf = (time: number): Until => (time < Infinity ? time : null);
+
+/** Has searches see an edit that a task has saved. */
+export function finishEdit({ tables, save }: Saver, edit: IndexEdit): Promise<void> {
+  return changeManifest(tables, (manifest, batch) => applyEdit(tables, edit, manifest, save(batch, undefined)));
+}
+
+/**
+ * Edits the index in memory, one page after another, and searches see each `flush` all at once.
+ *
+ * Alone it flushes in one batch. In a task, where other writers are at work on other pages, it takes its numbers in one,
+ * stores the bulk in a second, and applies the edit in a third. So writers take turns only for the two small ones.
+ */
+export class IndexWriter {
+  readonly #tables: Tables;
+  readonly #rules: WordRules;
+  readonly #task: Saver | undefined;
+  readonly #pages = new Numbers();
+  readonly #documents = new Numbers();
+  #unflushed: Unflushed;
+  /** The texts that the page in hand loses. */
+  #lost: Set<string> | undefined;
+
+  private constructor(tables: Tables, rules: WordRules, task: Saver | undefined) {
+    this.#tables = tables;
+    this.#rules = rules;
+    this.#task = task;
+    this.#unflushed = this.#begin();
+  }
+
+  static async open(tables: Tables, task?: Saver): Promise<IndexWriter> {
+    return new IndexWriter(tables, wordRulesOf(await readManifest(tables.search)), task);
   }
 
   get isFull(): boolean {
-    return this.#segment.isFull || this.#batch.bytes + this.#documents.bytes >= limits.segmentBytes;
+    const { segment, batch, chunks, bytes } = this.#unflushed;
+    return segment.isFull || batch.bytes + chunks.size * CHUNK_BYTES + bytes >= limits.segmentBytes;
   }
 
   newPage(): number {
-    return this.#manifest.used.pages++;
+    return this.#pages.next();
   }
 
-  /** Resolves to the document's number. */
-  async add(key: string, page: number, { from, until, title = '', text, links }: NewDocument): Promise<number> {
-    const document = this.#manifest.used.documents++;
-    const documents = this.#documents;
-    if (document === this.#segment.firstDocument) await this.#load(document);
-    const words = this.#segment.add(title, text);
-    documents.setKey(document, key);
-    documents.set(document, Field.page, page);
-    documents.set(document, Field.from, from);
-    documents.set(document, Field.until, until);
-    documents.set(document, Field.size, links ? -links : words);
-    if (!links) this.#countText(words, 1);
-    return document;
+  /** Returns the document's number. */
+  add(key: string, page: number, { from, until, title = '', text, links }: NewDocument): number {
+    const words = this.#unflushed.segment.add(title, text);
+    this.#unflushed.added.push([key, page, from, untilOf(until), links ? -links : words]);
+    this.#unflushed.bytes += key.length + limits.documentOverheadBytes;
+    return this.#documents.next();
   }
 
-  async update(document: number, until: number, links: number | undefined): Promise<void> {
-    await this.#documents.load([document]);
-    this.#documents.set(document, Field.until, until);
-    if (links) this.#documents.set(document, Field.size, -links);
+  update(document: number, until: number, links = 0): void {
+    this.#unflushed.updated.push([document, untilOf(until), links]);
+    this.#unflushed.chunks.add(chunkOf(document));
   }
 
-  /** No search finds it once this is flushed, and `finish` takes its words out. */
-  async remove(document: number): Promise<void> {
-    await this.#load(document);
-    const size = this.#documents.get(document, Field.size);
-    if (size > 0) this.#countText(size, -1);
-    for (const field of Object.values(Field)) this.#documents.set(document, field, 0);
-    this.#documents.setKey(document, '');
-    const segment = this.#manifest.segments.findLast(({ firstDocument }) => firstDocument <= document);
-    if (segment) segment.stale = true;
+  /** No search finds it once this is flushed, and a merge takes its words out. */
+  remove(document: number): void {
+    this.#unflushed.removed.push(document);
+    this.#unflushed.chunks.add(chunkOf(document));
+    this.#lost ??= new Set();
   }
 
   setText(key: string, fingerprint: string, text: string | undefined): void {
-    if (text === undefined) this.#batch.delete(this.#tables.search, key, { family: 'text', qualifier: fingerprint });
-    else this.#batch.put(this.#tables.search, key, { text: [[fingerprint, text]] });
+    if (text === undefined) this.#lost = (this.#lost ?? new Set<string>()).add(fingerprint);
+    else {
+      this.#lost?.delete(fingerprint);
+      this.#unflushed.batch.put(this.#tables.search, key, { text: [[fingerprint, text]] });
+    }
   }
 
+  /** Ends the edits of a page, or those before a flush. */
   setPage(key: string, page: IndexedPage): void {
-    if (page.texts.length === 0) this.#batch.delete(this.#tables.search, key);
-    else this.#batch.put(this.#tables.search, key, { page: { '': page } });
+    this.#unflushed.pages.push([key, page, this.#lost && [...this.#lost]]);
+    this.#lost = undefined;
+    for (const [name] of [...page.texts, ...page.anchors]) this.#unflushed.bytes += name.length;
   }
 
   async flush(): Promise<void> {
-    const { search } = this.#tables;
-    const { segments, used } = this.#manifest;
-    const { full, bytes } = this.#segment.build();
-    if (full.length > 0) {
-      const id = used.segments++;
-      segments.push({ id, firstDocument: this.#segment.firstDocument, bytes });
-      // A merge that was cut off may have left blocks in this row.
-      this.#batch.mutate(search, segmentRow(id), { delete: 'row', put: { postings: full } });
+    const [tables, task, { batch, pages }] = [this.#tables, this.#task, this.#unflushed];
+    if (pages.length === 0) return;
+    if (task) {
+      const edit = this.#store(await changeManifest(tables, (manifest) => this.#takeNumbers(manifest)));
+      await task.save(batch, edit).commit();
+      await finishEdit(task, edit);
+    } else {
+      const stored = await tables.search.value(INDEX, 'manifest', '');
+      const manifest = structuredClone(stored) ?? newManifest();
+      // The cells are then stamped after it, even if the clock of its writer was ahead.
+      if (hasOtherWriters(tables.db)) batch.expect(tables.search, INDEX, 'manifest', '', stored);
+      await applyEdit(tables, this.#store(this.#takeNumbers(manifest)), manifest, batch);
+      await storeManifest(batch, tables, manifest).commit();
     }
-    this.#documents.write(this.#batch, search);
-    await this.#batch.put(search, INDEX, { manifest: { '': this.#manifest } }).commit();
-    this.#batch = this.#tables.batch();
-    this.#documents = new Documents(search);
-    this.#segment = new SegmentBuilder(used.documents, wordRulesOf(this.#manifest));
+    this.#unflushed = this.#begin();
   }
 
-  async finish(signal: AbortSignal | undefined): Promise<void> {
-    await this.flush();
-    await mergeSegments(this.#tables, this.#manifest, signal);
+  #begin(): Unflushed {
+    const [batch, segment] = [this.#tables.batch(), new SegmentBuilder(this.#rules)];
+    return { batch, segment, added: [], updated: [], removed: [], pages: [], chunks: new Set(), bytes: 0 };
   }
 
-  async #load(document: number): Promise<void> {
-    await this.#documents.load([document]);
-    await this.#documents.loadKeys([document]);
+  /** Returns the first of each sort. */
+  #takeNumbers({ used }: Manifest): Manifest['used'] {
+    const first = { ...used };
+    used.segments += Math.sign(this.#documents.waiting);
+    used.documents += this.#documents.waiting;
+    used.pages += this.#pages.waiting;
+    return first;
   }
 
-  #countText(words: number, sign: number): void {
-    this.#manifest.texts += sign;
-    this.#manifest.words += sign * words;
+  /** Adds to the batch all that changes no search, and returns the rest. */
+  #store({ segments: id, documents: firstDocument, pages: firstPage }: Manifest['used']): IndexEdit {
+    const { batch, segment, added, updated, removed } = this.#unflushed;
+    this.#documents.giveFrom(firstDocument);
+    this.#pages.giveFrom(firstPage);
+    const { full, bytes } = segment.build(firstDocument);
+    // A merge that was cut off may have left blocks in this row.
+    if (full.length > 0) batch.mutate(this.#tables.search, segmentRow(id), { delete: 'row', put: { postings: full } });
+    const numbered = (documents: IndexedPage['texts']): IndexedPage['texts'] =>
+      documents.map(([name, document]) => [name, this.#documents.final(document)]);
+    const pages: IndexEdit['pages'][number][] = [];
+    for (const [key, { page, texts, anchors, lives }, lost] of this.#unflushed.pages) {
+      const record = { page: this.#pages.final(page), texts: numbered(texts), anchors: numbered(anchors), lives };
+      if (lost) pages.push([key, record, lost]);
+      else storePage(batch, this.#tables, key, record);
+    }
+    return {
+      segment: full.length > 0 ? { id, firstDocument, bytes } : undefined,
+      added: added.map(([key, page, from, until, size]) => [key, this.#pages.final(page), from, until, size]),
+      firstDocument,
+      updated,
+      removed,
+      pages,
+    };
   }
 }

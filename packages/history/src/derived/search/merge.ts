@@ -1,25 +1,35 @@
 import { limits } from '../../limits.ts';
-import { INDEX, type Manifest, type SearchReader, type Segment, segmentRow } from '../../schema/search.ts';
+import { type Manifest, readManifest, type SearchReader, type Segment, segmentRow } from '../../schema/search.ts';
 import type { Tables } from '../../schema/tables.ts';
 import { Batches } from '../batches.ts';
 import { Documents, Field } from './documents.ts';
+import { changeManifest } from './index-edit.ts';
 import { Blocks, Postings, VarintWriter, wordsIn } from './postings.ts';
 
 /** Neighbours are merged once there are about this many of one size, so a posting is rewritten only a few times. */
 const WIDTH = 8;
 
-/** The next neighbours to write again as one segment. */
-function choose(segments: readonly Segment[]): Segment[] {
-  for (let start = 0; start < segments.length; start++) {
-    let [bytes, largest] = [0, 0];
-    for (const [index, segment] of segments.slice(start, start + 4 * WIDTH).entries()) {
-      bytes += segment.bytes;
-      largest = Math.max(largest, segment.bytes);
-      if (bytes > limits.mergedSegmentBytes) break;
-      if (index + 1 >= WIDTH && bytes >= (largest * WIDTH) / 2) return segments.slice(start, start + index + 1);
-    }
+/** How many segments from the first on to write again as one, if any. */
+function runLength(segments: readonly Segment[]): number {
+  let [bytes, largest] = [0, 0];
+  for (const [index, segment] of segments.entries()) {
+    bytes += segment.bytes;
+    largest = Math.max(largest, segment.bytes);
+    if (bytes > limits.mergedSegmentBytes) break;
+    if (index + 1 >= WIDTH && bytes >= (largest * WIDTH) / 2) return index + 1;
   }
-  return segments.filter(({ stale }) => stale).slice(0, 1);
+  return 0;
+}
+
+/** The ids of the neighbours to merge next, so that the segments stay few, and free of the words of removed documents. */
+export function chooseMerges({ segments }: Manifest): number[][] {
+  const runs: number[][] = [];
+  for (let start = 0; start < segments.length; ) {
+    const length = runLength(segments.slice(start, start + 4 * WIDTH));
+    if (length > 0) runs.push(segments.slice(start, start + length).map(({ id }) => id));
+    start += length || 1;
+  }
+  return runs.length > 0 ? runs : segments.flatMap(({ id, stale }) => (stale ? [[id]] : []));
 }
 
 /** A segment's words in order. */
@@ -53,15 +63,25 @@ function* between(start: number, end: number): Generator<number> {
   for (let number = start; number < end; number++) yield number;
 }
 
-async function merge(tables: Tables, manifest: Manifest, old: Segment[], signal?: AbortSignal): Promise<void> {
+/** The ids of some neighbours, and that of the segment which replaces them. */
+export interface Merge {
+  readonly run: readonly number[];
+  readonly id: number;
+}
+
+/** Does nothing if it has been done. Other runs may be merged meanwhile, but no page may be indexed. */
+export async function merge(tables: Tables, { run, id }: Merge, signal?: AbortSignal): Promise<void> {
   const { search } = tables;
-  const place = manifest.segments.indexOf(old[0] as Segment);
+  const placeIn = ({ segments }: Manifest): number => segments.findIndex((segment) => segment.id === run[0]);
+  const manifest = await readManifest(search);
+  const place = placeIn(manifest);
+  if (place < 0) return;
+  const old = manifest.segments.slice(place, place + run.length);
   const { firstDocument } = old[0] as Segment;
   const documents = new Documents(search);
   await documents.load(
     between(firstDocument, manifest.segments[place + old.length]?.firstDocument ?? manifest.used.documents),
   );
-  const id = manifest.used.segments++;
   const [writes, blocks, merged] = [new Batches(tables), new Blocks(), new VarintWriter()];
   const store = (): Promise<void> =>
     writes.add((batch) => batch.put(search, segmentRow(id), { postings: blocks.full.splice(0) }));
@@ -93,18 +113,19 @@ async function merge(tables: Tables, manifest: Manifest, old: Segment[], signal?
   }
   blocks.end();
   if (blocks.full.length > 0) await store();
+  await writes.commit();
 
   const { bytes } = blocks;
-  manifest.segments.splice(place, old.length, ...(bytes > 0 ? [{ id, firstDocument, bytes }] : []));
-  await writes.add((batch) => {
-    batch.put(search, INDEX, { manifest: { '': manifest } });
-    for (const segment of old) batch.delete(search, segmentRow(segment.id));
+  await changeManifest(tables, (latest, batch) => {
+    latest.segments.splice(placeIn(latest), old.length, ...(bytes > 0 ? [{ id, firstDocument, bytes }] : []));
+    latest.used.segments = Math.max(latest.used.segments, id + 1);
+    for (const each of run) batch.delete(search, segmentRow(each));
   });
-  await writes.commit();
 }
 
-/** Keeps the segments few, and free of the words of removed documents. */
-export async function mergeSegments(tables: Tables, manifest: Manifest, signal?: AbortSignal): Promise<void> {
-  for (let old = choose(manifest.segments); old.length > 0; old = choose(manifest.segments))
-    await merge(tables, manifest, old, signal);
+/** Removes the blocks of a merge, unless it was finished. */
+export async function abandon(tables: Tables, { id }: Merge): Promise<void> {
+  const { segments } = await readManifest(tables.search);
+  if (!segments.some((segment) => segment.id === id))
+    await tables.batch().delete(tables.search, segmentRow(id)).commit();
 }

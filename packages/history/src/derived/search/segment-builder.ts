@@ -6,7 +6,6 @@ const HASH_BITS = 16;
 
 /** Gathers consecutive documents in memory, and turns them into a segment's blocks. */
 export class SegmentBuilder implements PlainWords {
-  readonly firstDocument: number;
   readonly #rules: WordRules;
   /** A number for each distinct word. The empty word takes up a position, and is never stored. */
   readonly #numbers = new Map<string, number>([['', 0]]);
@@ -23,9 +22,8 @@ export class SegmentBuilder implements PlainWords {
   readonly #titleEnds: number[] = [];
   readonly #ends: number[] = [];
 
-  constructor(firstDocument: number, rules: WordRules) {
+  constructor(rules: WordRules) {
     this.#rules = rules;
-    this.firstDocument = firstDocument;
   }
 
   get isFull(): boolean {
@@ -43,7 +41,7 @@ export class SegmentBuilder implements PlainWords {
     return this.#length - this.#signed.length - start;
   }
 
-  build(): Blocks {
+  build(firstDocument: number): Blocks {
     const { uses, starts } = this.#sort();
     const [blocks, postings, positions] = [new Blocks(), new VarintWriter(), new VarintWriter()];
     for (const word of this.#spellings.slice(1).sort()) {
@@ -57,10 +55,10 @@ export class SegmentBuilder implements PlainWords {
           positions.number(position - last);
           last = position;
         }
-        postings.number(this.firstDocument + owner - previous);
+        postings.number(firstDocument + owner - previous);
         postings.number(2 * (at - first) + ((uses[2 * first + 1] as number) & 1));
         postings.drain(positions);
-        previous = this.firstDocument + owner;
+        previous = firstDocument + owner;
       }
       blocks.add(word, postings);
     }

@@ -1,129 +1,15 @@
-import { createHash } from 'node:crypto';
-import { isRemote, readAhead } from '../../cluster.ts';
+import { hasOtherWriters } from '../../cluster.ts';
 import { limits } from '../../limits.ts';
-import { analyseVersion } from '../../record/sources.ts';
 import type { Store } from '../../record/store.ts';
 import type { PageNote } from '../../schema/pending.ts';
-import { type IndexedPage, readManifest } from '../../schema/search.ts';
+import { readManifest } from '../../schema/search.ts';
 import type { Tables } from '../../schema/tables.ts';
 import { Batches } from '../batches.ts';
 import type { Failures } from '../failures.ts';
+import { indexTogether, mergeTogether, withdrawIndexTasks } from './builders.ts';
+import { indexPages, type Work } from './index-pages.ts';
 import { IndexWriter } from './index-writer.ts';
-import { anchorTexts, fingerprintIn, type OwnText, ownTexts, unite } from './page-documents.ts';
-
-/** What may be out of date in the index's documents for one page. */
-interface Work {
-  /** The timestamps of the first and last notes that its versions differ, if there are any. */
-  noted?: { since: number; until: number };
-  afresh?: boolean;
-  anchors?: boolean;
-}
-
-/** Removes the documents that are not wanted, and returns the others. */
-async function keepWanted(
-  writer: IndexWriter,
-  stored: readonly (readonly [string, number])[],
-  wanted: readonly { name: string; until: number; links?: number }[],
-): Promise<Map<string, number>> {
-  const byName = new Map(wanted.map((each) => [each.name, each]));
-  const kept = new Map<string, number>();
-  for (const [name, document] of stored) {
-    const now = byName.get(name);
-    if (now) kept.set(name, document);
-    await (now ? writer.update(document, now.until, now.links) : writer.remove(document));
-  }
-  return kept;
-}
-
-/** What the index has of a page, and what it should have. */
-interface PageChanges {
-  readonly old: IndexedPage | undefined;
-  readonly wanted: Awaited<ReturnType<typeof ownTexts>>;
-  readonly lives: string;
-  /** Undefined if its anchors stay as they are. */
-  readonly wantedAnchors: Awaited<ReturnType<typeof anchorTexts>> | undefined;
-  /** The text of the last that is wanted, if it was read ahead. */
-  readonly lastText?: string;
-}
-
-/** Undefined if the version cannot be read. */
-async function textOf(
-  store: Store,
-  key: string,
-  version: OwnText['version'],
-  failures: Failures,
-): Promise<string | undefined> {
-  return (
-    store.recent.get(key, version) ??
-    failures.attempt(key, 'index', async () => (await analyseVersion(store, key, version)).lines.join('\n'))
-  );
-}
-
-async function readPage({ tables }: Store, key: string, work: Work): Promise<PageChanges | undefined> {
-  const old = await tables.search.value(key, 'page', '');
-  const wanted = old || work.noted !== undefined ? await ownTexts(tables, key) : [];
-  if (!old && wanted.length === 0) return undefined;
-  const intervals = unite(wanted);
-  const lives = createHash('sha1')
-    .update(intervals.map(({ from, until }) => `${from} ${until}`).join())
-    .digest('base64url');
-  const wantedAnchors =
-    work.anchors || work.afresh || lives !== old?.lives ? await anchorTexts(tables, key, intervals) : undefined;
-  return { old, wanted, lives, wantedAnchors };
-}
-
-/** With the text that is most likely to be needed. A write that comes after this leaves a note of its own. */
-async function readPageAhead(
-  store: Store,
-  key: string,
-  work: Work,
-  failures: Failures,
-): Promise<PageChanges | undefined> {
-  const changes = await readPage(store, key, work);
-  const last = changes?.wanted.at(-1);
-  if (!changes || !last || last.version.size > limits.aheadBytes) return changes;
-  if (!work.afresh && changes.old?.texts.some(([name]) => name === last.name)) return changes;
-  return { ...changes, lastText: await textOf(store, key, last.version, failures) };
-}
-
-/** Makes the index's documents for a page those that it should have, whatever they were. */
-async function indexPage(
-  store: Store,
-  writer: IndexWriter,
-  key: string,
-  work: Work,
-  { old, wanted, lives, wantedAnchors, lastText }: PageChanges,
-  failures: Failures,
-): Promise<void> {
-  const page = old?.page ?? writer.newPage();
-
-  const texts = await keepWanted(writer, old?.texts ?? [], work.afresh ? [] : wanted);
-  const stored = new Set([...texts.keys()].map(fingerprintIn));
-  for (const fingerprint of new Set(old?.texts.map(([name]) => fingerprintIn(name))))
-    if (!stored.has(fingerprint)) writer.setText(key, fingerprint, undefined);
-  for (const { name, version, from, until } of wanted) {
-    if (texts.has(name)) continue;
-    if (writer.isFull && texts.size > 0) {
-      writer.setPage(key, { page, texts: [...texts], anchors: old?.anchors ?? [], lives: '' });
-      await writer.flush();
-      failures.signal?.throwIfAborted();
-    }
-    const text = (name === wanted.at(-1)?.name ? lastText : undefined) ?? (await textOf(store, key, version, failures));
-    if (text === undefined && failures.isUnfinished(key)) continue;
-    // A version whose body is lost is found by its title, until the body is back and the page is indexed afresh.
-    if (!stored.has(version.fingerprint)) writer.setText(key, version.fingerprint, text?.toWellFormed());
-    if (text !== undefined) stored.add(version.fingerprint);
-    texts.set(name, await writer.add(key, page, { from, until, title: version.title ?? '', text: text ?? '' }));
-  }
-
-  let anchors = new Map(old?.anchors);
-  if (wantedAnchors) {
-    anchors = await keepWanted(writer, old?.anchors ?? [], work.afresh ? [] : wantedAnchors);
-    for (const anchor of wantedAnchors)
-      if (!anchors.has(anchor.name)) anchors.set(anchor.name, await writer.add(key, page, anchor));
-  }
-  writer.setPage(key, { page, texts: [...texts], anchors: [...anchors], lives });
-}
+import { chooseMerges, merge } from './merge.ts';
 
 /** Where a round ended: at a page's note. */
 interface Place {
@@ -173,38 +59,43 @@ async function nextRound(
   return { round };
 }
 
-/** Brings the search index up to date with the pages that are noted as pending, and counts those looked at. */
-export async function updateIndex(store: Store, failures: Failures): Promise<number> {
-  const { tables, locks } = store;
-  const { db, pending, search } = tables;
-  const { signal } = failures;
+async function mergeSegments(store: Store, shares: boolean, signal: AbortSignal | undefined): Promise<void> {
+  for (;;) {
+    const manifest = await readManifest(store.tables.search);
+    const runs = chooseMerges(manifest);
+    if (!runs[0]) return;
+    if (shares && runs.length > 1) await mergeTogether(store, runs, signal);
+    // Its id is not taken until it ends, so the next segment replaces the blocks of one that is cut off.
+    else await merge(store.tables, { run: runs[0], id: manifest.used.segments }, signal);
+  }
+}
+
+/**
+ * Brings the search index up to date with the pages that are noted as pending, and counts those looked at. A round of more
+ * than `taskPages` is shared with other processes.
+ */
+export async function updateIndex(
+  store: Store,
+  failures: Failures,
+  taskPages: number = hasOtherWriters(store.tables.db) ? limits.indexTaskPages : Infinity,
+): Promise<number> {
+  const { tables } = store;
   let after: Place | undefined;
   let done = 0;
+  await withdrawIndexTasks(tables);
   do {
     const { round, last } = await nextRound(tables, after);
-    if (round.size === 0 && !(await readManifest(search)).segments.some(({ stale }) => stale)) break;
-    const writer = await IndexWriter.open(tables);
     // The round before has indexed the page whose older notes this one goes on with.
     const isDone = (key: string, { afresh, anchors }: Work): boolean => key === after?.key && !afresh && !anchors;
-    const keys = [...round.keys()].filter((key) => !isDone(key, round.get(key) as Work)).sort();
-    const ahead = async (key: string) =>
-      isRemote(db)
-        ? failures.attempt(key, 'index', () => readPageAhead(store, key, round.get(key) as Work, failures))
-        : undefined;
-    for await (const [key, early] of readAhead(db, keys, ahead)) {
-      signal?.throwIfAborted();
-      const work = round.get(key) as Work;
-      await locks.run(key, async () => {
-        const changes = isRemote(db) ? early : await failures.attempt(key, 'index', () => readPage(store, key, work));
-        if (changes) await indexPage(store, writer, key, work, changes, failures);
-      });
-      if (writer.isFull) await writer.flush();
-    }
-    await writer.finish(signal);
+    const pages = [...round].filter(([key, work]) => !isDone(key, work)).sort(([a], [b]) => (a < b ? -1 : 1));
+    if (pages.length > taskPages) await indexTogether(store, pages, taskPages, failures);
+    else if (pages.length > 0) await indexPages(store, await IndexWriter.open(tables), pages, failures);
+    await mergeSegments(store, taskPages < Infinity, failures.signal);
+    if (round.size === 0) break;
     const writes = new Batches(tables);
     for (const [key, { noted }] of round)
       if (noted && !failures.isUnfinished(key))
-        await writes.add((batch) => batch.delete(pending, key, { family: 'page', qualifier: '', ...noted }));
+        await writes.add((batch) => batch.delete(tables.pending, key, { family: 'page', qualifier: '', ...noted }));
     await writes.commit();
     done += round.size;
     after = last;

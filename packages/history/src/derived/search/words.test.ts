@@ -21,10 +21,10 @@ function expectedPositions(text, rules) {
 }
 
 function indexedPositions(text, rules) {
-  const segment = new SegmentBuilder(0, rules);
+  const segment = new SegmentBuilder(rules);
   segment.add('', text);
   const positions = new Map();
-  for (const [word, bytes] of segment.build().full.flatMap(([, block]) => [...wordsIn(block)])) {
+  for (const [word, bytes] of segment.build(0).full.flatMap(([, block]) => [...wordsIn(block)])) {
     const postings = new Postings(bytes);
     postings.next();
     positions.set(word, []);
