@@ -17,7 +17,7 @@ import { scratch, webtableCommand } from './frame/measure.mjs';
 import { atLeast, atMost, formatTable } from './frame/tables.mjs';
 
 const FAULTS = Number(process.argv[2] ?? 100);
-const [WORKERS, WRITERS] = [4, 2];
+const [WORKERS, WRITERS, FAULTS_PER_EDITION] = [4, 2, 5];
 const WRITER = fileURLToPath(new URL('cluster/ledger-writer.mjs', import.meta.url));
 /** One cut in five outlasts a worker's lease. */
 const cutMs = () => (randomInt(5) === 0 ? randomInt(16_000, 25_000) : randomInt(1000, 7000));
@@ -102,14 +102,17 @@ const KINDS = [
 ];
 
 const made = new Map(KINDS.map(([kind]) => [kind, 0]));
-async function makeFaults() {
-  for (let number = 1, left = []; number <= FAULTS; number++) {
-    if (left.length === 0) left = KINDS.flatMap(([kind, share, make]) => Array(share).fill([kind, make]));
-    const [[kind, make]] = left.splice(randomInt(left.length), 1);
+const deck = [];
+let faults = 0;
+
+async function makeFaults(count) {
+  for (const last = Math.min(FAULTS, faults + count); faults < last; ) {
+    if (deck.length === 0) deck.push(...KINDS.flatMap(([kind, share, make]) => Array(share).fill([kind, make])));
+    const [[kind, make]] = deck.splice(randomInt(deck.length), 1);
     await sleep(restMs());
     const { host } = await make();
     made.set(kind, made.get(kind) + 1);
-    log(`fault ${number}, edition ${sites.edition}, ${outcomes.size} transactions: ${kind} (${host.name})`);
+    log(`fault ${++faults}, edition ${sites.edition}, ${outcomes.size} transactions: ${kind} (${host.name})`);
   }
 }
 
@@ -117,15 +120,18 @@ async function makeFaults() {
 await crawlEdition();
 let calm = false;
 const writing = writers.map((writer) => writer.run([WRITER, location], (child) => calm && child.stdin.end()));
-const faults = makeFaults().then(() => {
-  calm = true;
-  for (const { child } of writers) child?.stdin.end();
-});
-while (!calm) {
-  sites.edition++;
-  await crawlEdition();
+while (faults < FAULTS) {
+  const making = makeFaults(FAULTS_PER_EDITION);
+  let over = false;
+  void making.then(() => (over = true));
+  while (!over) {
+    sites.edition++;
+    await crawlEdition();
+  }
 }
-await Promise.all([faults, ...writing]);
+calm = true;
+for (const { child } of writers) child?.stdin.end();
+await Promise.all(writing);
 // A message that a killed worker was sending waits for its lease, and then for any crawl.
 for (let tries = 0; tries < 10 && (await history.alerts.due()).length > 0; tries++) await workers[0].run(CRAWL);
 
@@ -152,7 +158,7 @@ const CHECKS = {
   hostCounts: ["hosts' counters doubled or short", () => hosts.increment(host, 'count', 'visits')],
   doubledAlerts: ['changes told in two messages', () => sites.messages.push({ ...alert, id: 'another' })],
   missingAlerts: ['changes without an alert', () => sites.messages.splice(0)],
-  unfound: ['pages that a search gets wrong', () => search.delete('*', { family: 'documents' })],
+  unfound: ['pages that a search gets wrong', () => search.delete('*', { family: 'manifest' })],
 };
 const rows = [];
 for (let before = found; rows.length < Object.keys(CHECKS).length; ) {

@@ -18,7 +18,12 @@ const wordOf = (edition) => `edition${edition}`;
 function page(host, n, edition) {
   const onward = n < PAGES - 2 ? `/${n + 1}` : `${homeOf(host + 1)}${PAGES - 1}`;
   const terms = `Under ${wordOf(edition)} of these terms, we keep your letters for ${edition + 1} years.`;
-  return `<title>Terms ${host} ${n}</title><main><p>${terms}</p><a href="${onward}">More terms</a></main>`;
+  // The index looks at every page whose links have changed, so these make enough work for the workers to share it.
+  const outside = Array.from(
+    { length: 8 },
+    (_, link) => `<a href="//site${host}.test:81/${edition}/${n}/${link}">A law</a>`,
+  );
+  return `<title>Terms ${host} ${n}</title><main><p>${terms}</p><a href="${onward}">More terms</a>${outside}</main>`;
 }
 
 /** Gives `{ port, edition, messages }`. Set `edition` between crawls. */
