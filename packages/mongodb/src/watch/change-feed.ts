@@ -13,7 +13,7 @@ import { limits } from '../limits.ts';
 import { Finder } from '../reads/finder.ts';
 import { HeardTransaction, nameOf } from './change-list.ts';
 import type { Beat, Heartbeat } from './heartbeat.ts';
-import { mutationsOf } from './mutations.ts';
+import { type Aftermath, mutationsOf, readAftermath } from './mutations.ts';
 
 interface Event {
   readonly operationType: string;
@@ -58,6 +58,7 @@ export class ChangeFeed {
   readonly #stopBeats: () => void;
   /** In the order of their first events. */
   readonly #heard = new Map<string, HeardTransaction>();
+  readonly #aftermaths = new WeakMap<HeardTransaction, Aftermath>();
   readonly #beats: Beat[] = [];
   #waiters: Waiter[] = [];
   /** The transactions that had committed by the start, and may yet have events after it. */
@@ -129,31 +130,37 @@ export class ChangeFeed {
   }
 
   async #take(event: Event | null, token: ResumeToken): Promise<void> {
-    if (event) this.#hear(event);
+    const transaction = event ? this.#hear(event) : undefined;
     this.#token = token ?? this.#token;
-    for (const [name, transaction] of this.#heard) {
-      if (!transaction.isWhole) break;
+    // More events of this very time may follow an event, but none follows an empty answer.
+    const reached = token ? new Timestamp(timeIn(token).toBigInt() - (event ? 1n : 0n)) : undefined;
+    // It is read as soon as it can be, so that transactions which wait for the stream all do so at once.
+    if (transaction?.isWhole) this.#aftermaths.set(transaction, await readAftermath(this.#connection, transaction));
+    for (const [name, first] of this.#heard) {
+      const aftermath = this.#aftermaths.get(first);
+      if (!aftermath || (aftermath.heardBy && !reached?.greaterThanOrEqual(aftermath.heardBy))) break;
       this.#heard.delete(name);
-      const mutations = await mutationsOf(this.#connection, transaction);
+      const mutations = await mutationsOf(this.#connection, first, aftermath, this.#heard.values());
       if (mutations.length > 0 && !this.#end) this.#listener.changed(mutations);
     }
-    // More events of this very time may follow an event, but none follows an empty answer.
-    if (token) this.#reach(event ? new Timestamp(timeIn(token).toBigInt() - 1n) : timeIn(token));
+    if (reached) this.#reach(reached);
   }
 
-  #hear({ operationType, clusterTime, lsid, txnNumber, fullDocument }: Event): void {
+  /** Returns the transaction that the event is of, if it is one to announce. */
+  #hear({ operationType, clusterTime, lsid, txnNumber, fullDocument }: Event): HeardTransaction | undefined {
     // The cells of a dropped store are removed outside any transaction.
-    if (operationType === 'delete' && !lsid) return;
+    if (operationType === 'delete' && !lsid) return undefined;
     if (operationType !== 'delete' && !fullDocument)
       throw new WebtableError('NOT_FOUND', `The database at ${this.#connection.shown} has been dropped.`);
     if (!lsid) throw this.#lost('something other than Webtable wrote to it');
     const name = nameOf(lsid.id, txnNumber);
-    if (this.#earlier.has(name)) return;
+    if (this.#earlier.has(name)) return undefined;
     const transaction = this.#heard.get(name) ?? new HeardTransaction(clusterTime, this.#stores);
     this.#heard.set(name, transaction);
     if (operationType === 'insert') transaction.addCell(fullDocument);
     else if (operationType === 'delete') transaction.addDeletion();
     else transaction.addPiece(fullDocument.changes as Buffer, fullDocument.pieces as number);
+    return transaction;
   }
 
   #reach(time: Timestamp): void {

@@ -112,6 +112,11 @@ export class HeardTransaction {
     return this.#cells.length + this.#deleted === this.#expected;
   }
 
+  /** Those that it has been heard to insert so far. */
+  get cells(): readonly Stored[] {
+    return this.#cells;
+  }
+
   get partsTime(): Timestamp {
     return new Timestamp(BigInt((this.#listed as Listed).time));
   }

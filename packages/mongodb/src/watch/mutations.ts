@@ -1,6 +1,7 @@
 // A transaction deletes only the cells that its snapshot has, and adds only to its own share of a counter. What others
 // wrote meanwhile is in no list of changes, so a watcher reads it at the time of the commit, and writers pay nothing.
 import { type Mutation, rowOf } from '@webtable/engine/backend';
+import type { Timestamp } from 'mongodb';
 import { byColumn, sumOf } from '../columns.ts';
 import type { Connection } from '../connection.ts';
 import { columnIn, keyOf, type Stored } from '../documents.ts';
@@ -53,17 +54,52 @@ function survivorsOf(changes: readonly Change[], found: readonly Stored[][]): St
   return survivors;
 }
 
-/** What a listener is told of a transaction. Each delete is followed by puts of the cells that outlived it. */
-export async function mutationsOf(connection: Connection, transaction: HeardTransaction): Promise<Mutation[]> {
+/** What a transaction's deletes and counters left. */
+export interface Aftermath {
+  /** For each of its changes. */
+  readonly found: readonly Stored[][];
+  /**
+   * Set if cells outlived a delete. They may be of a transaction that committed earlier and is announced later. The
+   * stream has had their events once it has reached this time.
+   */
+  readonly heardBy: Timestamp | undefined;
+}
+
+export async function readAftermath(connection: Connection, transaction: HeardTransaction): Promise<Aftermath> {
+  const committed = new Finder(connection, true, transaction.time);
+  const changes = transaction.changes();
+  const found = await Promise.all(changes.map((change) => documentsAfter(committed, change)));
+  return {
+    found,
+    heardBy: survivorsOf(changes, found).some((cells) => cells.length > 0) ? connection.time : undefined,
+  };
+}
+
+/**
+ * What a listener is told of a transaction. Each delete is followed by puts of the cells that outlived it, but for those
+ * that one of the `later` transactions will tell of, with the rest of its batch.
+ */
+export async function mutationsOf(
+  connection: Connection,
+  transaction: HeardTransaction,
+  { found, heardBy }: Aftermath,
+  later: Iterable<HeardTransaction>,
+): Promise<Mutation[]> {
   const committed = new Finder(connection, true, transaction.time);
   const parts = new Finder(connection, true, transaction.partsTime);
   const changes = transaction.changes();
-  const found = await Promise.all(changes.map((change) => documentsAfter(committed, change)));
-  const survivors = survivorsOf(changes, found);
+  const nameOf = ({ _id, v, h }: Stored): string => `${h ?? v?.toString('base64')} ${_id}`;
+  const untold = new Set(heardBy && [...later].flatMap(({ cells }) => cells.map(nameOf)));
+  const survivors = heardBy
+    ? survivorsOf(
+        changes,
+        found.map((cells) => cells.filter((cell) => !untold.has(nameOf(cell)))),
+      )
+    : [];
   const complete = async (change: Change, at: number): Promise<Mutation[]> => {
     const { store } = change;
     if (!('cell' in change)) {
-      const cells = survivors[at] as Stored[];
+      const cells = survivors[at] ?? [];
       const values = await readValues(committed, cells, found[at]);
       return [change, ...cells.map((cell, index) => putOf(store, cell, values[index] as Buffer))];
     }

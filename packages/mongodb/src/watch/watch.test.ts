@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
+import { EventEmitter, once } from 'node:events';
 import { Clock, tuning } from '@webtable/engine/backend';
-import { MongoClient } from 'mongodb';
+import { Long, MongoClient } from 'mongodb';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { openForTest, refused, take } from '../../../engine/src/testing/databases.ts';
 import { times } from '../../../engine/src/testing/random.ts';
@@ -61,17 +62,22 @@ async function race(write, rival) {
   };
 }
 
-/** Commits one shard's part of a transaction, as its coordinator would. */
-async function commitOn(shard, { lsid, txnNumber }) {
+/** Sends one shard a command about its part of a transaction, as the coordinator would. */
+async function tellShard(shard, { lsid, txnNumber }, command) {
   const { host } = await client.db('config').collection('shards').findOne({ _id: shard });
   const direct = new MongoClient(`mongodb://${host.split('/')[1]}/?replicaSet=${shard}`);
   onTestFinished(() => direct.close());
   const session = direct.startSession();
-  Object.assign(session.serverSession, { id: lsid, txnNumber });
+  session.serverSession.id = lsid;
   // A real commit has one time for all shards. Without the router's time, a later one here could be dated earlier.
   session.advanceClusterTime((await client.db('admin').command({ ping: 1 })).$clusterTime);
-  await direct.db('admin').command({ commitTransaction: 1, writeConcern: { w: 'majority' } }, { session });
+  const fields = { txnNumber: Long.fromNumber(txnNumber), autocommit: false, writeConcern: { w: 'majority' } };
+  session.serverSession.txnNumber = txnNumber;
+  return direct.db('admin').command({ ...command, ...fields }, { session });
 }
+
+const commitOn = (shard, transaction, commitTimestamp) =>
+  tellShard(shard, transaction, { commitTransaction: 1, ...(commitTimestamp && { commitTimestamp }) });
 
 describe.skipIf(!cluster)('watching a cluster', () => {
   test('the batches of several writers come whole and in order, across shards and an election', async () => {
@@ -203,6 +209,37 @@ describe.skipIf(!cluster)('watching a cluster', () => {
     };
     await deleter.table.delete('z', { family: 'f' });
     expect((await take(watcher, 4)).map(({ kind, value }) => value ?? kind)).toEqual(['gate', 'old', 'delete', 'new']);
+  });
+
+  test('a cell that outlives a delete is not heard before its batch, which committed earlier and is announced later', async () => {
+    const { location, writers } = await split();
+    const [{ table }] = writers;
+    const proxies = await Promise.all(times(2, () => proxyFor(location)));
+    const [deleter, putter] = await Promise.all(proxies.map((proxy) => opened(proxy.location)));
+    const watcher = table.watch();
+    await deleter.table.put('z', { f: { old: 'old' } });
+    const [prepared, deleted] = [new EventEmitter(), new EventEmitter()];
+    proxies[1].fault = async (name, command) => {
+      if (name !== 'commitTransaction') return;
+      const prepare = async (shard) => (await tellShard(shard, command, { prepareTransaction: 1 })).prepareTimestamp;
+      const [one, other] = [await prepare('shard1'), await prepare('shard2')];
+      prepared.emit('done');
+      await once(deleted, 'done');
+      for (const shard of ['shard1', 'shard2']) await commitOn(shard, command, one.greaterThan(other) ? one : other);
+      return { ok: 1, errmsg: 'committed already' };
+    };
+    let putting;
+    proxies[0].fault = (name, { txnNumber }) => {
+      if (name !== 'delete' || !txnNumber || putting) return;
+      const batch = putter.db.batch().put(putter.table, 'a', { f: { '': 'first' } });
+      putting = batch.put(putter.table, 'z', { f: { new: 'second' } }).commit();
+      return once(prepared, 'done');
+    };
+    await deleter.table.delete('z', { family: 'f' });
+    deleted.emit('done');
+    await putting;
+    const heard = (await take(watcher, 4)).map(({ kind, value }) => value ?? kind);
+    expect(heard).toEqual(['old', 'delete', 'first', 'second']);
   });
 
   test('a watcher goes on after a cut, and says so when the cluster has forgotten its place', async () => {
