@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { WebtableError } from '@webtable/engine';
 import { limits } from '../limits.ts';
-import { HOST, logOf, type Planned, reserve } from './members.ts';
+import { HOST, logOf, type Planned, pidFileOf, reserve } from './members.ts';
 
 export function addressOf(plan: readonly Planned[], set: string): string {
   return `${set}/${plan.flatMap((member) => (member.set === set ? `${HOST}:${member.port}` : [])).join(',')}`;
@@ -37,6 +37,7 @@ export async function launch(directory: string, plan: readonly Planned[], member
       `--port=${member.port}`,
       '--nounixsocket',
       `--logpath=${logOf(directory, member)}`,
+      `--pidfilepath=${pidFileOf(directory, member)}`,
       '--logappend',
       '--quiet',
       // On loopback it would only cost time.

@@ -7,7 +7,18 @@ import type { MongoServerError } from 'mongodb';
 import { EVERY_MEMBER } from '../consistency.ts';
 import { limits } from '../limits.ts';
 import { addressOf, launch } from './launch.ts';
-import { HOST, inspect, logOf, type Member, type Planned, readPlan, withAdmin, writePlan } from './members.ts';
+import {
+  HOST,
+  inspect,
+  isRunning,
+  logOf,
+  type Member,
+  type Planned,
+  processOf,
+  readPlan,
+  withAdmin,
+  writePlan,
+} from './members.ts';
 
 export const DEFAULT_PORT = 27_100;
 const POLL_MS = 150;
@@ -108,14 +119,18 @@ export class LocalCluster {
 
   /** Resolves once every member has shut down. The data stays. */
   async stop(): Promise<void> {
-    const running = (await this.members()).filter((member) => member.pid !== undefined);
-    for (const { pid } of running) process.kill(pid as number, 'SIGTERM');
-    // A server empties its lock file once its data is safe on disk.
-    const locks = running.flatMap(({ name, set }) => (set ? path.join(this.directory, name, 'mongod.lock') : []));
-    await until('the cluster to stop', async () => {
-      if (locks.some((file) => fs.statSync(file, { throwIfNoEntry: false })?.size)) return false;
-      return (await inspect(this.directory, this.#router)).role === 'stopped';
+    const running = (await this.members()).flatMap((member) => {
+      const pid = processOf(this.directory, member);
+      return pid === undefined ? [] : { member, pid };
     });
+    // A router has no data, and its shutdown can wait for the servers that are shutting down with it.
+    for (const { member, pid } of running) process.kill(pid, member.set ? 'SIGTERM' : 'SIGKILL');
+    await until(
+      'the cluster to stop',
+      async () =>
+        !running.some(({ member, pid }) => isRunning(this.directory, member, pid)) &&
+        (await this.members()).every(({ role }) => role === 'stopped'),
+    );
   }
 
   async #start(): Promise<void> {

@@ -1,4 +1,5 @@
 // The processes of a local cluster, and the file in its directory that lists them.
+import { spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import net from 'node:net';
@@ -36,6 +37,31 @@ export interface Member extends Planned {
 }
 
 export const logOf = (directory: string, { name }: Planned): string => path.join(directory, `${name}.log`);
+
+export const pidFileOf = (directory: string, { name }: Planned): string => path.join(directory, `${name}.pid`);
+
+function readIfThere(file: string): string {
+  try {
+    return fs.readFileSync(file, 'utf8');
+  } catch {
+    return '';
+  }
+}
+
+/** Whether the process is this member, as its arguments show. An id may have passed to another program. */
+export function isRunning(directory: string, member: Planned, pid: number): boolean {
+  const command =
+    process.platform === 'linux'
+      ? readIfThere(`/proc/${pid}/cmdline`)
+      : spawnSync('ps', ['-ww', '-o', 'command=', '-p', `${pid}`], { encoding: 'utf8' }).stdout;
+  return command?.includes(`--logpath=${logOf(directory, member)}`) === true;
+}
+
+/** The id of a member's process, even if it is too busy to answer or does not listen yet. */
+export function processOf(directory: string, member: Member): number | undefined {
+  const pid = member.pid ?? Number(readIfThere(pidFileOf(directory, member)));
+  return pid > 0 && isRunning(directory, member, pid) ? pid : undefined;
+}
 
 /** Holds the port until the server is closed. Port 0 takes a free one. */
 export async function reserve(port: number): Promise<net.Server> {
