@@ -1,129 +1,157 @@
-// Crawls 12 slow hosts into a local cluster with one worker and with three, and measures what a page takes on a shard.
-// The rate runs from the first request until every page is stored. The search index is built afterwards, and is in the sizes.
-// Usage: node bench/cluster.mjs [rounds] [pages for each host and worker] [concurrency of each worker] [URL of a running cluster]
-import { execFile } from 'node:child_process';
-import { createHash } from 'node:crypto';
-import { once } from 'node:events';
-import fs from 'node:fs';
-import http from 'node:http';
-import os from 'node:os';
-import path from 'node:path';
+// Crawls into a local cluster: slow hosts with one worker and with three, quick hosts with and without a limit on pages,
+// and a real manual. It also builds an index with one process and with three, and measures what a page takes on a shard.
+// A rate runs from the first answer until every page is stored. The search index is built afterwards.
+// Usage: node bench/cluster.mjs [rounds] [workers, limit, manual or index; all by default] [directory of a running cluster]
+import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { promisify } from 'node:util';
-import { open } from '@webtable/engine';
-import { History } from '@webtable/history';
-import { LocalCluster } from '@webtable/mongodb';
-import { MongoClient } from 'mongodb';
-import { interleave, medians, webtableCommand } from './frame/measure.mjs';
+import { inDatabase, onCluster, runWorkers, storedPages, withHistory, writesDuring } from './cluster/databases.mjs';
+import { HOSTS, serveHosts } from './cluster/many-hosts.mjs';
+import { serveFolder } from './crawl/nginx.mjs';
+import { interleave, medians } from './frame/measure.mjs';
+import { have, POSTGRES_DOCS } from './frame/peers.mjs';
 import { atLeast, formatTable } from './frame/tables.mjs';
 
-const [rounds = 3, share = 15, concurrency = 1] = process.argv.slice(2, 5).map(Number);
-const [HOSTS, LATENCY_MS, LINKS, WORDS] = [12, 100, 10, 1000];
-
+const [rounds, only, directory] = [Number(process.argv[2] ?? 3), process.argv[3] ?? 'all', process.argv[4]];
+const LATENCY_MS = 100;
 const POLL_MS = 25;
 
-const wordOf = (seed) => createHash('sha1').update(seed).digest('base64url').slice(0, 6);
-const VOCABULARY = Array.from({ length: 4096 }, (_, n) => wordOf(`${n}`));
-
-function page(host, n, pages) {
-  const noise = createHash('shake128', { outputLength: 2 * WORDS })
-    .update(`${host} ${n}`)
-    .digest();
-  const words = Array.from({ length: WORDS }, (_, at) => VOCABULARY[noise.readUInt16LE(2 * at) % VOCABULARY.length]);
-  const links = Array.from({ length: LINKS - 1 }, (_, step) => `/${(n * (LINKS - 1) + step + 1) % pages}`);
-  links.push(`http://site${(host + 1) % HOSTS}.test/${n}`);
-  return `<title>Page ${n}</title><p>${words.join(' ')}</p>${links.map((href) => `<a href="${href}">To ${href}</a>`).join('')}`;
+/**
+ * Crawls without the index, and resolves to the pages stored in a second. `answered()` gives how many the server has sent
+ * so far. Looking costs the cluster something, so it begins only at the last answer.
+ */
+function rateOf(location, workers, args, pages, answered) {
+  return withHistory(location, async (history) => {
+    let [over, startedMs] = [false, undefined];
+    const crawled = runWorkers(workers, location, 'crawl', ...args, '--no-index');
+    crawled.catch(() => {}).then(() => (over = true));
+    for (; ; await sleep(POLL_MS)) {
+      const [last, askedMs, answers] = [over, performance.now(), answered()];
+      if (answers > 0) startedMs ??= askedMs - POLL_MS;
+      if (answers >= pages && (await storedPages(history)) >= pages) break;
+      if (last) await crawled.then(() => assert.fail(`Fewer than ${pages} pages were stored.`));
+    }
+    const rate = (1000 * pages) / (performance.now() - startedMs);
+    const seconds = Math.max(...(await crawled).map((run) => run.seconds));
+    assert.equal(answered(), pages);
+    return { pages, rate, seconds };
+  });
 }
 
-const webtable = (...args) => promisify(execFile)(process.execPath, [webtableCommand, ...args]);
+async function crawlHosts(location, workers, { pagesEach, pages = HOSTS * pagesEach, latencyMs }, ...flags) {
+  let answers = 0;
+  const onRequest = (path) => path !== '/robots.txt' && answers++;
+  const { args, stop } = await serveHosts({ pagesEach, latencyMs, onRequest });
+  return rateOf(location, workers, [...args, ...flags], pages, () => answers).finally(stop);
+}
 
-/** Resolves to the time at which the history is seen to have this many pages. */
-async function storedAt(history, pages, signal) {
-  for (;;) {
-    const last = signal.aborted;
-    let stored = 0;
-    for await (const host of history.hosts()) stored += host.pages;
-    if (stored >= pages) return performance.now();
-    if (last) throw new Error(`${stored} of ${pages} pages were stored.`);
-    await sleep(POLL_MS);
-  }
+async function compare(cluster, contenders) {
+  const runs = Object.entries(contenders).map(([name, run]) => [name, () => inDatabase(cluster, run)]);
+  const results = await interleave(Object.fromEntries(runs), rounds);
+  return Object.entries(results).map(([name, each]) => ({ name, ...medians(each) }));
 }
 
 /** Three workers get three times the pages, so that both runs last about as long. */
-async function crawl(url, workers) {
-  const pages = share * workers;
-  const total = HOSTS * pages;
-  let [answers, startedAt] = [0, undefined];
-  const server = http.createServer(async (request, response) => {
-    startedAt ??= performance.now();
-    await sleep(LATENCY_MS);
-    if (request.url === '/robots.txt') return response.writeHead(404).end();
-    const host = Number(/\d+/.exec(request.headers.host));
-    response.writeHead(200, { 'content-type': 'text/html' }).end(page(host, Number(request.url.slice(1)), pages));
-    return ++answers === total && server.emit('answered');
+async function workers(cluster) {
+  const crawl = (count) => (location) =>
+    crawlHosts(location, count, { pagesEach: 15 * count, latencyMs: LATENCY_MS }, '--concurrency', '1');
+  const [one, three] = await compare(cluster, { 1: crawl(1), 3: crawl(3) });
+  return {
+    title: `${HOSTS} hosts that answer in ${LATENCY_MS} ms, with one request at a time for each worker`,
+    columns: ['workers', 'pages', 'pages/s'],
+    rows: [one, three].map(({ name, pages, rate }) => [name, pages, rate]),
+    targets: [atLeast('three workers against one', three.rate / one.rate, 2.4)],
+  };
+}
+
+async function limit(cluster) {
+  const pages = HOSTS * 60;
+  const [free, limited] = await compare(cluster, {
+    none: (location) => crawlHosts(location, 3, { pagesEach: 60 }),
+    '--max-pages': (location) => crawlHosts(location, 3, { pagesEach: 65, pages }, '--max-pages', `${pages}`),
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  const name = `bench-${crypto.randomUUID().slice(0, 8)}`;
-  const args = [
-    ...['crawl', ...Array.from({ length: HOSTS }, (_, host) => `http://site${host}.test/0`)],
-    ...['--db', `${url}/${name}`, '--connect-to', `::127.0.0.1:${server.address().port}`],
-    ...['--concurrency', `${concurrency}`, '--no-index'],
-  ];
-  const client = new MongoClient(url);
-  const db = await open(`${url}/${name}`);
+  return {
+    title: `Three workers and ${HOSTS} hosts that answer at once`,
+    columns: ['limit', 'pages', 'pages/s'],
+    rows: [free, limited].map(({ name, pages, rate }) => [name, pages, rate]),
+    targets: [atLeast('with a limit against without', limited.rate / free.rate, 0.7)],
+  };
+}
+
+async function sizesOf(database) {
+  const $group = { _id: null, documents: { $sum: 1 }, bytes: { $sum: { $bsonSize: '$$ROOT' } } };
+  const [{ documents, bytes }] = await database.collection('cells').aggregate([{ $group }]).toArray();
+  await database.admin().command({ fsync: 1 });
+  const { totalSize } = await database.command({ collStats: 'cells' });
+  return { documents, bytes, totalSize };
+}
+
+async function manual(cluster) {
+  if (!have('nginx', 'postgresql-doc-15')) return undefined;
+  const server = await serveFolder(POSTGRES_DOCS);
+  const args = [`${server.url}index.html`];
+  const seen = new Set();
+  const answered = () => {
+    for (const { status, path } of server.served({ keep: true }))
+      if (status === 200 && path.endsWith('.html')) seen.add(path);
+    return seen.size;
+  };
   try {
-    const history = await History.open(db);
-    const crawled = Promise.all(Array.from({ length: workers }, () => webtable(...args)));
-    const over = new AbortController();
-    crawled.catch(() => {}).then(() => over.abort());
-    // Looking costs the cluster something, so it begins only at the last answer.
-    const [endedAt] = await Promise.all([
-      Promise.race([once(server, 'answered'), crawled]).then(() => storedAt(history, total, over.signal)),
-      crawled,
-    ]);
-    if (answers !== total) throw new Error(`${answers} requests for ${total} pages.`);
-    await webtable('reindex', '--pending', '--db', `${url}/${name}`);
-    const $group = { _id: null, documents: { $sum: 1 }, bytes: { $sum: { $bsonSize: '$$ROOT' } } };
-    const [{ documents, bytes }] = await client.db(name).collection('cells').aggregate([{ $group }]).toArray();
-    await client.db('admin').command({ fsync: 1 });
-    const { totalSize } = await client.db(name).command({ collStats: 'cells' });
+    // This crawl warms the servers up, and tells how many pages there are.
+    await inDatabase(cluster, (location) => runWorkers(1, location, 'crawl', ...args, '--no-index'));
+    const pages = answered();
+    const [result] = await compare(cluster, {
+      async manual(location, database) {
+        server.served();
+        seen.clear();
+        const measured = {};
+        const writes = await writesDuring(cluster, async () => {
+          Object.assign(measured, await rateOf(location, 1, args, pages, answered));
+          [{ seconds: measured.indexSeconds }] = await runWorkers(1, location, 'reindex', '--pending');
+        });
+        return { ...measured, ...(await sizesOf(database)), writes: writes.reduce((sum, each) => sum + each) };
+      },
+    });
+    const { rate, seconds, indexSeconds, writes, documents, bytes, totalSize } = result;
     return {
-      pages: total,
-      rate: (1000 * total) / (endedAt - startedAt),
-      documents: documents / total,
-      bytes: bytes / total,
-      onDisk: totalSize / total,
+      title: 'The PostgreSQL manual, with one worker. The sizes are for each page, with the index',
+      columns: ['pages', 'pages/s', 'command, s', 'index, s', 'writes', 'documents', 'bytes', 'on disk'],
+      rows: [[pages, rate, seconds, indexSeconds, ...[writes, documents, bytes, totalSize].map((all) => all / pages)]],
+      targets: [atLeast('pages a second', rate, 180, '')],
     };
   } finally {
-    await db.close();
-    await client.db(name).dropDatabase();
-    await client.close();
-    server.close();
+    await server.stop();
   }
 }
 
-const given = process.argv[5];
-const cluster = given
-  ? undefined
-  : await LocalCluster.start(fs.mkdtempSync(path.join(os.tmpdir(), 'webtable-bench-')), { port: 0 });
-try {
-  const url = given ?? cluster.url;
-  const results = await interleave({ one: () => crawl(url, 1), three: () => crawl(url, 3) }, rounds);
-  const [one, three] = [medians(results.one), medians(results.three)];
-  const target = atLeast('three workers against one', three.rate / one.rate, 2.4);
-  console.log(
-    formatTable({
-      title: `${HOSTS} hosts that answer in ${LATENCY_MS} ms, a concurrency of ${concurrency} for each worker`,
-      columns: ['workers', 'pages', 'pages/s', 'documents a page', 'bytes a page', 'on disk'],
-      rows: [
-        [1, ...Object.values(one)],
-        [3, ...Object.values(three)],
-      ],
-      targets: [target],
-    }),
-  );
-  if (!target.met) process.exitCode = 1;
-} finally {
-  await cluster?.stop();
-  if (cluster) fs.rmSync(cluster.directory, { recursive: true });
+/** The cores are shared, so the CPU time of each process shows how the work was divided better than the clock does. */
+async function index(cluster) {
+  const pagesEach = 300;
+  const build = (count) => async (location) => {
+    await crawlHosts(location, 1, { pagesEach });
+    const runs = await runWorkers(count, location, 'reindex', '--pending');
+    const { total, pending } = await withHistory(location, (history) => history.search('page'));
+    assert.deepEqual([total, pending], [HOSTS * pagesEach, false]);
+    const cpu = runs.map(({ cpuSeconds }) => cpuSeconds);
+    return {
+      seconds: Math.max(...runs.map(({ seconds }) => seconds)),
+      most: Math.max(...cpu),
+      least: Math.min(...cpu),
+    };
+  };
+  const results = await compare(cluster, { 1: build(1), 3: build(3) });
+  return {
+    title: `Indexing ${HOSTS * pagesEach} pages`,
+    columns: ['processes', 'seconds', 'CPU seconds of the busiest', 'of the least busy'],
+    rows: results.map(({ name, seconds, most, least }) => [name, seconds, most, least]),
+  };
 }
+
+const PARTS = { workers, limit, manual, index };
+assert.ok(only === 'all' || only in PARTS, `There is no part "${only}".`);
+await onCluster({ directory }, async (cluster) => {
+  for (const part of only === 'all' ? Object.values(PARTS) : [PARTS[only]]) {
+    const table = await part(cluster);
+    if (table) console.log(formatTable(table));
+    if (table?.targets?.some(({ met }) => !met)) process.exitCode = 1;
+  }
+});

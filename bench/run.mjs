@@ -13,7 +13,18 @@ const SUITES = ['crawl', 'engine', 'size', 'import'];
 /** The same, but they run only when named. */
 const LONG_SUITES = ['render', 'render-memory', 'bigtable'];
 /** Each is NAME.mjs too, and prints for itself. They run only when named. */
-const SCRIPTS = ['crawl-scale', 'engine-memory', 'archives', 'dashboard', 'serve', 'search', 'cluster', 'local-index'];
+const SCRIPTS = [
+  'crawl-scale',
+  'engine-memory',
+  'archives',
+  'dashboard',
+  'serve',
+  'search',
+  'cluster',
+  'cluster-spread',
+  'cluster-faults',
+  'local-index',
+];
 const CHART = fileURLToPath(new URL('../docs/images/performance.svg', import.meta.url));
 
 const USAGE = `Usage: npm run bench -- [NAME…] [OPTION…]

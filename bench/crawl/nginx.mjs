@@ -17,7 +17,7 @@ async function freePort() {
 
 /**
  * Serves a folder on loopback with nginx, and gives `{ url, served, validate, stop }`.
- * `served()` gives the `{ status, path }` of each request since it was last called.
+ * `served()` gives the `{ status, path }` of each request since it was last called without `{ keep: true }`.
  * After `validate(false)` it never answers 304.
  */
 export async function serveFolder(folder) {
@@ -53,9 +53,9 @@ export async function serveFolder(folder) {
     }
   }
 
-  function served() {
+  function served({ keep = false } = {}) {
     const lines = fs.readFileSync(log, 'utf8').split('\n').slice(0, -1);
-    fs.truncateSync(log);
+    if (!keep) fs.truncateSync(log);
     return lines.map((line) => ({ status: Number(line.slice(0, 3)), path: line.slice(4) }));
   }
 
