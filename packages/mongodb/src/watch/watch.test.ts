@@ -228,16 +228,13 @@ describe.skipIf(!cluster)('watching a cluster', () => {
       for (const shard of ['shard1', 'shard2']) await commitOn(shard, command, one.greaterThan(other) ? one : other);
       return { ok: 1, errmsg: 'committed already' };
     };
-    let putting;
-    proxies[0].fault = (name, { txnNumber }) => {
-      if (name !== 'delete' || !txnNumber || putting) return;
-      const batch = putter.db.batch().put(putter.table, 'a', { f: { '': 'first' } });
-      putting = batch.put(putter.table, 'z', { f: { new: 'second' } }).commit();
-      return once(prepared, 'done');
-    };
+    const batch = putter.db.batch().put(putter.table, 'a', { f: { '': 'first' } });
+    const put = vi.fn(() => batch.put(putter.table, 'z', { f: { new: 'second' } }).commit());
+    proxies[0].fault = (name, { txnNumber }) =>
+      name === 'delete' && txnNumber && put.mock.calls.length === 0 && put() && once(prepared, 'done');
     await deleter.table.delete('z', { family: 'f' });
     deleted.emit('done');
-    await putting;
+    await put.mock.results[0].value;
     const heard = (await take(watcher, 4)).map(({ kind, value }) => value ?? kind);
     expect(heard).toEqual(['old', 'delete', 'first', 'second']);
   });
