@@ -69,15 +69,19 @@ async function tellShard(shard, { lsid, txnNumber }, command) {
   onTestFinished(() => direct.close());
   const session = direct.startSession();
   session.serverSession.id = lsid;
-  // A real commit has one time for all shards. Without the router's time, a later one here could be dated earlier.
   session.advanceClusterTime((await client.db('admin').command({ ping: 1 })).$clusterTime);
   const fields = { txnNumber: Long.fromNumber(txnNumber), autocommit: false, writeConcern: { w: 'majority' } };
   session.serverSession.txnNumber = txnNumber;
   return direct.db('admin').command({ ...command, ...fields }, { session });
 }
 
-const commitOn = (shard, transaction, commitTimestamp) =>
-  tellShard(shard, transaction, { commitTransaction: 1, ...(commitTimestamp && { commitTimestamp }) });
+/** Prepares it on both shards, and gives a function that commits it on one. As in a real commit, both get the same time. */
+async function prepare(transaction) {
+  const on = async (shard) => (await tellShard(shard, transaction, { prepareTransaction: 1 })).prepareTimestamp;
+  const [one, other] = [await on('shard1'), await on('shard2')];
+  const commitTimestamp = one.greaterThan(other) ? one : other;
+  return (shard) => tellShard(shard, transaction, { commitTransaction: 1, commitTimestamp });
+}
 
 describe.skipIf(!cluster)('watching a cluster', () => {
   test('the batches of several writers come whole and in order, across shards and an election', async () => {
@@ -202,9 +206,10 @@ describe.skipIf(!cluster)('watching a cluster', () => {
     await table.put('z', { f: { '': 'old' } });
     proxy.fault = async (name, command) => {
       if (name !== 'commitTransaction') return;
-      await commitOn('shard2', command);
+      const commitOn = await prepare(command);
+      await commitOn('shard2');
       await table.put('z', { f: { '': 'new' } });
-      await commitOn('shard1', command);
+      await commitOn('shard1');
       return { ok: 1, errmsg: 'committed already' };
     };
     await deleter.table.delete('z', { family: 'f' });
@@ -221,11 +226,10 @@ describe.skipIf(!cluster)('watching a cluster', () => {
     const [prepared, deleted] = [new EventEmitter(), new EventEmitter()];
     proxies[1].fault = async (name, command) => {
       if (name !== 'commitTransaction') return;
-      const prepare = async (shard) => (await tellShard(shard, command, { prepareTransaction: 1 })).prepareTimestamp;
-      const [one, other] = [await prepare('shard1'), await prepare('shard2')];
+      const commitOn = await prepare(command);
       prepared.emit('done');
       await once(deleted, 'done');
-      for (const shard of ['shard1', 'shard2']) await commitOn(shard, command, one.greaterThan(other) ? one : other);
+      for (const shard of ['shard1', 'shard2']) await commitOn(shard);
       return { ok: 1, errmsg: 'committed already' };
     };
     const batch = putter.db.batch().put(putter.table, 'a', { f: { '': 'first' } });
