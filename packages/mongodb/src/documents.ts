@@ -154,22 +154,25 @@ export function everyId(store: number, kind?: Kind): { $gte: string; $lt: string
   return { $gte: prefix, $lt: `${prefix}\u0100` };
 }
 
-/** `r` is there for the router. It asks only the shards of a list, while bounds help only on a collection sharded by ranges. */
-function placesOf(ranges: readonly IdRange[]): Filter<Stored>['r'] {
-  if (ranges.every(({ first, last }) => first === last)) return { $in: [...new Set(ranges.map(({ first }) => first))] };
-  return {
-    $gte: ranges.reduce((least, { first }) => (first < least ? first : least), EVERYWHERE.last as string),
-    $lte: ranges.reduce((most, { last }) => (last > most ? last : most), ''),
-  };
+/**
+ * `r` is there for the router. It asks only the shards of a list, but works out every pair of a place and an id for that,
+ * so many places are given as bounds. Those narrow the shards only in a collection that is sharded by ranges.
+ */
+function placesOf(firsts: readonly string[], lasts = firsts): Filter<Stored>['r'] {
+  const places = new Set(firsts);
+  if (places.size <= limits.listedPlaces && firsts.every((first, index) => first === lasts[index]))
+    return { $in: [...places] };
+  return { $gte: firsts.reduce((a, b) => (b < a ? b : a)), $lte: lasts.reduce((a, b) => (b > a ? b : a)) };
 }
 
 export function within(ranges: readonly IdRange[]): Filter<Stored> {
   const ids = ranges.map(({ start, end }) => ({ _id: { $gte: start, $lt: end } }));
-  return { r: placesOf(ranges), ...(ids.length === 1 ? ids[0] : { $or: ids }) };
+  const r = placesOf(ranges.map(({ first }) => first), ranges.map(({ last }) => last));
+  return { r, ...(ids.length === 1 ? ids[0] : { $or: ids }) };
 }
 
 export function among(documents: readonly Named[]): Filter<Named> {
-  return { r: { $in: [...new Set(documents.map(({ r }) => r))] }, _id: { $in: documents.map(({ _id }) => _id) } };
+  return { r: placesOf(documents.map(({ r }) => r)), _id: { $in: documents.map(({ _id }) => _id) } };
 }
 
 /** Cuts a list into slices that one statement can name. */

@@ -30,6 +30,8 @@ export const limits = Object.freeze({
   statementKeys: 5000,
   statementSpans: 100,
   statementBytes: 2 * MIB,
+  /** A statement about more rows than this asks every shard. */
+  listedPlaces: 8,
   /** The most shares that a counter has. It is part of the stored format. */
   shares: 64,
   /** The gates of one process, how soon it opens the next, and how soon it replaces one once it has them all. */
