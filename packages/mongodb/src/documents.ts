@@ -167,7 +167,10 @@ function placesOf(firsts: readonly string[], lasts = firsts): Filter<Stored>['r'
 
 export function within(ranges: readonly IdRange[]): Filter<Stored> {
   const ids = ranges.map(({ start, end }) => ({ _id: { $gte: start, $lt: end } }));
-  const r = placesOf(ranges.map(({ first }) => first), ranges.map(({ last }) => last));
+  const r = placesOf(
+    ranges.map(({ first }) => first),
+    ranges.map(({ last }) => last),
+  );
   return { r, ...(ids.length === 1 ? ids[0] : { $or: ids }) };
 }
 

@@ -81,5 +81,6 @@ export const limits = Object.freeze({
   localElectionMs: 3000,
   localCacheGigabytes: 0.5,
   localOplogMegabytes: 1024,
+  localJournalMs: 5,
   localChunkMegabytes: 2,
 });

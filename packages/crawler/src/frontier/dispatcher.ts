@@ -79,6 +79,7 @@ export class Dispatcher {
         if (!item) continue;
         if (!lanes.host) {
           lanes.host = this.#work.hostFor(item);
+          lanes.host.onLane = () => this.wake(queue);
           this.wake(queue);
         }
         await this.#work.visit(lanes.host, item);

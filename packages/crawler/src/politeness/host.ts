@@ -24,7 +24,9 @@ export class Host implements Politeness {
   readonly name: string;
   readonly perHost: number;
   /** How many of its URLs may be under way, counting those whose answers are being recorded. */
-  readonly lanes: number;
+  lanes: number;
+  /** Called when it gains a lane. */
+  onLane: () => void = () => {};
   /** Called when it is given up, told to back off, or given another delay by its robots.txt. */
   onChange: () => void = () => {};
   /** How many URLs in a row have failed in a way that says the host is down. */
@@ -43,6 +45,7 @@ export class Host implements Politeness {
   readonly #stopWaiting = (): void => this.#pace.cancel(this);
   #pace!: HostPace;
   #crawlDelayMs = 0;
+  #waiting = 0;
 
   /** The crawl is at the host from now until `leave`. */
   constructor(name: string, { delayMs, perHost }: Politeness, paces: HostPaces, slots: Slots, signal: AbortSignal) {
@@ -78,7 +81,8 @@ export class Host implements Politeness {
 
   /** Waits for this crawl's turn at the host and for a slot. Resolves to a fault if the host is given up or out of reach. */
   async takeTurn(): Promise<Turn | Fault> {
-    if (!(await this.#gate.holding(() => this.#waitForTurn())))
+    this.#waiting++;
+    if (!(await this.#gate.holding(() => this.#waitForTurn()).finally(() => this.#waiting--)))
       return this.dead ? new Fault('dead-host', this.dead) : (this.outOfReach as Fault);
     let open = true;
     let giveSlot: (() => void) | undefined = () => this.#slots.give(this);
@@ -91,6 +95,10 @@ export class Host implements Politeness {
         if (!open) return;
         finish();
         giveSlot = this.#slots.giveEarly(this);
+        // With no URL ready for the next request, it is the database that holds the host up, and larger batches help it.
+        if (this.#waiting > 0 || this.delayMs > 0 || this.lanes >= this.#slots.mostLanes) return;
+        this.lanes++;
+        this.onLane();
       },
       release() {
         finish();

@@ -6,6 +6,8 @@ export class Slots {
   /** How many hosts have work. */
   activeHosts = 0;
   readonly total: number;
+  /** A host's lanes may grow to this. As many URLs wait for their links to be queued as for their answers to be recorded. */
+  readonly mostLanes: number;
   readonly #inFlight = new Map<object, number>();
   /** A host waits for one slot at a time. */
   readonly #waiting = new Map<object, () => void>();
@@ -16,6 +18,7 @@ export class Slots {
   constructor(total: number, spare = 0) {
     this.#spare = spare;
     this.total = total;
+    this.mostLanes = 2 * spare;
     this.#free = total;
   }
 

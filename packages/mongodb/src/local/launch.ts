@@ -21,6 +21,10 @@ function ownArguments(directory: string, plan: readonly Planned[], { name, set }
     `--dbpath=${data}`,
     `--wiredTigerCacheSizeGB=${limits.localCacheGigabytes}`,
     `--oplogSize=${limits.localOplogMegabytes}`,
+    // A read at a time that a shard has not reached waits for a write there. With no secondary, that is the next flush.
+    ...(plan.filter((member) => member.set === set).length === 1
+      ? [`--journalCommitInterval=${limits.localJournalMs}`]
+      : []),
     '--setParameter=shutdownTimeoutMillisForSignaledShutdown=0',
   ];
 }
