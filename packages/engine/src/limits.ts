@@ -64,6 +64,8 @@ export const tuning = Object.freeze({
   deltaBytes: { least: KIB, most: 16 * MIB },
   /** A compressed block ends after this many of a column's newest versions. */
   versionsBesideNewest: 50,
+  /** Kept for each level of compression. Each holds about 330 KB. */
+  idleDeflateStreams: 16,
   blocksPerIndex: 128,
   mergeWidth: 6,
   concurrentCompactions: 2,

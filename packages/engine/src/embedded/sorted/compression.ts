@@ -3,6 +3,7 @@ import { promisify } from 'node:util';
 import zlib from 'node:zlib';
 import type { Compression } from '../../schema/definition.ts';
 import type { Frame } from '../disk/frame.ts';
+import { deflate } from './deflate.ts';
 
 /** A block's bytes as stored, with the number that its frame gives their compression. */
 export interface Packed {
@@ -14,7 +15,6 @@ const [NONE, DEFLATE, BROTLI] = [0, 1, 2];
 const CHUNK_BYTES = 256 * 1024;
 const HEAD_BYTES = 4 * 1024;
 
-const deflate = promisify(zlib.deflateRaw);
 const brotli = promisify(zlib.brotliCompress);
 
 /**
@@ -65,7 +65,7 @@ function brotliOptions(bytes: number, quality: number): zlib.BrotliOptions {
 export async function pack(bytes: Buffer, compression: Exclude<Compression, 'none'>, effort: Effort): Promise<Packed> {
   const packed =
     compression === 'deflate'
-      ? { compression: DEFLATE, bytes: await deflate(bytes, { level: LEVELS[effort].deflate }) }
+      ? { compression: DEFLATE, bytes: await deflate(bytes, LEVELS[effort].deflate) }
       : { compression: BROTLI, bytes: await brotliWith(effort, bytes) };
   return packed.bytes.length < bytes.length * 0.95 ? packed : unpacked(bytes);
 }
