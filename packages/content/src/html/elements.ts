@@ -11,7 +11,12 @@ export interface Listener {
   text(bytes: Buffer, start: number, end: number): void;
   close(element: Element): void;
   end(): void;
+  /** Only the scanner tells of comments. In the tree, one keeps the texts on each side of it apart. */
+  comment?(): void;
 }
+
+/** Gives a listener some markup. */
+export type Parse = (html: string, listener: Listener) => void;
 
 /** V8 keeps one copy of each name of a property, and compares those by their address. */
 export const interned = (name: string): string => Object.keys({ [name]: true })[0] as string;
@@ -53,8 +58,14 @@ export const READ_ATTRIBUTES: readonly string[] = [
   ...Object.values(LAZY_ATTRIBUTES).flat(),
 ];
 
-/** Lists every attribute, so that all copies have the same shape and V8 reads them quickly. */
-export const NO_ATTRIBUTES: Attributes = Object.fromEntries(READ_ATTRIBUTES.map((name) => [name, undefined]));
+/** What weighing looks at besides, to tell the parts of a page apart. */
+export const LAYOUT_ATTRIBUTES = { global: ['class', 'role'], own: ['width', 'height'] } as const;
+
+const unset = (list: readonly string[]): Attributes => Object.fromEntries(list.map((name) => [name, undefined]));
+
+/** These list every attribute that a copy may get, so that all copies have the same shape and V8 reads them quickly. */
+export const NO_GLOBAL_ATTRIBUTES = unset([...GLOBAL_ATTRIBUTES, ...LAYOUT_ATTRIBUTES.global]);
+export const NO_ATTRIBUTES = unset([...READ_ATTRIBUTES, ...LAYOUT_ATTRIBUTES.global, ...LAYOUT_ATTRIBUTES.own]);
 
 /** Those with a meaning of their own to `PageReader`. */
 const READ_SPECIALLY = names(

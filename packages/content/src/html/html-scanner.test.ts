@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { tidy } from '../links/link-collector.ts';
-import { looseFormatting, sloppyPage, tagSoup } from '../testing/markup.ts';
+import { looseFormatting, rootsAndScripts, sloppyPage, tagSoup } from '../testing/markup.ts';
 import { scanPage } from './html-scanner.ts';
 import { readTree } from './tree-reading.ts';
 
@@ -16,6 +16,7 @@ test.each([
   ['a soup of tags', tagSoup],
   ['a page with a few mistakes', sloppyPage],
   ['formatting that is left open', looseFormatting],
+  ['stray roots and comments in scripts', rootsAndScripts],
 ])('the scanner reads %s as the standard tree does, or gives up', (_, pages) => {
   let kept = 0;
   for (const html of fc.sample(pages, { seed: 1, numRuns: 5000 })) {
@@ -36,6 +37,9 @@ test.each([
   '<p><small><i><a href=a>one</a></small></p>\n<br></br>two',
   '<a href=a><em id=e><a href=b>one</a></em></a>',
   '<table><td><p><b hidden>a</p></td></table>b',
+  '<p id=a>a<html lang=fr id=b><body id=c><body id=d background=e.png>',
+  '<script><!-- <script></script>a</script>b',
+  '<script><!-- <script> --></script>a</script>',
   '<p>kept<a href="x',
   '<p>kept<!-- x',
 ])('the scanner keeps %j', (html) => expect(found(scanPage(Buffer.from(html)))).toEqual(fromTree(html)));
@@ -47,8 +51,7 @@ test.each([
   ['formatting that the tree may have forgotten', `<p><b hidden>${'<object>'.repeat(70)}${'</object>'.repeat(70)}<p>a`],
   ['formatting that ends out of order', '<b hidden>a<p>b</b>c'],
   ['a fourth formatting element of a kind', '<b hidden><b><b><b><b></b></b></b></b>a</b>'],
-  ['attributes for an earlier element', '<p>a<html lang=fr>'],
-  ['a script that goes on past an end tag', '<script><!-- <script></script>a</script>'],
+  ['attributes for a body that may not have begun', '<template></template><link id=a><body id=b>'],
   ['a shadow root', '<p><template shadowrootmode=open>a</template>'],
   ['a page that is too deep', '<div>'.repeat(600)],
   ['a tag with too many attributes', `<p ${Array.from({ length: 300 }, (_, n) => `a${n}`).join(' ')} hidden>a`],

@@ -2,14 +2,23 @@
 // looks at. It either gives the standard tree's answer or gives up, and a differential test holds it to that.
 import { decodeHTML, decodeHTMLAttribute } from 'entities';
 import { limits } from '../limits.ts';
-import { GLOBAL_ATTRIBUTES, type Listener, NO_ATTRIBUTES, READ_ATTRIBUTES } from './elements.ts';
+import {
+  GLOBAL_ATTRIBUTES,
+  type Listener,
+  NO_ATTRIBUTES,
+  NO_GLOBAL_ATTRIBUTES,
+  type Parse,
+  READ_ATTRIBUTES,
+} from './elements.ts';
 import { NameTable } from './name-table.ts';
 import { giveUp, IrregularMarkup, OpenElements } from './open-elements.ts';
 import { PageReader } from './page-reader.ts';
+import { Roots } from './roots.ts';
 import { KNOWN_TAGS, type Tag, tagNamed } from './tags.ts';
 
 const [LESS, GREATER, SLASH, EQUALS, BANG, QUESTION] = [0x3c, 0x3e, 0x2f, 0x3d, 0x21, 0x3f];
 const [QUOTE, APOSTROPHE, AMPERSAND, HYPHEN, RETURN] = [0x22, 0x27, 0x26, 0x2d, 0x0d];
+const DOCTYPE = /^<!doctype/i;
 const STANDARD_DOCTYPE = /^[ \t\n]*<!doctype html>/i;
 const DOCTYPE_BYTES = 256;
 const NEAR_BYTES = 32;
@@ -49,22 +58,38 @@ const byteAt = (html: Uint8Array, at: number): number => (at < html.length ? (ht
 const isLetter = (byte: number): boolean => (byte | 32) >= 97 && (byte | 32) <= 122;
 
 const TAGS = new NameTable(KNOWN_TAGS);
-const ATTRIBUTES = new NameTable(new Map(READ_ATTRIBUTES.map((name) => [name, name])));
-const ATTRIBUTES_OF_ANY = new NameTable(new Map(GLOBAL_ATTRIBUTES.map((name) => [name, name])));
+
+/** The attributes to read on an element that has some of its own, and on any other. */
+export interface Wanted {
+  readonly own: NameTable<string>;
+  readonly global: NameTable<string>;
+}
+
+/** Those that `PageReader` looks at, and some more. */
+export function wanting({ own = [], global = [] }: Partial<Record<keyof Wanted, readonly string[]>>): Wanted {
+  const table = (names: readonly string[]) => new NameTable(new Map([...names, ...global].map((name) => [name, name])));
+  return { own: table([...READ_ATTRIBUTES, ...own]), global: table(GLOBAL_ATTRIBUTES) };
+}
+
+const TO_READ = wanting({});
 
 /** Each method takes where something starts, and returns where it ends. One that is never closed ends with the page. */
 class Scanner {
   readonly #html: Buffer;
   readonly #open: OpenElements;
+  readonly #listener: Listener;
+  readonly #wanted: Wanted;
   /** The page's own tags, such as those of custom elements. */
   readonly #otherTags = new Map<string, Tag>();
   /** The first `&` at or after the last text that was read, or the page's length. */
   #ampersand = -1;
 
-  constructor(html: Buffer, listener: Listener) {
+  constructor(html: Buffer, listener: Listener, wanted: Wanted, roots: Roots) {
     this.#html = html;
+    this.#listener = listener;
+    this.#wanted = wanted;
     const isStandardsMode = STANDARD_DOCTYPE.test(html.toString('latin1', 0, DOCTYPE_BYTES));
-    this.#open = new OpenElements(listener, isStandardsMode, html.length);
+    this.#open = new OpenElements(listener, isStandardsMode, html.length, roots);
   }
 
   run(): void {
@@ -96,12 +121,17 @@ class Scanner {
     this.#open.text(decoded ?? html, decoded ? 0 : start, decoded?.length ?? end);
   }
 
+  #isCommentAt(start: number): boolean {
+    const html = this.#html;
+    return byteAt(html, start + 1) === BANG && byteAt(html, start + 2) === HYPHEN && byteAt(html, start + 3) === HYPHEN;
+  }
+
   /** Declarations and instructions are passed over like comments. In SVG, one may be a CDATA section. */
   #comment(start: number): number {
     const html = this.#html;
-    const isComment =
-      html[start + 1] === BANG && byteAt(html, start + 2) === HYPHEN && byteAt(html, start + 3) === HYPHEN;
+    const isComment = this.#isCommentAt(start);
     if (!isComment && this.#open.isInSvg) giveUp();
+    if (isComment || !DOCTYPE.test(html.toString('latin1', start, start + 9))) this.#listener.comment?.();
     let end = find(html, start + 2, GREATER);
     for (; isComment && end < html.length; end = find(html, end + 1, GREATER)) {
       if (html[end - 1] === HYPHEN && html[end - 2] === HYPHEN) break;
@@ -134,7 +164,8 @@ class Scanner {
     const html = this.#html;
     let at = skip(html, start, AFTER_TAG_NAME);
     const tag = this.#tag(start, at);
-    const wanted = tag.element.hasReadAttributes ? ATTRIBUTES : ATTRIBUTES_OF_ANY;
+    const { hasReadAttributes } = tag.element;
+    const wanted = hasReadAttributes ? this.#wanted.own : this.#wanted.global;
     let attributes: Record<string, string | undefined> | undefined;
     let isSelfClosing = false;
     for (let count = 0; byteAt(html, at) !== GREATER; ) {
@@ -156,7 +187,7 @@ class Scanner {
         at = valueEnd + quotes;
       }
       if (name === undefined) continue;
-      attributes ??= { ...NO_ATTRIBUTES };
+      attributes ??= hasReadAttributes ? { ...NO_ATTRIBUTES } : { ...NO_GLOBAL_ATTRIBUTES };
       attributes[name] ??= this.#value(valueStart, valueEnd);
     }
     const { isInSvg } = this.#open;
@@ -178,14 +209,19 @@ class Scanner {
 
   #rawText(tag: Tag, start: number): number {
     const html = this.#html;
-    let hasComment = false;
+    // In a script, a `<script>` within a comment takes the next end tag for itself.
+    let [commentEnd, isNested] = [-1, false];
     let end = find(html, start, LESS);
     for (; end < html.length; end = find(html, end + 1, LESS)) {
       const next = byteAt(html, end + 1);
-      if (next === SLASH && this.#namesAt(end + 2, tag)) break;
-      hasComment ||= next === BANG && byteAt(html, end + 2) === HYPHEN && tag.name === 'script';
-      // After `<!--` and `<script`, a script's end tag may not end it.
-      if (hasComment && this.#namesAt(end + 1, tag)) giveUp();
+      if (next === SLASH && this.#namesAt(end + 2, tag)) {
+        if (!isNested || end > commentEnd) break;
+        isNested = false;
+      } else if (end < commentEnd) isNested ||= this.#namesAt(end + 1, tag);
+      else if (tag.name === 'script' && this.#isCommentAt(end)) {
+        const close = html.indexOf('-->', end + 2);
+        [commentEnd, isNested] = [close < 0 ? html.length : close, false];
+      }
     }
     if (end === start) return end;
     if (tag.name === 'title' || tag.name === 'textarea') this.#text(start, end);
@@ -201,20 +237,35 @@ function adjustXlink(attributes: Record<string, string | undefined>): void {
   attributes['xlink:href'] = undefined;
 }
 
-function scanHtml(html: Buffer, listener: Listener): void {
+/** Returns whether the listener was given all of the attributes that `roots` has by the end. */
+function scan(html: Buffer, listener: Listener, wanted: Wanted, roots: Roots): boolean {
   if (html.includes(0)) giveUp();
   const lineFed = html.includes(RETURN) ? Buffer.from(html.toString('latin1').replace(/\r\n?/g, '\n'), 'latin1') : html;
-  new Scanner(lineFed, listener).run();
+  roots.isOutdated = false;
+  new Scanner(lineFed, listener, wanted, roots).run();
+  return !roots.isOutdated;
 }
 
-/** What the tree of a page in valid UTF-8 would give, or undefined if its markup is irregular. */
-export function scanPage(html: Buffer): PageReader | undefined {
-  const reader = new PageReader((nested, listener) => scanHtml(Buffer.from(nested), listener));
+/** For markup that a page holds as text. If that is irregular, the scan of the whole page is given up. */
+export const scanNested: Parse = (html, listener) => {
+  if (!scan(Buffer.from(html), listener, TO_READ, new Roots())) giveUp();
+};
+
+/**
+ * A listener that has been given what the tree of a page in valid UTF-8 would, or undefined if its markup is irregular.
+ * A page with a late `<html>` or `<body>` is read again, by a new listener, once their attributes are known.
+ */
+export function scanHtml<L extends Listener>(html: Buffer, newListener: () => L, wanted: Wanted): L | undefined {
+  const roots = new Roots();
   try {
-    scanHtml(html, reader);
-    return reader;
+    let listener = newListener();
+    while (!scan(html, listener, wanted, roots)) listener = newListener();
+    return listener;
   } catch (error) {
     if (!(error instanceof IrregularMarkup)) throw error;
     return undefined;
   }
 }
+
+export const scanPage = (html: Buffer): PageReader | undefined =>
+  scanHtml(html, () => new PageReader(scanNested), TO_READ);

@@ -1,2 +1,3 @@
 // A page's tree, with the element of each line and link. This entry loads cheerio, so import it lazily.
-export { type PlacedLine, type PlacedPage, type PlacedTarget, readPlacedPage } from './placed-page.ts';
+export { readPlacedPage } from './placed-page.ts';
+export type { PlacedLine, PlacedPage, PlacedTarget } from './placer.ts';

@@ -2,7 +2,8 @@
 // and formatting that is opened again. Whatever would move or drop an element throws `IrregularMarkup`.
 import { limits } from '../limits.ts';
 import { type Attributes, type Listener, NO_ATTRIBUTES } from './elements.ts';
-import { type Tag, tagNamed } from './tags.ts';
+import type { Roots } from './roots.ts';
+import { MAY_BE_IN_HEAD, type Tag, tagNamed } from './tags.ts';
 
 /** The page must be read through its tree. */
 export class IrregularMarkup extends Error {}
@@ -56,11 +57,17 @@ export class OpenElements {
   /** How many of the open elements are SVG. They are always the innermost. */
   #svgDepth = 0;
   #hasBody = false;
+  #hasHeadEnded = false;
+  /** Set if the body was taken to start at an element that the standard puts in the head. */
+  #mayBeInHead = false;
+  readonly #roots: Roots;
 
-  constructor(listener: Listener, isStandardsMode: boolean, pageBytes: number) {
+  constructor(listener: Listener, isStandardsMode: boolean, pageBytes: number, roots: Roots) {
+    this.#roots = roots;
     this.#bytesToCopy = pageBytes;
     this.#listener = listener;
     this.#isStandardsMode = isStandardsMode;
+    if (roots.html !== NO_ATTRIBUTES) this.#startRoot(tagNamed('html'), NO_ATTRIBUTES);
   }
 
   get innermost(): Tag | undefined {
@@ -74,8 +81,8 @@ export class OpenElements {
   text(bytes: Buffer, start: number, end: number): void {
     if (this.#waiting.length > 0) this.#reopen();
     const top = this.#top;
-    if (!top) this.#hasBody ||= !isBlank(bytes, start, end);
-    else if (top.isStrict && top.kind !== 'option' && top.name !== 'select' && !isBlank(bytes, start, end)) giveUp();
+    if (!this.#hasBody && !top && !isBlank(bytes, start, end)) this.#startBody();
+    else if (top?.isStrict && top.kind !== 'option' && top.name !== 'select' && !isBlank(bytes, start, end)) giveUp();
     this.#listener.text(bytes, start, end);
   }
 
@@ -89,7 +96,10 @@ export class OpenElements {
     else if (tag.kind === 'root') this.#startRoot(tag, attributes);
     else {
       if (attributes.shadowrootmode !== undefined) giveUp();
-      if (!tag.isHeadContent && tag.name !== 'noscript') this.#hasBody = true;
+      if (!this.#hasBody && (tag.name === 'noscript' ? this.#hasHeadEnded : !tag.isHeadContent)) {
+        this.#mayBeInHead = MAY_BE_IN_HEAD.has(tag.name);
+        this.#startBody();
+      }
       if (tag.kind === 'tablePart') this.#makeWayInTable(tag);
       else this.#makeWayFor(tag);
       this.#push(tag, attributes, bytes);
@@ -103,12 +113,12 @@ export class OpenElements {
     else if (tag.name === this.#top?.name) this.#pop();
     else if (this.#svgDepth > 0 || tag.kind === 'irregular') giveUp();
     else if (tag.name === 'br') this.startTag(tag, NO_ATTRIBUTES, false, 0);
-    else if (tag.kind === 'root') this.#hasBody ||= tag.name !== 'head';
+    else if (tag.kind === 'root') this.#endRoot(tag);
     else if (tag.kind === 'table' || tag.kind === 'tablePart') this.#endInTable(tag);
     else if (tag.name === 'select' && this.#top?.kind === 'option') this.#popThrough(this.#find('select'));
     else if (this.#top?.isStrict) giveUp();
     else if (tag.kind === 'paragraph') {
-      if (this.#endParagraph()) return;
+      if (!this.#hasBody || this.#endParagraph()) return;
       this.#push(tag, NO_ATTRIBUTES);
       this.#pop();
     } else this.#endFurtherOut(tag);
@@ -135,20 +145,34 @@ export class OpenElements {
   #startSvg(tag: Tag, attributes: Attributes, selfClosing: boolean): void {
     const top = this.#top;
     if (!tag.isSvg || (top && (this.#svgDepth > 0 ? HOLDS_HTML.test(top.name) : top.isStrict))) giveUp();
-    this.#hasBody = true;
+    if (!this.#hasBody) this.#startBody();
     this.#push(tag, attributes);
     this.#svgDepth++;
     if (selfClosing) this.#pop();
   }
 
-  /** The attributes of a late `<html>` or `<body>` go to the element that was implied earlier. */
   #startRoot(tag: Tag, attributes: Attributes): void {
-    const isLate = this.#hasBody || (tag.name === 'html' && this.#elements > 0);
-    if (this.#top?.isStrict || (attributes !== NO_ATTRIBUTES && (isLate || tag.name === 'head'))) giveUp();
+    const name = tag.name as 'html' | 'head' | 'body';
+    const isLate = this.#hasBody || (name === 'html' && this.#elements > 0);
+    if (this.#top?.isStrict) giveUp();
+    if (attributes !== NO_ATTRIBUTES) {
+      if (name === 'head' || this.#mayBeInHead || this.#find('template') >= 0) giveUp();
+      this.#roots.add(name, attributes, isLate);
+    }
     if (isLate) return;
-    this.#hasBody = tag.name === 'body';
-    this.#push(tag, attributes);
+    this.#hasBody = name === 'body';
+    this.#push(tag, name === 'head' ? NO_ATTRIBUTES : this.#roots[name]);
     this.#pop();
+  }
+
+  #endRoot({ name }: Tag): void {
+    if (name === 'head') this.#hasHeadEnded = true;
+    else if (!this.#hasBody) this.#startBody();
+  }
+
+  /** For a body whose start tag is left out. */
+  #startBody(): void {
+    this.#startRoot(tagNamed('body'), NO_ATTRIBUTES);
   }
 
   /** Ends the elements that a start tag ends. */

@@ -2,7 +2,14 @@ import { hasDirective } from '../http/robots-tags.ts';
 import { limits } from '../limits.ts';
 import { type RawLink, type RawResource, tidy } from '../links/link-collector.ts';
 import { cssReferences, refreshReference, srcsetReferences } from '../links/references.ts';
-import { type Attributes, type Element, HIDDEN_BY_STYLE, type Listener, NO_ATTRIBUTES } from './elements.ts';
+import {
+  type Attributes,
+  type Element,
+  HIDDEN_BY_STYLE,
+  type Listener,
+  NO_ATTRIBUTES,
+  type Parse,
+} from './elements.ts';
 import { type LineObserver, LineWriter } from './line-writer.ts';
 import { MetadataReader } from './read-metadata.ts';
 import { ASSET_REL, shownValue, waitingFor } from './resources.ts';
@@ -47,7 +54,7 @@ export class PageReader implements Listener {
   base: string | undefined;
   nofollow = false;
 
-  readonly #parse: (html: string, listener: Listener) => void;
+  readonly #parse: Parse;
   readonly #within: ReaderOptions['within'];
   readonly #writer: LineWriter;
   /** Whether a control has closed since the last text. */
@@ -66,7 +73,7 @@ export class PageReader implements Listener {
   #controlAt = 0;
 
   /** `parse` reads the markup that a page holds as text, in a `<noscript>` or an `srcdoc`. */
-  constructor(parse: (html: string, listener: Listener) => void, { observer, within }: ReaderOptions = {}) {
+  constructor(parse: Parse, { observer, within }: ReaderOptions = {}) {
     this.#parse = parse;
     this.#within = within;
     this.#writer = new LineWriter(observer);
@@ -77,9 +84,16 @@ export class PageReader implements Listener {
     return this.#writer.text;
   }
 
+  /** Each is decoded by itself, so that one character beyond Latin-1 does not double the size of them all. */
   get lines(): string[] {
     const { written } = this;
-    return written.length > 0 ? written.toString().split('\n') : [];
+    const lines: string[] = [];
+    for (let start = 0, end = 0; start < written.length; start = end + 1) {
+      end = written.indexOf(LINE_FEED, start);
+      if (end < 0) end = written.length;
+      lines.push(written.toString('utf8', start, end));
+    }
+    return lines;
   }
 
   get isInControl(): boolean {

@@ -28,6 +28,8 @@ const KIND_BY_NAME = new Map(
 const VOID = names('area base basefont bgsound br col embed hr img input link meta param source track wbr');
 const RAW_TEXT = names('iframe noembed noframes noscript script style textarea title');
 const HEAD_CONTENT = names('base link meta script style title');
+/** The scanner starts the body at these, though the standard would put them in the head. */
+export const MAY_BE_IN_HEAD = names('basefont bgsound noframes template');
 const ENDS_PARAGRAPH = names(`${KINDS.block} ${KINDS.heading} ${KINDS.item} form hr p table`);
 /** An end tag does not reach past these, to an element that is further out. */
 const SCOPES = names('caption object table td template th');

@@ -104,3 +104,42 @@ export const looseFormatting: fc.Arbitrary<string> = joined(
     { maxLength: 14, size: 'max' },
   ),
 );
+
+const ROOT_PIECES = [
+  ...[
+    '<html>',
+    '<html lang=fr id=h>',
+    '<html class=modal>',
+    '<head>',
+    '</head>',
+    '</body>',
+    '</html>',
+    '</p>',
+    '</br>',
+  ],
+  ...[
+    '<body>',
+    '<body id=b>',
+    '<body class=nav background=b.png>',
+    '<link id=l>',
+    '<template>',
+    '</template>',
+    '<p id=p>',
+  ],
+  ...[
+    '<noscript><a href=n>n</a></noscript>',
+    '<meta http-equiv=refresh content=0;url=r>',
+    '<a href=a>',
+    '</a>',
+    '</i>',
+  ],
+  ...['<script>', '<script>', '</script>', '</script>', '</script ', '<!--', '-->', '<!-->', '-', '<!doctype html>'],
+];
+
+/** Short pages in which the head and the body start and end anywhere, and scripts hold comments. */
+export const rootsAndScripts: fc.Arbitrary<string> = joined(
+  array(oneof({ weight: 5, arbitrary: constantFrom(...ROOT_PIECES) }, { weight: 1, arbitrary: text }), {
+    maxLength: 12,
+    size: 'max',
+  }),
+);

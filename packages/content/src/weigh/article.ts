@@ -96,10 +96,10 @@ class ArticleFinder {
   *#before(core: ParentNode, first: number): Generator<Span> {
     const { page, measures } = this.#survey;
     if (this.#proseIn(0, first) >= BANNER_BYTES) return;
-    const main = [...ancestry(core)].find(isMain);
+    const main = ancestry(core).find(isMain);
     const start = (main && measures.get(main)?.first) ?? first;
     for (const [index, line] of page.lines.slice(0, first).entries()) {
-      const isAlert = [...ancestry(line.element)].some(({ attribs }) => attribs.role === 'alert');
+      const isAlert = ancestry(line.element).some(({ attribs }) => attribs.role === 'alert');
       const isNotice = isAlert || (index >= start && !isMostlyLinks(measureLine(line, index)));
       if (!isNotice && !(this.#isShort && hasPrice(line.text))) yield { first: index, last: index };
     }
@@ -136,7 +136,7 @@ class ArticleFinder {
     const end = this.#measure(core).last;
     yield { first: last + 1, last: end };
     const footer = this.#regions.indexOf('footer', end);
-    let [isInMain, hasEnded] = [[...ancestry(core)].some(isMain), last < end];
+    let [isInMain, hasEnded] = [ancestry(core).some(isMain), last < end];
     for (const node of ancestry(core)) {
       if (isMain(node)) [isInMain, hasEnded] = [false, true];
       if (this.#isOwnWrapper(node, first)) continue;

@@ -1,5 +1,6 @@
 import { routeOf } from '@webtable/engine/web';
-import { type PlacedTarget, readPlacedPage } from '../html/placed-page.ts';
+import type { PlacedTarget } from '../html/placer.ts';
+import { scanPlacedPage } from '../html/scanned-page.ts';
 import type { Source } from '../reading.ts';
 import { isJsonPath, type Rules } from '../rules.ts';
 import type { Block, Outline } from './blocks.ts';
@@ -7,18 +8,18 @@ import { isInRow } from './measures.ts';
 import { Regions } from './regions.ts';
 import { Survey } from './survey.ts';
 
-export function outlineHtml(source: Source, rules: Rules): Outline {
-  const page = readPlacedPage(source, rules);
+export async function outlineHtml(source: Source, rules: Rules): Promise<Outline> {
+  // Cheerio takes a while to load.
+  const page = scanPlacedPage(source, rules) ?? (await import('../html/placed-page.ts')).readPlacedPage(source, rules);
   // Whoever names the only parts that count has said what matters.
   const isChosen = rules.only?.some((selector) => !isJsonPath(selector));
   const isHome = new URL(source.url).pathname === '/' && !routeOf(source.url);
   const survey = new Survey(page, isHome);
   const regions = isChosen ? undefined : new Regions(survey);
-  const target = ({ url, element }: PlacedTarget): Block => ({
-    text: url,
-    region: 'content',
-    ...regions?.placeOf(element),
-  });
+  const target = ({ url, element }: PlacedTarget): Block => {
+    const place = regions?.placeOf(element);
+    return { text: url, region: place?.region ?? 'content', line: place?.line };
+  };
   return {
     title: page.title ?? '',
     metadata: page.metadata,

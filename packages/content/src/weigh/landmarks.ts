@@ -1,8 +1,9 @@
 // Finds the frame that a page names: by tags and roles, and by ids and classes. Each name is checked against the page.
-import type { Element, ParentNode } from 'domhandler';
+import { type Element, isTag, type ParentNode } from 'domhandler';
 import type { Frame } from './blocks.ts';
 import { hasPrice, isCopyright } from './figures.ts';
-import { elementsIn, holdsLine, isMostlyLinks, type Measure } from './measures.ts';
+import { limits } from './limits.ts';
+import { holdsLine, isMostlyLinks, type Measure } from './measures.ts';
 import { isMain, type Survey } from './survey.ts';
 import { hasDate } from './times.ts';
 
@@ -56,9 +57,8 @@ const PLAIN_NAMES = word(
 );
 
 /** `SiteFooter_links` gives "site footer links". Names such as `has-sidebar` and `md:flex` are no name of the element. */
-function wordsIn({ name, attribs }: Element): string {
-  return `${name === 'section' ? '' : (attribs.id ?? '')} ${attribs.class ?? ''}`
-    .slice(0, 1000)
+function wordsIn(names: string): string {
+  return names
     .split(/\s+/)
     .filter((each) => !/[:[(]|^(?:has|with|no|is)[-_]/.test(each))
     .join(' ')
@@ -71,7 +71,7 @@ function wordsIn({ name, attribs }: Element): string {
 function isUnseen({ name, attribs: { width = '', height = '', style = '', hidden } }: Element): boolean {
   if (name === 'noscript' || hidden !== undefined) return hidden?.toLowerCase() !== 'until-found';
   if ((name === 'iframe' || name === 'img') && [width, height].some((size) => /^[01](?:px)?$/.test(size))) return true;
-  return /(?:^|;)\s*(?:display\s*:\s*none|(?:left|top)\s*:\s*-\d{4})/i.test(style);
+  return style !== '' && /(?:^|;)\s*(?:display\s*:\s*none|(?:left|top)\s*:\s*-\d{4})/i.test(style);
 }
 
 function claimOf(element: Element): Claim | undefined {
@@ -80,9 +80,23 @@ function claimOf(element: Element): Claim | undefined {
   if (declared) return { frame: declared, isDeclared: true };
   // The ids of a text's own headings and sections come from their words, such as "advertising" or "consent".
   if (/^(?:h\d|p)$/.test(element.name) || (!element.attribs.id && !element.attribs.class)) return undefined;
-  const words = wordsIn(element);
+  const { id = '', class: classes = '' } = element.attribs;
+  return claimByNames(`${element.name === 'section' ? '' : id} ${classes}`.slice(0, limits.nameChars));
+}
+
+/** The pages of a site, and the versions of a page, have mostly the same ids and classes. */
+const claims = new Map<string, Claim | null>();
+
+function claimByNames(names: string): Claim | undefined {
+  const known = claims.get(names);
+  if (known !== undefined) return known ?? undefined;
+  const words = wordsIn(names);
   const frame = NAMED.find(([, pattern]) => pattern.test(words))?.[0];
-  return frame && { frame, isDeclared: false, isPlain: PLAIN_NAMES.test(words) };
+  const claim = frame && { frame, isDeclared: false, isPlain: PLAIN_NAMES.test(words) };
+  if (claims.size >= limits.claimsCached) claims.clear();
+  // One that was cut short would keep the whole alive.
+  if (names.length < limits.nameChars) claims.set(names, claim ?? null);
+  return claim;
 }
 
 /** Whether a claim fits an element that is neither beside `<main>` nor most of the page. */
@@ -132,7 +146,8 @@ function isTrue(survey: Survey, element: Element, claim: Claim, within: Within):
 export function findLandmarks(survey: Survey): Map<Element, Frame> {
   const frames = new Map<Element, Frame>();
   const visit = (node: ParentNode, outer: Frame | undefined, within: Within): void => {
-    for (const child of elementsIn(node)) {
+    for (const child of node.children) {
+      if (!isTag(child)) continue;
       const claim = outer ? undefined : claimOf(child);
       const frame = claim && isTrue(survey, child, claim, within) ? claim.frame : outer;
       if (frame) frames.set(child, frame);

@@ -1,6 +1,9 @@
 export const limits = Object.freeze({
   /** A larger page is weighed without its structure, so its changes are major unless they churn or the site repeats them. */
   structuredBytes: 4 * 1024 * 1024,
+  /** How much of an element's id and classes is read, and for how many the meaning is remembered. */
+  nameChars: 1000,
+  claimsCached: 2000,
   /** A line that is longer is prose, and never a counter, a clock or a price. */
   shortLineChars: 200,
   /** A line this short that replaces another may be a state, such as "Sold out", however often it flips. */

@@ -1,5 +1,5 @@
 import { type Element, isTag, type ParentNode } from 'domhandler';
-import type { PlacedLine, PlacedPage } from '../html/placed-page.ts';
+import type { PlacedLine, PlacedPage } from '../html/placer.ts';
 
 /** A line with this much text outside links is prose. */
 const PROSE_BYTES = 80;
@@ -26,21 +26,22 @@ export const elementsIn = (node: ParentNode): Element[] => node.children.filter(
 
 /** Whether an element is a row of a table, or close within one. A table that lays out a page has its text deeper. */
 export function isInRow(element: Element): boolean {
-  let depth = 0;
-  for (const { name } of ancestry(element)) if (name === 'tr' || ++depth > 4) return name === 'tr';
+  let node: ParentNode | null = element;
+  for (let depth = 0; depth <= 4 && node && isTag(node); depth++, node = node.parent)
+    if (node.name === 'tr') return true;
   return false;
 }
 
 /** An element and those around it, innermost first. */
-export function* ancestry(start: ParentNode | null): Generator<Element> {
-  for (let node = start; node && isTag(node); node = node.parent) yield node;
+export function ancestry(start: ParentNode | null): Element[] {
+  const elements: Element[] = [];
+  for (let node = start; node && isTag(node); node = node.parent) elements.push(node);
+  return elements;
 }
 
 export function addAncestry(elements: Set<Element>, element: Element): void {
-  for (const node of ancestry(element)) {
-    if (elements.has(node)) return;
+  for (let node: ParentNode | null = element; node && isTag(node) && !elements.has(node); node = node.parent)
     elements.add(node);
-  }
 }
 
 export function measureLine({ text, linkChars }: PlacedLine, index: number): Measure {
@@ -52,18 +53,19 @@ export function measureLine({ text, linkChars }: PlacedLine, index: number): Mea
 /** The measure of each element that holds a whole line, counting only the lines that `counts` accepts. */
 export function measureElements({ document, lines }: PlacedPage, counts = (_: number): boolean => true): Measures {
   const measures = new Map<ParentNode, Measure>();
-  const add = (node: ParentNode, more: Measure): void => {
-    const sum = measures.get(node) ?? { ...NO_TEXT };
-    measures.set(node, sum);
-    sum.size += more.size;
-    sum.linked += more.linked;
-    sum.prose += more.prose;
-    sum.first = Math.min(sum.first, more.first);
-    sum.last = Math.max(sum.last, more.last);
+  const add = (node: ParentNode, { size, linked, prose, first, last }: Measure): void => {
+    const sum = measures.get(node);
+    if (!sum) return void measures.set(node, { size, linked, prose, first, last });
+    sum.size += size;
+    sum.linked += linked;
+    sum.prose += prose;
+    sum.first = Math.min(sum.first, first);
+    sum.last = Math.max(sum.last, last);
   };
   for (const [index, line] of lines.entries()) if (counts(index)) add(line.element, measureLine(line, index));
   const visit = (node: ParentNode): void => {
-    for (const child of elementsIn(node)) {
+    for (const child of node.children) {
+      if (!isTag(child)) continue;
       visit(child);
       const measure = measures.get(child);
       if (measure) add(node, measure);

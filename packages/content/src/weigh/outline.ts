@@ -10,7 +10,7 @@ import { limits } from './limits.ts';
 const unplaced = (text: string): Block => ({ text, region: 'content' });
 
 async function read(source: Source, rules: Rules): Promise<Outline> {
-  // Cheerio takes a while to load.
+  // A first crawl weighs nothing, and need not load this.
   if (kindOf(source.type, source.body) === 'html' && source.body.length <= limits.structuredBytes)
     return (await import('./html-outline.ts')).outlineHtml(source, rules);
   const { title = '', lines, watched } = await analyse(source, rules);

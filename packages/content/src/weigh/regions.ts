@@ -1,6 +1,6 @@
 // Tells what a page is about from the frame around it. Everything is content until the page's structure shows otherwise.
 import type { Element } from 'domhandler';
-import type { PlacedLine } from '../html/placed-page.ts';
+import type { PlacedLine } from '../html/placer.ts';
 import { type Article, findArticle } from './article.ts';
 import { type Frame, isFrame, LABEL_BYTES, type Region } from './blocks.ts';
 import { hasPrice, isCopyright } from './figures.ts';
@@ -36,7 +36,7 @@ export class Regions {
   /** Where a link or an image is, and the line that it is part of, if any. */
   placeOf(element: Element): { region: Region; line?: number } {
     const { measures } = this.#survey;
-    const holder = [...ancestry(element)].find((node) => measures.has(node));
+    const holder = ancestry(element).find((node) => measures.has(node));
     const { first, last } = (holder && measures.get(holder)) ?? NO_TEXT;
     const line = holder === element || first === last ? first : undefined;
     const region = this.#landmarks.get(element) ?? (line === undefined ? this.#between(element) : this.lines[line]);

@@ -1,14 +1,6 @@
-import type { Element, ParentNode } from 'domhandler';
-import type { PlacedPage } from '../html/placed-page.ts';
-import {
-  addAncestry,
-  elementsIn,
-  isMostlyLinks,
-  type Measure,
-  type Measures,
-  measureElements,
-  NO_TEXT,
-} from './measures.ts';
+import { type Element, isTag, type ParentNode } from 'domhandler';
+import type { PlacedPage } from '../html/placer.ts';
+import { addAncestry, isMostlyLinks, type Measure, type Measures, measureElements, NO_TEXT } from './measures.ts';
 import { isDocument } from './targets.ts';
 
 export const isMain = ({ name, attribs }: Element): boolean => name === 'main' || attribs.role === 'main';
@@ -27,13 +19,16 @@ export class Survey {
   readonly headings: number[] = [];
   /** The elements that are or hold a `<main>` with text. */
   readonly holdMain = new Set<Element>();
-  /** For each element, how many lines have begun before it. */
+  /** For each element without text, how many lines have begun before it. */
   readonly #linesBefore = new Map<Element, number>();
   /** The elements that are or hold a link to a document. */
   readonly holdDocuments = new Set<Element>();
-  /** For each test, how many lines before each index pass it. */
-  readonly #counts = new Map<unknown, number[]>();
-  readonly #looks = new Map<string, number>();
+  /** For each test, whether each line that it has been put to passes it. */
+  readonly #results = new Map<unknown, (boolean | undefined)[]>();
+  /** The elements with text, by name. */
+  readonly #measured = new Map<string, Element[]>();
+  /** For each name that has been asked about, how many elements with text have each look. */
+  readonly #looks = new Map<string, Map<string, number>>();
   readonly #sizeFromHeading: number;
   #lines = 0;
 
@@ -54,16 +49,19 @@ export class Survey {
 
   /** Whether an element is one of several that have the same tag and classes, as the cards in a shop do. */
   isRepeated(element: Element): boolean {
-    return Boolean(element.attribs.class) && (this.#looks.get(lookOf(element)) ?? 0) > 2;
+    return Boolean(element.attribs.class) && (this.#looksOf(element.name).get(lookOf(element)) ?? 0) > 2;
   }
 
   /** Whether any of some lines passes a test. */
   hasLine({ first, last }: Measure, test: (text: string) => boolean): boolean {
-    const counts = this.#counts.get(test) ?? [0];
-    if (counts.length === 1)
-      for (const { text } of this.page.lines) counts.push((counts.at(-1) as number) + Number(test(text)));
-    this.#counts.set(test, counts);
-    return (counts[last + 1] ?? 0) > (counts[first] ?? 0);
+    const { lines } = this.page;
+    const results = this.#results.get(test) ?? new Array<boolean | undefined>(lines.length);
+    this.#results.set(test, results);
+    for (let index = first; index <= last; index++) {
+      results[index] ??= test(lines[index]?.text ?? '');
+      if (results[index]) return true;
+    }
+    return false;
   }
 
   isAfterHeading({ first }: Measure): boolean {
@@ -75,14 +73,27 @@ export class Survey {
     return this.isAfterHeading(measure) && measure.size > this.#sizeFromHeading / 2;
   }
 
+  #looksOf(name: string): ReadonlyMap<string, number> {
+    const known = this.#looks.get(name);
+    if (known) return known;
+    const counts = new Map<string, number>();
+    for (const element of this.#measured.get(name) ?? []) {
+      const look = lookOf(element);
+      counts.set(look, (counts.get(look) ?? 0) + 1);
+    }
+    this.#looks.set(name, counts);
+    return counts;
+  }
+
   /** Returns whether the node holds a `<main>`. */
   #visit(node: ParentNode): boolean {
     let holdsMain = false;
-    for (const child of elementsIn(node)) {
+    for (const child of node.children) {
+      if (!isTag(child)) continue;
       const measure = this.measures.get(child);
       this.#lines = measure?.first ?? this.#lines;
-      this.#linesBefore.set(child, this.#lines);
-      if (measure) this.#looks.set(lookOf(child), (this.#looks.get(lookOf(child)) ?? 0) + 1);
+      if (!measure) this.#linesBefore.set(child, this.#lines);
+      else if (!this.#measured.get(child.name)?.push(child)) this.#measured.set(child.name, [child]);
       if (child.name === 'h1' && measure && !isMostlyLinks(measure)) this.headings.push(measure.first);
       if (this.#visit(child) || (measure && isMain(child))) {
         this.holdMain.add(child);
