@@ -3,7 +3,7 @@
 // It needs Linux, with unshare, nsenter and ip, and either root or user namespaces.
 // Usage: node bench/cluster-faults.mjs [faults]
 import { randomInt } from 'node:crypto';
-import { once } from 'node:events';
+import { EventEmitter, once } from 'node:events';
 import readline from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
@@ -18,6 +18,7 @@ import { atLeast, atMost, formatTable } from './frame/tables.mjs';
 
 const FAULTS = Number(process.argv[2] ?? 100);
 const [WORKERS, WRITERS, FAULTS_PER_EDITION] = [4, 2, 5];
+const LULL_MS = 25_000;
 const WRITER = fileURLToPath(new URL('cluster/ledger-writer.mjs', import.meta.url));
 /** One cut in five outlasts a worker's lease. */
 const cutMs = () => (randomInt(5) === 0 ? randomInt(16_000, 25_000) : randomInt(1000, 7000));
@@ -120,18 +121,22 @@ async function makeFaults(count) {
 await crawlEdition();
 let calm = false;
 const writing = writers.map((writer) => writer.run([WRITER, location], (child) => calm && child.stdin.end()));
-while (faults < FAULTS) {
-  const making = makeFaults(FAULTS_PER_EDITION);
-  let over = false;
-  void making.then(() => (over = true));
-  while (!over) {
+const progress = new EventEmitter();
+const crawling = (async () => {
+  while (!calm) {
     sites.edition++;
     await crawlEdition();
+    progress.emit('edition');
   }
+})();
+while (faults < FAULTS) {
+  await makeFaults(FAULTS_PER_EDITION);
+  // Without a lull, the faults would keep one crawl from ending, and few would meet its index or its alert.
+  await Promise.race([once(progress, 'edition'), sleep(LULL_MS)]);
 }
 calm = true;
 for (const { child } of writers) child?.stdin.end();
-await Promise.all(writing);
+await Promise.all([crawling, ...writing]);
 // A message that a killed worker was sending waits for its lease, and then for any crawl.
 for (let tries = 0; tries < 10 && (await history.alerts.due()).length > 0; tries++) await workers[0].run(CRAWL);
 

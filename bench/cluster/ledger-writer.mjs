@@ -4,4 +4,4 @@ import { writeEntries } from './ledger.mjs';
 const stop = new AbortController();
 process.stdin.on('end', () => stop.abort()).resume();
 const tell = (id, outcome) => console.log(id, outcome);
-await writeEntries(process.argv[2], { lanes: 3, pauseMs: 100, tell, stop: stop.signal });
+await writeEntries(process.argv[2], { lanes: 2, pauseMs: 500, tell, stop: stop.signal });
