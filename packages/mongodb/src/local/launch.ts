@@ -25,6 +25,8 @@ function ownArguments(directory: string, plan: readonly Planned[], { name, set }
     ...(plan.filter((member) => member.set === set).length === 1
       ? [`--journalCommitInterval=${limits.localJournalMs}`]
       : []),
+    // The members share the cores, where more threads would only wait for each other.
+    '--setParameter=replWriterThreadCount=1',
     '--setParameter=shutdownTimeoutMillisForSignaledShutdown=0',
   ];
 }
