@@ -60,6 +60,14 @@ describe.skipIf(!cluster)('a history that several processes write', () => {
     expect(await contentsOf(histories[0])).toEqual(expected);
   }, 180_000);
 
+  test('is the same if the summary that a caller has read is out of date', async () => {
+    const history = await historyAt(newLocation());
+    const captures = [0, 2, 2, 1].map((day) => capture(0, day));
+    for (const each of captures) await history.record(each, { read: { summary: undefined } });
+    await history.updateDerived();
+    expect(await contentsOf(history)).toEqual(await alone(captures));
+  });
+
   test('is not harmed by one that wakes in the middle of indexing after another has taken over', async () => {
     const location = newLocation();
     const awake = await historyAt(location);

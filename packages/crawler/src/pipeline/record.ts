@@ -112,7 +112,12 @@ async function store(
           drawError,
           loaded,
         };
-  return history.record(capture, { beforeCommit: checkLease, index: site.settings.index, crawl: job.name });
+  return history.record(capture, {
+    beforeCommit: checkLease,
+    index: site.settings.index,
+    crawl: job.name,
+    read: { summary },
+  });
 }
 
 /** A page whose visit failed still leads where it did, so that one fault does not hide all that lies behind it. */

@@ -3,6 +3,7 @@ import { header, isGone, isSuccess } from '@webtable/content/http';
 import { invalid, quote } from '@webtable/content/input';
 import { pageKey, rowKey, urlOf } from '@webtable/engine/web';
 import type { Capture, Response } from '@webtable/warc';
+import { hasOtherWriters } from '../cluster.ts';
 import {
   type ChangeKind,
   type PageSummary,
@@ -17,6 +18,7 @@ import { asBuffer, hasBody } from './bodies.ts';
 import { isSwitch, type Side } from './drawing-switch.ts';
 import { type EarlySummary, summariseEarly } from './early-summary.ts';
 import { entryOf } from './entry.ts';
+import { WriteConflict } from './locks.ts';
 import { noindexHeaderOf } from './noindex-header.ts';
 import { outageOf, reportOutages } from './outages.ts';
 import { type Entry, type Mutation, type PageWrite, WritePlanner } from './page-write.ts';
@@ -41,6 +43,8 @@ export interface RecordOptions {
   readonly crawl?: string;
   /** Has the body read at once, while earlier captures of its page are stored. That is wasted if it makes no version. */
   readonly isLikelyNew?: boolean;
+  /** The page's summary as the caller has read it, which saves a cluster a read. It does no harm if it is out of date. */
+  readonly read?: { readonly summary: PageSummary | undefined };
 }
 
 export interface Recorded {
@@ -126,10 +130,11 @@ export async function planCapture(
   capture: Capture,
   rules: Rules,
   early?: EarlySummary,
+  read?: RecordOptions['read'],
 ): Promise<{ recorded: Recorded; write: PageWrite | undefined; novelty?: Novelty }> {
   const { pages } = tables;
   const url = urlOf(key);
-  const summary = await pages.value(key, 'summary', '');
+  const summary = read ? read.summary : await pages.value(key, 'summary', '');
   const timeline = new Timeline(tables, key, rules);
   let { time } = capture;
   let before = summary && (await timeline.at(time));
@@ -221,7 +226,7 @@ function keptOut(key: string, time: number): Recorded {
 export async function record(
   { tables, sites, locks, committer, recent }: Store,
   capture: Capture,
-  { beforeCommit, index, crawl, isLikelyNew }: RecordOptions = {},
+  { beforeCommit, index, crawl, isLikelyNew, read }: RecordOptions = {},
   notesFor?: (crawl: string, novelty: Novelty) => Promise<Mutation[]>,
 ): Promise<Recorded> {
   const key = keyOf(capture);
@@ -230,9 +235,20 @@ export async function record(
   if (!Number.isSafeInteger(capture.time))
     throw invalid(`A capture's time must be whole microseconds since 1970, not ${capture.time}.`);
   const early = isLikelyNew ? summariseEarly(sites, key, capture) : undefined;
+  // With other writers, a write checks the summary that it was planned from. If that fails, it is planned again.
+  const trusted = read && hasOtherWriters(tables.db) ? [read] : [];
   return locks.run(key, async () => {
     if (await sites.isErased(key)) return keptOut(key, capture.time);
-    const { recorded, write, novelty } = await planCapture(tables, key, capture, await sites.rulesFor(key), early);
+    const given = trusted.pop();
+    const { recorded, write, novelty } = await planCapture(
+      tables,
+      key,
+      capture,
+      await sites.rulesFor(key),
+      early,
+      given,
+    );
+    if (given && !write) throw new WriteConflict();
     const notes = novelty && crawl !== undefined ? await notesFor?.(crawl, novelty) : undefined;
     const noted = write && notes?.length ? { ...write, mutations: [...write.mutations, ...notes] } : write;
     if (noted) await committer.commit(noted, beforeCommit);
