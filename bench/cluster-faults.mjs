@@ -18,7 +18,7 @@ import { atLeast, atMost, formatTable } from './frame/tables.mjs';
 
 const FAULTS = Number(process.argv[2] ?? 100);
 const [WORKERS, WRITERS, FAULTS_PER_EDITION] = [4, 2, 5];
-const LULL_MS = 25_000;
+const LULL_MS = 20_000;
 const WRITER = fileURLToPath(new URL('cluster/ledger-writer.mjs', import.meta.url));
 /** One cut in five outlasts a worker's lease. */
 const cutMs = () => (randomInt(5) === 0 ? randomInt(16_000, 25_000) : randomInt(1000, 7000));

@@ -127,6 +127,21 @@ describe.skipIf(!cluster)('when things fail', () => {
     expect(await table.value('all', 'f', '', { consistency: 'one' })).toBe('everywhere');
   }, 400_000);
 
+  test('a read tells its router of the last write, whichever router took that', async () => {
+    const location = newLocation();
+    const routers = await Promise.all(times(2, () => proxyFor(location)));
+    const { table } = await opened(routers[0].location.replace('//', `//${new URL(routers[1].location).host},`));
+    const last = (isWanted) => routers.flatMap(({ commands }) => commands.filter(isWanted))[0].$clusterTime.clusterTime;
+    for (const n of times(12)) {
+      for (const { commands } of routers) commands.length = 0;
+      await table.put('r', { f: { '': `${n}` } });
+      await table.value('r', 'f', '');
+      expect(last(({ find }) => find === 'cells').greaterThan(last(({ commitTransaction }) => commitTransaction))).toBe(
+        true,
+      );
+    }
+  });
+
   test('each level of consistency sends the concerns that are documented', async () => {
     await takeMembers();
     const { proxy, table } = await behindProxy();

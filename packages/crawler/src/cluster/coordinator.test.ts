@@ -38,6 +38,17 @@ test('three workers share one crawl, fetch each page once, and keep to the limit
     expect(await (await web.history.db.table(`webtable.${name}`)).keys().toArray()).toEqual([]);
 });
 
+test('a worker with nothing to fetch helps with the index while another ends the crawl', async () => {
+  const web = await world({ '/': prose(1) });
+  const helpIndex = vi.spyOn(web.history, 'helpIndex');
+  async function updateDerived() {
+    helpIndex.mockClear();
+    await vi.waitFor(() => expect(helpIndex).toHaveBeenCalled(), 20_000);
+  }
+  await Promise.all([0, 1].map(() => web.crawl({}, { leaseMs, updateDerived })));
+  expect(helpIndex).toHaveBeenCalled();
+});
+
 test('they share the limit on pages', async () => {
   const web = await hosts();
   await web.three({ maxPages: 25 });
