@@ -86,6 +86,8 @@ export interface ReadRequest {
 export interface Cells {
   readonly keys: Binary[];
   readonly values: Buffer[];
+  /** Set if the values are copies instead, which nothing else holds. */
+  readonly copied?: boolean;
 }
 
 /** Whole columns. A page may be short, even empty, without being the last. */

@@ -241,13 +241,15 @@ export class TableReader<S extends Schema = Schema, K = string, I extends IndexS
     try {
       const layout = this.#layout(view);
       const family = layout.family(name);
-      const { codec } = family.typeOf(qualifier);
+      const type = family.typeOf(qualifier);
       const row = layout.rows.encode(key);
       const column = row + family.qualifiers.encode(qualifier);
       const read = readSpan(view, family.store, row, columnSpan(column), chooseVersions(options), column, !make);
-      const { keys, values } = read instanceof Promise ? await read : read;
+      const { keys, values, copied } = read instanceof Promise ? await read : read;
       if (!make) return keys[0] as T | undefined;
-      return values[0] && make(codec.decode(values[0]) as V, keys[0] as Binary);
+      if (keys.length === 0) return undefined;
+      const value = copied && type.name === 'bytes' ? values[0] : type.codec.decode(values[0] as Buffer);
+      return make(value as V, keys[0] as Binary);
     } finally {
       this.#source.release(view);
     }

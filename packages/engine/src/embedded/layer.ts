@@ -8,6 +8,8 @@ export interface Cursor {
   /** Undefined past the last entry. */
   readonly key: Binary | undefined;
   value(): Buffer;
+  /** Set if `value` makes a copy, which nothing else holds. */
+  readonly copiesValue?: boolean;
   /** Moves, in either direction, to the first entry at or after `key`. */
   seek(key: Binary): void;
   next(): void;

@@ -49,6 +49,8 @@ class Feed {
     let end = start + 1;
     while (end < keys.length && agreeUpTo(keys[end] as Binary, keys[start] as Binary, length)) end++;
     this.#moveTo(end);
+    if (!earlier && end === start + 1)
+      return { family: this.family, keys: [keys[start] as Binary], values: [values[start] as Buffer] };
     if (!earlier) return { family: this.family, keys: keys.slice(start, end), values: values.slice(start, end) };
     for (let index = start; index < end; index++) {
       earlier.keys.push(keys[index] as Binary);
@@ -102,7 +104,7 @@ export async function* scanRows<T>(
     else for (const feed of feeds) await feed.refill();
     let chunk: Found<T>[] = [];
     for (let row = nextRow(feeds, reverse); row !== undefined; row = nextRow(feeds, reverse)) {
-      const found: FamilyCells[] = [];
+      let found: FamilyCells[] | undefined;
       for (const feed of feeds) {
         if (feed.row !== row) continue;
         const cells = feed.take();
@@ -115,9 +117,12 @@ export async function* scanRows<T>(
           feed.take(cells);
         }
         const kept = passing(reverse ? unreversed(cells) : cells, row, test);
-        if (kept.keys.length > 0) found.push(kept);
+        if (kept.keys.length === 0) continue;
+        // An array that starts empty takes room for 17.
+        if (found) found.push(kept);
+        else found = [kept];
       }
-      if (found.length > 0) chunk.push({ position: row, item: scan.make(row, found) });
+      if (found) chunk.push({ position: row, item: scan.make(row, found) });
     }
     if (chunk.length > 0) yield chunk;
   }

@@ -1,6 +1,7 @@
 // Logs and sorted files are sequences of frames: checksum (4), magic (2), kind (1), compression (1), length (4), payload.
 // The checksum is seeded with the file's number and the frame's offset, so a frame is valid only where it was written.
 import { crc32 } from 'node:zlib';
+import { BufferView } from '../../slab.ts';
 import type { File } from './file-system.ts';
 
 export const HEADER_BYTES = 12;
@@ -30,8 +31,9 @@ const MAGIC_NUMBER = MAGIC.readUInt16LE();
 const MAGIC_AT = 4;
 const SEARCH_BYTES = 64 * 1024;
 
-function checksum(bytes: Buffer, fileNumber: number, offset: number): number {
-  return crc32(bytes.subarray(MAGIC_AT), (Math.imul(fileNumber, 0x9e3779b1) + offset) >>> 0);
+/** `checked` is the frame from its magic on. */
+function checksum(checked: Buffer, fileNumber: number, offset: number): number {
+  return crc32(checked, (Math.imul(fileNumber, 0x9e3779b1) + offset) >>> 0);
 }
 
 /** Fills in the header of `bytes`, whose payload is in place. */
@@ -40,7 +42,7 @@ export function finishFrame(bytes: Buffer, fileNumber: number, offset: number, k
   bytes[6] = kind;
   bytes[7] = compression;
   bytes.writeUInt32LE(bytes.length - HEADER_BYTES, 8);
-  bytes.writeUInt32LE(checksum(bytes, fileNumber, offset), 0);
+  bytes.writeUInt32LE(checksum(bytes.subarray(MAGIC_AT), fileNumber, offset), 0);
   return bytes;
 }
 
@@ -62,14 +64,17 @@ export class FrameReader {
 
   /** Like `exactly`, for bytes that were read already. */
   verify(bytes: Buffer, offset: number, length: number): Frame | undefined {
-    if (bytes.length < length || bytes.readUInt32LE(0) !== checksum(bytes, this.#number, offset)) return undefined;
+    if (bytes.length < length || length < HEADER_BYTES) return undefined;
+    const { buffer, byteOffset } = bytes;
+    const found = checksum(new BufferView(buffer, byteOffset + MAGIC_AT, length - MAGIC_AT), this.#number, offset);
+    if (bytes.readUInt32LE(0) !== found) return undefined;
     return {
       offset,
       end: offset + length,
-      checksum: bytes.readUInt32LE(0),
-      kind: bytes.readUInt8(6),
-      compression: bytes.readUInt8(7),
-      payload: bytes.subarray(HEADER_BYTES),
+      checksum: found,
+      kind: bytes[6] as number,
+      compression: bytes[7] as number,
+      payload: new BufferView(buffer, byteOffset + HEADER_BYTES, length - HEADER_BYTES),
     };
   }
 

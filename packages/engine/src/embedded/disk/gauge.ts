@@ -1,5 +1,6 @@
 // Small reads and writes block, since the page cache answers in a fraction of a trip through the thread pool. Node cannot
 // ask beforehand whether a call will have to wait for the disk, so each is timed, and slow ones are avoided for a while.
+import { performance } from 'node:perf_hooks';
 import { tuning } from '../../limits.ts';
 
 /** One slow call may be a process that lost its turn on the processor. Three among the last few are the disk. */

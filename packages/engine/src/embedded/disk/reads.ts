@@ -1,5 +1,6 @@
 // Cursors are synchronous. To keep one from blocking on a slow disk, it is stopped at the first bytes that it lacks, and
 // started again once the thread pool has fetched them.
+import { performance } from 'node:perf_hooks';
 import { tuning } from '../../limits.ts';
 import type { File } from './file-system.ts';
 import { Gauge } from './gauge.ts';

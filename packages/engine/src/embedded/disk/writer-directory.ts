@@ -1,5 +1,6 @@
 // The lock keeps other writers out, but not a person who restores a backup. A writer that went on would append to a
 // deleted log, or overwrite the restored files. So it looks before each change, and stops for good once they are not its own.
+import { performance } from 'node:perf_hooks';
 import { ioFailure, WebtableError } from '../../errors.ts';
 import { Directory, MANIFEST } from './directory.ts';
 import { headOf, readHead } from './manifest.ts';

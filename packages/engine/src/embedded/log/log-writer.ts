@@ -1,6 +1,7 @@
 // Logs form a chain: each but the last ends in a `sealed` frame. After every sync comes a `synced` frame, which vouches
 // for all before it, in earlier logs too. That is how recovery tells a torn tail from damage.
 // Calls must not overlap; the commit queue sees to that.
+import { performance } from 'node:perf_hooks';
 import { ioFailure, type WebtableError } from '../../errors.ts';
 import { tuning } from '../../limits.ts';
 import { fileName } from '../disk/directory.ts';

@@ -33,10 +33,15 @@ export function readNewest(layers: readonly Layer[], request: ReadRequest, now: 
         continue;
       }
       const timestamp = timestampOf(cursor.key);
-      if (timestamp > newest) [best, newest] = [cursor, timestamp];
+      if (timestamp > newest) {
+        best = cursor;
+        newest = timestamp;
+      }
       break;
     }
   }
-  if (!best || !keeps(request.store.keep, 0, newest, now)) return { keys: [], values: [], rest: undefined };
-  return { keys: [best.key as Binary], values: [request.keysOnly ? NO_VALUE : best.value()], rest: undefined };
+  if (!best || !keeps(request.store.keep, 0, newest, now))
+    return { keys: [], values: [], rest: undefined, copied: false };
+  const value = request.keysOnly ? NO_VALUE : best.value();
+  return { keys: [best.key as Binary], values: [value], rest: undefined, copied: best.copiesValue === true };
 }

@@ -3,7 +3,6 @@ export interface Slot<T = unknown> {
   /** Undefined once it has left the cache. */
   item: T | undefined;
   readonly bytes: number;
-  readonly onLeave: (() => void) | undefined;
   used: boolean;
   next: Slot | undefined;
 }
@@ -39,12 +38,12 @@ export class BlockCache {
   }
 
   /** Undefined if the item is too large. */
-  add<T>(item: T, itemBytes: number, onLeave?: () => void): Slot<T> | undefined {
+  add<T>(item: T, itemBytes: number): Slot<T> | undefined {
     const bytes = itemBytes + SLOT_OVERHEAD_BYTES;
     if (bytes > this.#budgetBytes / 2) return undefined;
     this.#bytes += bytes;
     while (this.#bytes > this.#budgetBytes && this.#oldest) this.#age(this.#oldest);
-    const slot: Slot<T> = { item, bytes, onLeave, used: false, next: undefined };
+    const slot: Slot<T> = { item, bytes, used: false, next: undefined };
     this.#enqueue(slot);
     return slot;
   }
@@ -57,7 +56,6 @@ export class BlockCache {
       this.#enqueue(slot);
     } else {
       slot.item = undefined;
-      slot.onLeave?.();
       this.#bytes -= slot.bytes;
     }
   }

@@ -73,6 +73,7 @@ export class Block {
   readonly count: number;
   readonly payload: Buffer;
   readonly #memory: ArrayBufferLike;
+  readonly #memoryAt: number;
   readonly #keysAt: number;
   readonly #valuesAt: number;
   /** Where entry n's key starts among the keys, at 2n, and its value among the values, at 2n + 1. */
@@ -96,6 +97,7 @@ export class Block {
     this.count = count;
     this.payload = payload;
     this.#memory = payload.buffer;
+    this.#memoryAt = payload.byteOffset;
     this.#starts = starts;
     this.#keysAt = input.offset;
     this.#valuesAt = input.offset + (starts[2 * count] as number);
@@ -128,25 +130,23 @@ export class Block {
 
   value(index: number): Buffer {
     const start = this.valueAt(index);
-    const stored = new BufferView(this.#memory, this.payload.byteOffset + start, this.valueAt(index + 1) - start);
+    const stored = new BufferView(this.#memory, this.#memoryAt + start, this.valueAt(index + 1) - start);
     const base = this.#bases?.get(index);
     return base === undefined ? stored : applyDelta(this.value(base), stored);
   }
 
-  /** The index of the first key at or after `target`, or `count`. */
+  /**
+   * The index of the first key at or after `target`, or `count`. Keys are compared in place, and without the bytes that
+   * the target shares with both ends of what is left.
+   */
   find(target: Binary): number {
-    return this.findBetween(target, 0, this.count, 0);
-  }
-
-  /** Keys are compared in place, and without the bytes that the target shares with both ends of what is left. */
-  protected findBetween(target: Binary, from: number, to: number, sharedBytes: number): number {
     const { payload } = this;
     const starts = this.#starts;
     const wanted = targetOf(target).bytes;
-    let low = from;
-    let high = to;
-    let sharedBelow = sharedBytes;
-    let sharedAbove = sharedBytes;
+    let low = 0;
+    let high = this.count;
+    let sharedBelow = 0;
+    let sharedAbove = 0;
     while (low < high) {
       const middle = (low + high) >>> 1;
       const start = starts[2 * middle] as number;

@@ -101,6 +101,10 @@ class ChainCursor implements Cursor {
     this.#use = use;
   }
 
+  get copiesValue(): boolean | undefined {
+    return this.#cursor?.copiesValue;
+  }
+
   value(): Buffer {
     return (this.#cursor as Cursor).value();
   }

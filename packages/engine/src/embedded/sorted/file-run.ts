@@ -2,20 +2,30 @@ import type { Binary } from '../../keys/binary.ts';
 import { copyOf } from '../../slab.ts';
 import type { Cursor, CursorUse, SortedRun } from '../layer.ts';
 import { targetOf } from '../target.ts';
-import { Block } from './block.ts';
+import type { Block } from './block.ts';
 import { type BlockCache, type Slot, take } from './block-cache.ts';
 import { filterMayHold } from './bloom.ts';
-import { HANDLE_BYTES, lengthOf, offsetOf } from './handle.ts';
 import { IndexBlock } from './index-block.ts';
 import { ReadAhead } from './read-ahead.ts';
+
+type Shelf = (Slot<Block> | undefined)[];
+
+/** An index, with what the cache has of the blocks that it lists: whole ones, and the keys of large compressed ones. */
+export class Index extends IndexBlock {
+  blocks: Shelf | undefined;
+  keys: Shelf | undefined;
+}
+
+/** A root's entry has the handle of an index, and then that of its filter. */
+const FILTER = 1;
 
 /** The file that a run is in. */
 export interface BlockSource {
   readonly cache: BlockCache;
-  /** The payload of the frame whose handle is at `at` in a block. */
-  follow(block: Block, at: number): Buffer;
+  /** The payload of the frame that a handle in the root points to. */
+  follow(root: IndexBlock, entry: number, handle?: number): Buffer;
   /** The block that an entry of an index points to. */
-  block(index: Block, entry: number, use?: CursorUse, ahead?: ReadAhead): Block;
+  block(index: Index, entry: number, use?: CursorUse, ahead?: ReadAhead): Block;
   /** Whether a block lies in the buffer that is lent to brief cursors. */
   isLent(block: Block): boolean;
   damaged(how: string): Error;
@@ -27,7 +37,7 @@ class FileCursor implements Cursor {
   readonly #source: BlockSource;
   readonly #run: FileRun;
   readonly #use: CursorUse | undefined;
-  #index: Block | undefined;
+  #index: Index | undefined;
   #block: Block | undefined;
   #inRoot = -1;
   #inIndex = -1;
@@ -41,10 +51,13 @@ class FileCursor implements Cursor {
     this.#use = use;
   }
 
+  get copiesValue(): boolean {
+    return this.#source.isLent(this.#block as Block);
+  }
+
   value(): Buffer {
-    const block = this.#block as Block;
-    const value = block.value(this.#inBlock);
-    return this.#source.isLent(block) ? copyOf(value) : value;
+    const value = (this.#block as Block).value(this.#inBlock);
+    return this.copiesValue ? copyOf(value) : value;
   }
 
   seek(key: Binary): void {
@@ -65,7 +78,7 @@ class FileCursor implements Cursor {
     const block = this.#block as Block;
     if (++this.#inBlock < block.count) {
       this.key = block.key(this.#inBlock);
-    } else if (this.#inIndex + 1 < (this.#index as Block).count) {
+    } else if (this.#inIndex + 1 < (this.#index as Index).count) {
       this.#inBlock = 0;
       this.key = this.#enterBlock(this.#inIndex + 1).key(0);
     } else {
@@ -73,13 +86,13 @@ class FileCursor implements Cursor {
     }
   }
 
-  #enterIndex(inRoot: number): Block {
+  #enterIndex(inRoot: number): Index {
     if (inRoot !== this.#inRoot) {
       this.#index = this.#run.index(inRoot, this.#use);
       this.#inRoot = inRoot;
       this.#inIndex = -1;
     }
-    return this.#index as Block;
+    return this.#index as Index;
   }
 
   #enterBlock(inIndex: number): Block {
@@ -87,7 +100,7 @@ class FileCursor implements Cursor {
       this.#blocksInOrder = inIndex === this.#inIndex + 1 ? this.#blocksInOrder + 1 : 0;
       if (this.#blocksInOrder <= 2) this.#ahead = undefined;
       else this.#ahead ??= new ReadAhead();
-      this.#block = this.#source.block(this.#index as Block, inIndex, this.#use, this.#ahead);
+      this.#block = this.#source.block(this.#index as Index, inIndex, this.#use, this.#ahead);
       this.#inIndex = inIndex;
     }
     return this.#block as Block;
@@ -96,13 +109,13 @@ class FileCursor implements Cursor {
 
 /** The cells or the deletions of a sorted file. */
 export class FileRun implements SortedRun {
-  readonly root: Block;
+  readonly root: IndexBlock;
   readonly #source: BlockSource;
   /** For each entry of the root. */
-  readonly #indexes: (Slot<Block> | undefined)[];
+  readonly #indexes: (Slot<Index> | undefined)[];
   readonly #filters: (Slot<Buffer> | undefined)[];
 
-  constructor(source: BlockSource, root: Block) {
+  constructor(source: BlockSource, root: IndexBlock) {
     this.#source = source;
     this.root = root;
     this.#indexes = new Array(root.count).fill(undefined);
@@ -113,31 +126,32 @@ export class FileRun implements SortedRun {
     return new FileCursor(this.#source, this, use);
   }
 
-  index(entry: number, use?: CursorUse): Block {
+  index(entry: number, use?: CursorUse): Index {
     const cached = take(this.#indexes[entry]);
     if (cached) return cached;
-    const payload = this.#source.follow(this.root, this.root.valueAt(entry));
-    if (use === 'bulk') return new Block(payload);
-    const index = new IndexBlock(payload);
-    this.#indexes[entry] = this.#source.cache.add(index, index.bytes);
+    const index = new Index(this.#source.follow(this.root, entry));
+    if (use !== 'bulk') this.#indexes[entry] = this.#source.cache.add(index, index.bytes);
     return index;
   }
 
   before(key: Binary): Binary | undefined {
-    let best: Binary | undefined;
-    let block = this.root;
-    for (let depth = 0; ; depth++) {
-      const at = block.find(key);
-      if (at > 0) best = block.key(at - 1);
-      if (depth === 2 || at === block.count) return best;
-      block = depth === 0 ? this.index(at) : this.#source.block(block, at);
+    const { root } = this;
+    const inRoot = root.find(key);
+    if (inRoot < root.count) {
+      const index = this.index(inRoot);
+      const inIndex = index.find(key);
+      const block = inIndex < index.count ? this.#source.block(index, inIndex) : undefined;
+      const inBlock = block?.find(key);
+      if (inBlock) return block?.key(inBlock - 1);
+      if (inIndex > 0) return index.key(inIndex - 1);
     }
+    return inRoot > 0 ? root.key(inRoot - 1) : undefined;
   }
 
   /** The last key of the first block that ends after this byte of the file, if any does. */
   keyNear(position: number): Binary | undefined {
-    const endsAfter = (block: Block, entry: number): boolean =>
-      offsetOf(block.payload, block.valueAt(entry)) + lengthOf(block.payload, block.valueAt(entry)) > position;
+    const endsAfter = (index: IndexBlock, entry: number): boolean =>
+      index.offset(entry) + index.length(entry) > position;
     let inRoot = 0;
     while (inRoot < this.root.count && !endsAfter(this.root, inRoot)) inRoot++;
     if (inRoot === this.root.count) return undefined;
@@ -154,7 +168,7 @@ export class FileRun implements SortedRun {
   }
 
   #readFilter(entry: number): Buffer {
-    const filter = this.#source.follow(this.root, this.root.valueAt(entry) + HANDLE_BYTES);
+    const filter = this.#source.follow(this.root, entry, FILTER);
     this.#filters[entry] = this.#source.cache.add(filter, filter.length);
     return filter;
   }

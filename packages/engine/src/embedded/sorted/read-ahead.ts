@@ -1,3 +1,5 @@
+import { BufferView } from '../../slab.ts';
+
 const FIRST_BYTES = 16 * 1024;
 /**
  * Pieces are small because a row that a caller keeps holds on to the piece that it was read in, and because in a merge
@@ -7,17 +9,20 @@ const MAX_BYTES = 64 * 1024;
 
 /** Reads a file forwards in pieces that grow, so that a scan makes one call for many blocks. */
 export class ReadAhead {
-  #piece: Buffer = Buffer.alloc(0);
+  #memory: ArrayBufferLike = new ArrayBuffer(0);
+  /** The part of the file that it holds. */
   #offset = 0;
+  #end = 0;
 
   /** The bytes stay as they are for as long as they are held. There are fewer only at the end of the file. */
   read(file: { readRaw(into: Buffer, offset: number): Buffer }, offset: number, length: number): Buffer {
-    if (offset < this.#offset || offset + length > this.#offset + this.#piece.length) {
-      const wanted = Math.min(MAX_BYTES, Math.max(FIRST_BYTES, 2 * this.#piece.length));
+    if (offset < this.#offset || offset + length > this.#end) {
+      const wanted = Math.min(MAX_BYTES, Math.max(FIRST_BYTES, 2 * (this.#end - this.#offset)));
       const piece = Buffer.allocUnsafeSlow(2 * length > wanted ? length : wanted);
-      this.#piece = file.readRaw(piece, offset);
+      this.#end = offset + file.readRaw(piece, offset).length;
+      this.#memory = piece.buffer;
       this.#offset = offset;
     }
-    return this.#piece.subarray(offset - this.#offset, offset - this.#offset + length);
+    return new BufferView(this.#memory, offset - this.#offset, Math.min(length, this.#end - offset));
   }
 }

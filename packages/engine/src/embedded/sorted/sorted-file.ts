@@ -1,4 +1,5 @@
 import { ioFailure, type WebtableError } from '../../errors.ts';
+import { BufferView } from '../../slab.ts';
 import { type Directory, fileName } from '../disk/directory.ts';
 import type { FileStatus } from '../disk/file-system.ts';
 import { type Frame, FrameReader } from '../disk/frame.ts';
@@ -6,9 +7,9 @@ import type { FileEntry } from '../disk/manifest.ts';
 import { Unfetched } from '../disk/reads.ts';
 import type { CursorUse, Layer } from '../layer.ts';
 import { Block } from './block.ts';
-import { type BlockCache, type Slot, take } from './block-cache.ts';
+import { type BlockCache, take } from './block-cache.ts';
 import { unpack, unpackHead } from './compression.ts';
-import { type BlockSource, FileRun } from './file-run.ts';
+import { type BlockSource, FileRun, type Index } from './file-run.ts';
 import { FOOTER_BYTES, HANDLE_BYTES, lengthOf, offsetOf } from './handle.ts';
 import { IndexBlock } from './index-block.ts';
 import type { ReadAhead } from './read-ahead.ts';
@@ -25,13 +26,10 @@ export class SortedFile implements Layer, BlockSource {
   readonly #directory: Directory;
   readonly #status: FileStatus | undefined;
   readonly #frames: FrameReader;
-  /** What it has in the cache, by offset: whole blocks, and the keys of large compressed ones. */
-  readonly #blocks = new Map<number, Slot<Block>>();
-  readonly #keys = new Map<number, Slot<Block>>();
   #runs: Runs | undefined;
   #users = 0;
   /** The buffer for brief cursors, since a new one costs more than reading into it does, and the block that it holds. */
-  #buffer = Buffer.alloc(0);
+  #memory = new ArrayBuffer(0);
   #lent: Block | undefined;
   #lentOffset = -1;
 
@@ -67,27 +65,27 @@ export class SortedFile implements Layer, BlockSource {
     if (--this.#users === 0) this.#frames.file.close();
   }
 
-  follow({ payload }: Block, at: number): Buffer {
-    return this.#frame(offsetOf(payload, at), lengthOf(payload, at)).payload;
+  follow(root: IndexBlock, entry: number, handle?: number): Buffer {
+    return this.#frame(root.offset(entry, handle), root.length(entry, handle)).payload;
   }
 
   /**
    * A block that is quick to read again enters the cache only when it is missed twice, and never from a scan. Otherwise
    * scattered reads would push out the indexes, and make the garbage collector promote every block only to drop it.
    */
-  block(index: Block, entry: number, use?: CursorUse, ahead?: ReadAhead): Block {
-    const offset = offsetOf(index.payload, index.valueAt(entry));
-    const known = take(this.#blocks.get(offset)) ?? (use === 'keys' ? take(this.#keys.get(offset)) : undefined);
+  block(index: Index, entry: number, use?: CursorUse, ahead?: ReadAhead): Block {
+    const known = take(index.blocks?.[entry]) ?? (use === 'keys' ? take(index.keys?.[entry]) : undefined);
     if (known) return known;
+    const offset = index.offset(entry);
     if (offset === this.#lentOffset && use === 'brief') return this.#lent as Block;
 
-    const length = lengthOf(index.payload, index.valueAt(entry));
+    const length = index.length(entry);
     const once = length <= QUICK_BYTES && !ahead && !this.cache.missedAgain(this.entry.number, offset);
     const lends = once && use === 'brief';
     const frame = this.#frame(offset, length, ahead, lends ? this.#takeBack(length) : undefined);
     const head = use === 'keys' ? unpackHead(frame) : undefined;
     const keys = head && Block.ofKeys(head);
-    if (keys) return this.#keep(this.#keys, offset, keys);
+    if (keys) return this.#keep(index, 'keys', entry, keys);
 
     const block = new Block(unpack(frame));
     const plain = block.payload === frame.payload;
@@ -95,7 +93,7 @@ export class SortedFile implements Layer, BlockSource {
       this.#lent = block;
       this.#lentOffset = offset;
     }
-    return use === 'bulk' || (plain && (once || ahead)) ? block : this.#keep(this.#blocks, offset, block);
+    return use === 'bulk' || (plain && (once || ahead)) ? block : this.#keep(index, 'blocks', entry, block);
   }
 
   isLent(block: Block): boolean {
@@ -112,16 +110,16 @@ export class SortedFile implements Layer, BlockSource {
     return this.#directory.damaged(fileName('cells', this.entry.number), how);
   }
 
-  #keep(shelf: Map<number, Slot<Block>>, offset: number, block: Block): Block {
-    const slot = this.cache.add(block, block.bytes, () => shelf.delete(offset));
-    if (slot) shelf.set(offset, slot);
+  #keep(index: Index, shelf: 'blocks' | 'keys', entry: number, block: Block): Block {
+    index[shelf] ??= new Array(index.count).fill(undefined);
+    index[shelf][entry] = this.cache.add(block, block.bytes);
     return block;
   }
 
   #takeBack(length: number): Buffer {
     this.#lentOffset = -1;
-    if (this.#buffer.length < length) this.#buffer = Buffer.allocUnsafeSlow(length);
-    return this.#buffer.subarray(0, length);
+    if (this.#memory.byteLength < length) this.#memory = new ArrayBuffer(length);
+    return new BufferView(this.#memory, 0, length);
   }
 
   #readRoots(): Runs {

@@ -54,3 +54,29 @@ test('a row that was read during a bulk load outlasts the reuse of memtables', a
   for (let row = 0; row < 100; row++) expect(await table.value(`${row}`, 'f', '')).toBe(textOf(row));
   await db.close();
 });
+
+test('a flush does not wait while the files of a merge are deleted', async () => {
+  const fs = new SimulatedDisk().mount();
+  const deleting = [];
+  let reach = (_) => {};
+  const reached = new Promise((resolve) => {
+    reach = resolve;
+  });
+  const remove = async (name) => {
+    if (name.endsWith('.cells') && deleting.length === 0) await new Promise((go) => reach(deleting.push(go)));
+    await fs.remove(name);
+  };
+  const db = await openOn({ ...fs, remove }, '/db', {});
+  const map = await db.keyValue('map');
+  await map.set('a', 1);
+  const compacted = db.compact();
+  await reached;
+  await map.set('b', 2);
+  await db.flush();
+  const files = () => fs.list('/db').filter((name) => name.endsWith('.cells'));
+  expect(files()).toHaveLength(3);
+  deleting[0]();
+  await compacted;
+  expect(files()).toHaveLength(2);
+  await db.close();
+});

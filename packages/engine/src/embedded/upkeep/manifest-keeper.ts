@@ -22,13 +22,15 @@ export class ManifestKeeper {
   }
 
   /** `edit` gets the manifest as it is when its turn comes. */
-  update(edit: (manifest: Manifest) => Partial<Manifest>): Promise<void> {
-    const done = this.#last.then(() => this.#apply(edit));
-    this.#last = done.catch(() => {});
-    return done;
+  async update(edit: (manifest: Manifest) => Partial<Manifest>): Promise<void> {
+    const saved = this.#last.then(() => this.#apply(edit));
+    this.#last = saved.catch(() => {});
+    // The next edit does not wait for this. Deleting large files can take seconds, and writers wait for flushes.
+    for (const name of await saved) await this.#tablet.directory.discard(name);
   }
 
-  async #apply(edit: (manifest: Manifest) => Partial<Manifest>): Promise<void> {
+  /** Returns the names of the files that are no longer needed. */
+  async #apply(edit: (manifest: Manifest) => Partial<Manifest>): Promise<string[]> {
     if (this.failure) throw this.failure;
     const { directory, clock, manifest: before } = this.#tablet;
     const edited = {
@@ -44,7 +46,7 @@ export class ManifestKeeper {
     try {
       await writeManifest(directory, after);
       this.#tablet.install(after);
-      if (!(await writeManifestCopy(directory, after))) return;
+      if (!(await writeManifestCopy(directory, after))) return [];
     } catch (error) {
       if (error instanceof NotReplaced) {
         // The old manifest stands, so only this edit fails.
@@ -59,9 +61,9 @@ export class ManifestKeeper {
       throw this.failure;
     }
     const kept = new Set(after.files);
-    for (const file of new Set([...before.files, ...edited.files])) {
-      if (!kept.has(file)) await directory.discard(fileName('cells', file.number));
-    }
-    for (let log = before.log; log < after.log; log++) await directory.discard(fileName('log', log));
+    const dropped = [...new Set([...before.files, ...edited.files])].filter((file) => !kept.has(file));
+    const names = dropped.map(({ number }) => fileName('cells', number));
+    for (let log = before.log; log < after.log; log++) names.push(fileName('log', log));
+    return names;
   }
 }
