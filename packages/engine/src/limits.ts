@@ -26,7 +26,7 @@ export const defaults = Object.freeze({
 
 export const tuning = Object.freeze({
   /** How long engine work may hold the event loop before it lets other work in. */
-  sliceMs: 4,
+  sliceMs: 2,
   /** One page of a read ends at whichever comes first. */
   pageColumns: 512,
   pageBytes: MIB,

@@ -17,20 +17,12 @@ export const EVERYTHING: Span = { start: '', end: END };
 /** Closes an escaped string. It sorts below any byte that could continue one. */
 export const TERMINATOR: Binary = '\x00\x01';
 
-/** Up to this length, a loop is quicker than a call into Node or a regular expression. */
-export const SHORT_BYTES = 32;
-
 const NOT_ASCII = /[\x80-\uffff]/;
 const NOT_PLAIN = /[\0\x80-\uffff]/;
 
 /** Whether text is its own encoding, as most keys are. */
 export function isPlain(text: string): boolean {
-  if (text.length > SHORT_BYTES) return !NOT_PLAIN.test(text);
-  for (let index = 0; index < text.length; index++) {
-    const code = text.charCodeAt(index);
-    if (code === 0 || code >= 0x80) return false;
-  }
-  return true;
+  return text === '' || !NOT_PLAIN.test(text);
 }
 
 export function checkText(what: string, text: unknown): string {
@@ -51,6 +43,9 @@ export function fromText(text: string): Binary {
 export function toText(binary: Binary): string {
   return NOT_ASCII.test(binary) ? toBytes(binary).toString() : binary;
 }
+
+/** Up to this length, a loop is quicker than a call into Node. */
+export const SHORT_BYTES = 32;
 
 export function toBytes(binary: Binary): Buffer {
   if (binary.length > SHORT_BYTES) return Buffer.from(binary, 'latin1');

@@ -105,7 +105,9 @@ export async function* scanRows<T>(
     let chunk: Found<T>[] = [];
     for (let row = nextRow(feeds, reverse); row !== undefined; row = nextRow(feeds, reverse)) {
       let found: FamilyCells[] | undefined;
-      for (const feed of feeds) {
+      // An iterator that lives across an `await` costs more than the rest of the loop.
+      for (let index = 0; index < feeds.length; index++) {
+        const feed = feeds[index] as Feed;
         if (feed.row !== row) continue;
         const cells = feed.take();
         while (feed.row === undefined) {

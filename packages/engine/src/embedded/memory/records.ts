@@ -57,7 +57,15 @@ export class Records {
 
   /** Below zero if the key of `record` comes before that of `other`, and zero if they are equal. */
   compare(record: number, other: number): number {
-    return this.#compare(record, this.#words, other + KEY, this.#words.getInt32(other + KEY_BYTES));
+    const words = this.#words;
+    const ownBytes = words.getInt32(record + KEY_BYTES);
+    const otherBytes = words.getInt32(other + KEY_BYTES);
+    for (let at = KEY, end = KEY + Math.min(ownBytes, otherBytes); at < end; at += WORD_BYTES) {
+      const own = words.getUint32(record + at);
+      const theirs = words.getUint32(other + at);
+      if (own !== theirs) return own < theirs ? -1 : 1;
+    }
+    return ownBytes - otherBytes;
   }
 
   /** The index of the first of `sorted` whose key is at or after `key`, or their number. */
@@ -71,25 +79,28 @@ export class Records {
     return this.#find(sorted, this.#words, record + KEY, this.#words.getInt32(record + KEY_BYTES));
   }
 
+  /** It passes over the words that the key shares with both ends of what is left. */
   #find(sorted: readonly number[], key: DataView, keyAt: number, keyBytes: number): number {
+    const words = this.#words;
     let low = 0;
+    let sharedBelow = 0;
+    let sharedAbove = 0;
     for (let high = sorted.length; low < high; ) {
       const middle = (low + high) >>> 1;
-      if (this.#compare(sorted[middle] as number, key, keyAt, keyBytes) < 0) low = middle + 1;
-      else high = middle;
+      const record = sorted[middle] as number;
+      const ownBytes = words.getInt32(record + KEY_BYTES);
+      const end = Math.min(ownBytes, keyBytes);
+      let at = Math.min(sharedBelow, sharedAbove);
+      while (at < end && words.getInt32(record + KEY + at, true) === key.getInt32(keyAt + at, true)) at += WORD_BYTES;
+      if (at < end ? words.getUint32(record + KEY + at) < key.getUint32(keyAt + at) : ownBytes < keyBytes) {
+        low = middle + 1;
+        sharedBelow = at;
+      } else {
+        high = middle;
+        sharedAbove = at;
+      }
     }
     return low;
-  }
-
-  #compare(record: number, key: DataView, keyAt: number, keyBytes: number): number {
-    const words = this.#words;
-    const ownBytes = words.getInt32(record + KEY_BYTES);
-    for (let at = 0, end = Math.min(ownBytes, keyBytes); at < end; at += WORD_BYTES) {
-      const own = words.getUint32(record + KEY + at);
-      const other = key.getUint32(keyAt + at);
-      if (own !== other) return own < other ? -1 : 1;
-    }
-    return ownBytes - keyBytes;
   }
 
   #grow(): void {

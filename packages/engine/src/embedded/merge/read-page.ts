@@ -1,10 +1,12 @@
-import type { CellPage, ReadRequest } from '../../backend.ts';
+import type { CellPage, ReadRequest, VersionChoice } from '../../backend.ts';
 import type { Binary, Span } from '../../keys/binary.ts';
 import {
   cellKey,
   columnOf,
   columnSpan,
+  EARLIEST,
   inOneColumn,
+  LATEST,
   rowOf,
   rowSpan,
   timestampOf,
@@ -45,6 +47,11 @@ export interface PageWithGaps extends CellPage {
   readonly gaps: readonly Span[];
 }
 
+/** Whether each column's newest version is the one to give, whatever its timestamp. */
+function isAlwaysNewest({ since, until, count, oldest }: VersionChoice, rule: Rule | undefined): boolean {
+  return count === 1 && !oldest && since === EARLIEST && until === LATEST && (!rule || 'versions' in rule);
+}
+
 class PageReader {
   readonly #layers: readonly Layer[];
   readonly #request: ReadRequest;
@@ -73,13 +80,15 @@ class PageReader {
   }
 
   forwards(): PageWithGaps {
-    const { span, rowsOnly } = this.#request;
+    const { span, rowsOnly, versions } = this.#request;
     const cursor = this.#cursor;
+    const takesNewest = isAlwaysNewest(versions, this.#rule);
     for (cursor.skipTo(span.start); cursor.key !== undefined; ) {
       const { key } = cursor;
       if (this.#full())
         return this.#page(new Rest(columnOf(key), span.end, this.#layers, this.#brief ? undefined : cursor));
-      if (this.#readColumn(key) && rowsOnly) cursor.skipTo(rowSpan(rowOf(key)).end);
+      const found = takesNewest && !cursor.hidden ? this.#readNewest(key) : this.#readColumn(key);
+      if (found && rowsOnly) cursor.skipTo(rowSpan(rowOf(key)).end);
     }
     return this.#page(undefined);
   }
@@ -113,6 +122,16 @@ class PageReader {
     for (; cursor.hidden && steps < MAX_STEPS; steps++) cursor.next();
     this.#steps += steps;
     if (steps >= tuning.joinedDeletions) this.#gaps.push({ start, end: cursor.key ?? this.#request.span.end });
+  }
+
+  /** What `#readColumn` comes to for most reads, when the cell at the top of the column is not deleted. */
+  #readNewest(cell: Binary): true {
+    const cursor = this.#cursor;
+    this.#take(cell, this.#request.keysOnly ? NO_VALUE : cursor.value());
+    this.#columns++;
+    cursor.next();
+    if (cursor.key !== undefined && inOneColumn(cursor.key, cell)) cursor.skipTo(columnSpan(columnOf(cell)).end);
+    return true;
   }
 
   /** Takes the chosen versions from a cursor at the top of the column that has `cell`, and leaves it past the column. */

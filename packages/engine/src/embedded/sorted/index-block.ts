@@ -98,23 +98,32 @@ export class IndexBlock {
     }
     const number = abbreviate(wanted, shared, length);
     let low = 0;
+    // How much of the rest of the key is shared with each end of what is left, as far as that is known.
+    let sharedBelow = 0;
+    let sharedAbove = 0;
     for (let high = this.count; low < high; ) {
       const middle = (low + high) >>> 1;
       const other = fields.getFloat64(this.#entryAt(middle), true);
-      if (other < number || (other === number && this.#isBelow(middle, wanted, length))) low = middle + 1;
-      else high = middle;
+      let isBelow = other < number;
+      let at = 0;
+      if (other === number) {
+        const restAt = this.#restAt(middle);
+        const ownBytes = this.#restAt(middle + 1) - restAt;
+        const most = Math.min(ownBytes, length - shared);
+        at = Math.max(Math.min(sharedBelow, sharedAbove), Math.min(ABBREVIATED_BYTES, most));
+        while (at < most && fields.getUint8(restAt + at) === wanted[shared + at]) at++;
+        isBelow =
+          at < most ? fields.getUint8(restAt + at) < (wanted[shared + at] as number) : ownBytes < length - shared;
+      }
+      if (isBelow) {
+        low = middle + 1;
+        sharedBelow = at;
+      } else {
+        high = middle;
+        sharedAbove = at;
+      }
     }
     return low;
-  }
-
-  #isBelow(entry: number, wanted: Buffer, length: number): boolean {
-    const end = this.#restAt(entry + 1);
-    let at = this.#sharedBytes;
-    for (let own = this.#restAt(entry); own < end && at < length; own++, at++) {
-      const difference = this.#fields.getUint8(own) - (wanted[at] as number);
-      if (difference !== 0) return difference < 0;
-    }
-    return at < length;
   }
 
   #entryAt(entry: number): number {
