@@ -16,8 +16,8 @@ export interface Cursor {
 }
 
 /**
- * What a cursor can do without. A `bulk` one leaves the cache to others. A `brief` one is dropped before any other read
- * begins, so it can borrow a buffer. One for `keys` is never asked for a value.
+ * What a cursor can do without. A `bulk` one leaves the cache to others, and its values are good only until it moves. A
+ * `brief` one is dropped before any other read begins, so it can borrow a buffer. One for `keys` is never asked for a value.
  */
 export type CursorUse = 'bulk' | 'brief' | 'keys';
 

@@ -17,16 +17,32 @@ function hashRows(keys: readonly Binary[], bytes: Buffer, keysAt: number, hashes
   }
 }
 
+const FIRST_VALUES_BYTES = 1024;
+
 export class BlockBuilder {
   keys: Binary[] = [];
   bytes = 0;
-  #values: Buffer[] = [];
+  #lengths: number[] = [];
+  #values = new ByteWriter(Buffer.allocUnsafeSlow(FIRST_VALUES_BYTES));
   #deltas: number[] = [];
 
+  /** It copies the value. */
   add(key: Binary, value: Buffer): void {
+    const { buffer, offset } = this.#values;
+    if (offset + value.length > buffer.length) {
+      this.#values = new ByteWriter(Buffer.allocUnsafeSlow(2 * offset + value.length));
+      this.#values.bytes(buffer.subarray(0, offset));
+    }
+    this.#values.bytes(value);
+    this.#lengths.push(value.length);
     this.keys.push(key);
-    this.#values.push(value);
     this.bytes += varintBytes(key.length) + varintBytes(value.length) + key.length + value.length;
+  }
+
+  /** The copy of the value that was added last. It is good until `finish`. */
+  lastValue(): Buffer {
+    const { buffer, offset } = this.#values;
+    return buffer.subarray(offset - (this.#lengths.at(-1) as number), offset);
   }
 
   /** Adds a value as its delta from that of the entry numbered `base`. */
@@ -54,16 +70,17 @@ export class BlockBuilder {
     out.varint(keys.length);
     for (let index = 0; index < keys.length; index++) {
       out.varint((keys[index] as Binary).length);
-      out.varint((values[index] as Buffer).length);
+      out.varint(this.#lengths[index] as number);
     }
     const keysAt = out.offset;
     out.binary(keys.join(''));
     if (hashes) hashRows(keys, into, keysAt, hashes);
-    for (const value of values) out.bytes(value);
+    out.bytes(values.buffer.subarray(0, values.offset));
     for (const number of this.#deltas) out.varint(number);
     this.#deltas = [];
     this.keys = [];
-    this.#values = [];
+    this.#lengths = [];
+    values.offset = 0;
     this.bytes = 0;
     return into;
   }

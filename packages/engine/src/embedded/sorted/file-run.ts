@@ -99,7 +99,7 @@ class FileCursor implements Cursor {
     if (inIndex !== this.#inIndex) {
       this.#blocksInOrder = inIndex === this.#inIndex + 1 ? this.#blocksInOrder + 1 : 0;
       if (this.#blocksInOrder <= 2) this.#ahead = undefined;
-      else this.#ahead ??= new ReadAhead();
+      else this.#ahead ??= new ReadAhead(this.#use === 'bulk');
       this.#block = this.#source.block(this.#index as Index, inIndex, this.#use, this.#ahead);
       this.#inIndex = inIndex;
     }

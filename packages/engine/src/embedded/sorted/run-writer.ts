@@ -56,7 +56,9 @@ export class RunWriter {
     // A value that would fill a block starts one, so that reading it does not cost its neighbours' time too.
     if (block.bytes > 0 && Math.max(block.bytes, value.length) >= this.#store.blockBytes) this.#endBlock();
     block.add(key, value);
-    this.#base = fits ? { key, value, entry: block.keys.length - 1, blockBytes: block.bytes } : undefined;
+    this.#base = fits
+      ? { key, value: block.lastValue(), entry: block.keys.length - 1, blockBytes: block.bytes }
+      : undefined;
   }
 
   /** How many versions of its column came before it. */
