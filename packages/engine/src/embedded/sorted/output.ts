@@ -75,7 +75,8 @@ export class Output {
   #reserve(payloadBytes: number): Buffer {
     const end = this.#filled + HEADER_BYTES + payloadBytes;
     if (end > this.#buffer.length) {
-      const larger = Buffer.allocUnsafeSlow(Math.max(end, FIRST_BYTES) + tuning.writtenPieceBytes);
+      const wanted = Math.min(4 * end, end + tuning.writtenPieceBytes);
+      const larger = Buffer.allocUnsafeSlow(Math.max(wanted, this.#other?.length ?? 0));
       this.#buffer.copy(larger, 0, 0, this.#filled);
       this.#buffer = larger;
     }
