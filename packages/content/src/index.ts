@@ -19,7 +19,7 @@ export { isSameSite, redirectTarget, refreshTarget, resolveUrl, TRACKING_PARAMS,
 export * from './metadata.ts';
 export type { Analysis, Source } from './reading.ts';
 export { analyserName, isJsonPath, isOutdated, predatesMetadata, type Rules } from './rules.ts';
-export { outlineOnAnyThread, summariseOnAnyThread } from './threads/threads.ts';
+export { endIdleThreads, outlineOnAnyThread, summariseOnAnyThread } from './threads/threads.ts';
 export type { Weighed, Weight } from './weigh/weight.ts';
 export { parseXml } from './xml/parse-xml.ts';
 export { rootOf } from './xml/root.ts';

@@ -1,3 +1,4 @@
+import { endIdleThreads } from '@webtable/content';
 import { WebtableError } from '@webtable/engine';
 import type { AlertSettings, History } from '@webtable/history';
 import { hasOtherWriters, isRemote } from '@webtable/history/cluster';
@@ -73,7 +74,10 @@ async function beginAndCrawl(
   try {
     return await crawlSites(history, options, { ...planned, call, tally, browser: loan.browser }, jump?.message);
   } finally {
-    RunningCrawls.of(history).remove(call);
+    const running = RunningCrawls.of(history);
+    running.remove(call);
+    // If the database is closed next, its last flush and merges would add to the threads' memory.
+    if (running.crawls.size === 0) endIdleThreads();
   }
 }
 

@@ -1,9 +1,10 @@
+import { once } from 'node:events';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { summariseBody } from '../analysis/analyse.ts';
 import { limits } from '../limits.ts';
 import { outlineOf } from '../weigh/index.ts';
 import { unpack } from './message-batches.ts';
-import { outlineOnAnyThread, summariseOnAnyThread } from './threads.ts';
+import { endIdleThreads, outlineOnAnyThread, summariseOnAnyThread } from './threads.ts';
 
 // A machine with one core starts no thread.
 vi.mock('node:os', async (original) => ({ ...(await original()), availableParallelism: () => 3 }));
@@ -42,4 +43,19 @@ test('pages of any size that are read at once on other threads each get their ow
 test("a large page's outline is the same from another thread", async () => {
   const large = page(1, limits.threadsAfterBytes);
   expect(await outlineOnAnyThread(large, {})).toEqual(await outlineOf(large, {}));
+});
+
+test('a thread with work outlives a call to end the idle ones, and small pages are read here once it has ended', async () => {
+  endIdleThreads();
+  const titles = titlesFromThreads();
+  const answer = summariseOnAnyThread(page(1, limits.threadsAfterBytes), {});
+  const [worker] = await once(process, 'worker');
+
+  endIdleThreads();
+  expect((await answer).title).toBe('é 1');
+  endIdleThreads();
+  await once(worker, 'exit');
+
+  expect((await summariseOnAnyThread(page(2, 3), {})).title).toBe('é 2');
+  expect(titles).toEqual(['é 1']);
 });

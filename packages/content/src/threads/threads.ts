@@ -23,7 +23,7 @@ class Thread {
     number,
     { bytes: number; resolve(result: Answer[1], text: Buffer): void; reject(error: Error): void }
   >();
-  readonly #idle = setTimeout(() => this.#asked.size === 0 && this.#end(), limits.threadIdleMs).unref();
+  readonly #idle = setTimeout(() => this.endIfIdle(), limits.threadIdleMs).unref();
   readonly #unsent: Packable<Question>[] = [];
   #unsentBytes = 0;
   #lastId = 0;
@@ -32,7 +32,7 @@ class Thread {
     this.#worker = new Worker(new URL(url), {
       workerData: url,
       execArgv: [],
-      resourceLimits: { maxYoungGenerationSizeMb: 12 },
+      resourceLimits: { maxYoungGenerationSizeMb: 6 },
     });
     this.#worker.on('message', (answers: MessageBatch) => this.#answered(answers));
     this.#worker.on('error', (error) => {
@@ -61,6 +61,10 @@ class Thread {
     });
   }
 
+  endIfIdle(): void {
+    if (this.#asked.size === 0) this.#end();
+  }
+
   #send(): void {
     if (this.#unsent.length === 0) return;
     const batch = pack(this.#unsent.splice(0));
@@ -84,6 +88,12 @@ class Thread {
     threads.delete(this);
     void this.#worker.terminate();
   }
+}
+
+/** Frees the memory of the threads that have no work, for a caller that has no more. Others start when there is enough again. */
+export function endIdleThreads(): void {
+  for (const thread of threads) thread.endIfIdle();
+  if (threads.size === 0) analysedBytes = 0;
 }
 
 /** The text is copied out of Node's pool, all of which it would keep alive. */
