@@ -23,7 +23,8 @@ export async function deflate(bytes: Buffer, level: number): Promise<Buffer> {
       resolve();
     });
   });
-  const packed = stream.read() as Buffer;
+  // Without a size, Node 26 gives only the first of the chunks that wait.
+  const packed = stream.read(stream.readableLength) as Buffer;
   stream.reset();
   if (spare.length < tuning.idleDeflateStreams) spare.push(stream);
   else stream.destroy();
