@@ -24,7 +24,7 @@ const WRITER = fileURLToPath(new URL('cluster/ledger-writer.mjs', import.meta.ur
 const cutMs = () => (randomInt(5) === 0 ? randomInt(16_000, 25_000) : randomInt(1000, 7000));
 const restMs = () => randomInt(1000, 5000);
 
-isolate();
+await isolate();
 const pick = (items) => items[randomInt(items.length)];
 const log = (text) => console.error(`${`${Math.round(performance.now() / 1000)}`.padStart(5)} s  ${text}`);
 

@@ -11,7 +11,7 @@ import { have, POSTGRES_DOCS } from './frame/peers.mjs';
 import { atMost, formatTable } from './frame/tables.mjs';
 
 const [PAGES_EACH, WORKERS] = [100, 4];
-const [ACCOUNTS, TRANSFERS, OPENERS, LANES] = [1000, 1200, 2, 4];
+const [ACCOUNTS, TRANSFERS, OPENERS, LANES] = [1000, 500, 2, 4];
 
 async function crawl(location, workers, leastPages, args) {
   await runWorkers(workers, location, 'crawl', ...args);
@@ -66,12 +66,19 @@ const rows = [];
 for (const which of process.argv[2] ? [{ directory: process.argv[2] }] : [{ shards: 2 }, { shards: 4 }])
   await onCluster(which, async (cluster) => {
     for (const [name, work] of Object.entries(WORK)) {
+      const startMs = performance.now();
       const writes = await inDatabase(cluster, (location) => writesDuring(cluster, () => work(location)));
       const share = writes.reduce((sum, each) => sum + each) / writes.length;
-      rows.push([name, writes.length, writes.join(', '), Math.max(...writes) / share]);
+      rows.push([
+        name,
+        writes.length,
+        (performance.now() - startMs) / 1000,
+        writes.join(', '),
+        Math.max(...writes) / share,
+      ]);
     }
   });
 const target = atMost('the busiest shard against its share', Math.max(...rows.map((row) => row.at(-1))), 1.3);
-const columns = ['work', 'shards', 'documents written by each', 'the busiest against its share'];
+const columns = ['work', 'shards', 'seconds', 'documents written by each', 'the busiest against its share'];
 console.log(formatTable({ title: 'Writes by shard', columns, rows, targets: [target] }));
 if (!target.met) process.exitCode = 1;

@@ -125,7 +125,7 @@ async function manual(cluster) {
 
 /** The cores are shared, so the CPU time of each process shows how the work was divided better than the clock does. */
 async function index(cluster) {
-  const pagesEach = 300;
+  const pagesEach = 200;
   const build = (count) => async (location) => {
     await crawlHosts(location, 1, { pagesEach });
     const runs = await runWorkers(count, location, 'reindex', '--pending');

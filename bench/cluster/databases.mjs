@@ -9,9 +9,14 @@ import { scratch, timeCommand, webtableCommand } from '../frame/measure.mjs';
 /** With the `directory` of a cluster that is running, it uses that one. */
 export async function onCluster({ shards, directory }, work) {
   const cluster = directory ? LocalCluster.at(directory) : await LocalCluster.start(scratch(), { port: 0, shards });
+  // Its members would outlive a benchmark that is interrupted.
+  const members = directory ? [] : await cluster.members();
+  const kill = () => members.map(({ pid }) => process.kill(pid, 'SIGKILL'));
+  process.prependOnceListener('exit', kill);
   try {
     return await work(cluster);
   } finally {
+    process.off('exit', kill);
     if (!directory) await cluster.stop();
   }
 }

@@ -1,6 +1,6 @@
 // Hosts on this machine: each is a network namespace, joined to a bridge by a veth pair. The bridge is in a namespace
 // too, so nothing can reach the machine's own network, and all of it goes when the benchmark ends.
-import { execFileSync, spawn, spawnSync } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { findProgram } from '../frame/peers.mjs';
 
@@ -12,15 +12,16 @@ export const OWN_ADDRESS = '10.77.0.1';
 const ip = (words) => execFileSync(findProgram('ip'), words.split(' '));
 
 /** Runs this script again with a network and processes of its own, and returns only there. */
-export function isolate() {
+export async function isolate() {
   if (!process.env[INSIDE]) {
     const user = process.getuid() === 0 ? [] : ['--map-root-user'];
     const flags = [...user, '--net', '--pid', '--mount-proc', '--kill-child'];
     const env = { ...process.env, [INSIDE]: '1' };
-    process.exit(spawnSync('unshare', [...flags, ...process.argv], { env, stdio: 'inherit' }).status ?? 1);
+    const inside = spawn('unshare', [...flags, ...process.argv], { env, stdio: ['pipe', 'inherit', 'inherit'] });
+    process.exit((await once(inside, 'exit'))[0] ?? 1);
   }
-  // The first process of a namespace is sent only the signals that it handles.
-  for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => process.exit(130));
+  // Its input ends with the process outside, however that does.
+  process.stdin.on('end', () => process.exit(130)).resume();
   ip('link set lo up');
   ip(`link add name ${BRIDGE} type bridge`);
   ip(`address add ${OWN_ADDRESS}/24 dev ${BRIDGE}`);

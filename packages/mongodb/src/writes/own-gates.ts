@@ -7,17 +7,20 @@ import { limits } from '../limits.ts';
 import { hashOf, rowPlace } from '../placement.ts';
 import type { SchemaKeeper } from '../schema-keeper.ts';
 import { type ChangeList, transactionName } from '../watch/change-list.ts';
-import type { Write } from './write.ts';
+import type { Edit, Write } from './write.ts';
 
 const pick = <T>(items: readonly T[]): T | undefined => items[Math.floor(Math.random() * items.length)];
+
+function placeOf(edit: Edit): string {
+  if (edit.kind === 'put') return edit.cell.r;
+  return rowPlace('key' in edit ? edit.key : 'column' in edit ? edit.column : edit.start);
+}
 
 /** The `r` of any one of the rows that the writes have. */
 function anyPlace(writes: readonly Write[]): string {
   const { edits, reading } = pick(writes) as Write;
   const edit = pick(edits);
-  if (!edit) return reading?.locks[0]?.r ?? '';
-  if (edit.kind === 'put') return edit.cell.r;
-  return rowPlace('key' in edit ? edit.key : 'column' in edit ? edit.column : edit.start);
+  return edit ? placeOf(edit) : (reading?.locks[0]?.r ?? '');
 }
 
 /** A number for an `r`, in the order in which MongoDB cuts a collection into ranges. */
@@ -71,6 +74,16 @@ export class OwnGates {
     this.#gates.delete(gate);
     this.#gates.add(gate);
     return gate;
+  }
+
+  /**
+   * Makes the first request of the session's transaction, if it may span shards. The shard of that request coordinates the
+   * commit, and a request to several would give this work to the same one every time.
+   */
+  async begin(session: ClientSession, { _id, r }: Named, writes: readonly Write[]): Promise<void> {
+    const place = anyPlace(writes);
+    if (this.#positionOf === hashOf && writes.some(({ edits }) => edits.some((edit) => placeOf(edit) !== place)))
+      await this.#connection.gates.findOne({ _id, r }, { session, hint: '_id_', projection: { _id: 1 } });
   }
 
   /** Writes the gate in the session's transaction, once for each piece of the list. False if it has been raised or removed. */

@@ -71,6 +71,7 @@ export class Transactor {
     const sync = writes.some((write) => write.sync);
     const writeConcern = commitConcern((writes[0] as Write).consistency, sync);
     session.startTransaction({ readConcern: 'snapshot', writeConcern });
+    await this.gates.begin(session, gate, writes);
 
     const plan = new Plan(writes, setting);
     const found: Stored[][] = [];
