@@ -196,9 +196,14 @@ export class Sites {
     return overlapNotes(sites, await this.list());
   }
 
+  /** @internal Has the next call look for edits, however lately the sites were read. */
+  refresh(): void {
+    [this.#trustedUntilMs, this.#editedMs] = [0, performance.now()];
+  }
+
   async #commitEdit(batch: Batch): Promise<void> {
     await batch.increment(this.#tables.hosts, ALL_HOSTS, 'count', EDITS).commit();
-    [this.#trustedUntilMs, this.#editedMs] = [0, performance.now()];
+    this.refresh();
   }
 
   async #current(): Promise<Index> {

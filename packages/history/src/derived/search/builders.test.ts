@@ -154,3 +154,19 @@ test('a page whose text cannot be read the first time is found once by its links
   await history.updateDerived();
   expect(await answersOf(history, { scores: false })).toEqual(await expectedAnswers({ scores: false }));
 });
+
+test('a helper reads pages under the rules that have just been saved', async () => {
+  const history = await historyWithWork();
+  const [leader, helper] = [await processOf(history, 2), await processOf(history)];
+  await helper.store.sites.rulesFor('test.site:http/17');
+  await history.sites.save([
+    { seed: HOME, areas: [{ prefix: 'test.site:http/' }], rules: { ignore: ['p'] }, settings: {} },
+  ]);
+  await history.updateDerived({ index: false });
+  const work = lead(leader, 6);
+  await leader.stalled;
+  while (await helpIndex(helper.store, undefined));
+  leader.wake();
+  await work;
+  expect([(await history.search('common')).total, (await history.search('page')).total]).toEqual([0, PAGES]);
+});

@@ -19,6 +19,8 @@ function runner(store: Store, signal: AbortSignal | undefined): Runner<IndexWork
   return (task) =>
     Failures.during(options, async (failures) => {
       const { work, tables, saved } = task;
+      // The pages may have been read again under rules that are only a moment old.
+      store.sites.refresh();
       if (saved) await finishEdit(task, saved);
       if ('pages' in work) await indexPages(store, await IndexWriter.open(tables, task), work.pages, failures);
       else await merge(tables, work, signal);
