@@ -142,18 +142,26 @@ function isTrue(survey: Survey, element: Element, claim: Claim, within: Within):
   return (mayBeBulk || !survey.isBulk(measure)) && fits(survey, element, measure, claim, within);
 }
 
+function markFrames(
+  survey: Survey,
+  frames: Map<Element, Frame>,
+  node: ParentNode,
+  outer: Frame | undefined,
+  within: Within,
+): void {
+  for (const child of node.children) {
+    if (!isTag(child)) continue;
+    const claim = outer ? undefined : claimOf(child);
+    const frame = claim && isTrue(survey, child, claim, within) ? claim.frame : outer;
+    if (frame) frames.set(child, frame);
+    const inner = { main: within.main || isMain(child), item: within.item || ITEMS.has(child.name) };
+    markFrames(survey, frames, child, frame, inner);
+  }
+}
+
 /** The frame of each element that lies in a part of it. */
 export function findLandmarks(survey: Survey): Map<Element, Frame> {
   const frames = new Map<Element, Frame>();
-  const visit = (node: ParentNode, outer: Frame | undefined, within: Within): void => {
-    for (const child of node.children) {
-      if (!isTag(child)) continue;
-      const claim = outer ? undefined : claimOf(child);
-      const frame = claim && isTrue(survey, child, claim, within) ? claim.frame : outer;
-      if (frame) frames.set(child, frame);
-      visit(child, frame, { main: within.main || isMain(child), item: within.item || ITEMS.has(child.name) });
-    }
-  };
-  visit(survey.page.document, undefined, { main: false, item: false });
+  markFrames(survey, frames, survey.page.document, undefined, { main: false, item: false });
   return frames;
 }

@@ -50,27 +50,31 @@ export function measureLine({ text, linkChars }: PlacedLine, index: number): Mea
   return { size, linked, prose: size - linked >= PROSE_BYTES ? size - linked : 0, first: index, last: index };
 }
 
+function addMeasure(measures: Map<ParentNode, Measure>, node: ParentNode, more: Measure): void {
+  const { size, linked, prose, first, last } = more;
+  const sum = measures.get(node);
+  if (!sum) return void measures.set(node, { size, linked, prose, first, last });
+  sum.size += size;
+  sum.linked += linked;
+  sum.prose += prose;
+  sum.first = Math.min(sum.first, first);
+  sum.last = Math.max(sum.last, last);
+}
+
+function addChildren(measures: Map<ParentNode, Measure>, node: ParentNode): void {
+  for (const child of node.children) {
+    if (!isTag(child)) continue;
+    addChildren(measures, child);
+    const measure = measures.get(child);
+    if (measure) addMeasure(measures, node, measure);
+  }
+}
+
 /** The measure of each element that holds a whole line, counting only the lines that `counts` accepts. */
 export function measureElements({ document, lines }: PlacedPage, counts = (_: number): boolean => true): Measures {
   const measures = new Map<ParentNode, Measure>();
-  const add = (node: ParentNode, { size, linked, prose, first, last }: Measure): void => {
-    const sum = measures.get(node);
-    if (!sum) return void measures.set(node, { size, linked, prose, first, last });
-    sum.size += size;
-    sum.linked += linked;
-    sum.prose += prose;
-    sum.first = Math.min(sum.first, first);
-    sum.last = Math.max(sum.last, last);
-  };
-  for (const [index, line] of lines.entries()) if (counts(index)) add(line.element, measureLine(line, index));
-  const visit = (node: ParentNode): void => {
-    for (const child of node.children) {
-      if (!isTag(child)) continue;
-      visit(child);
-      const measure = measures.get(child);
-      if (measure) add(node, measure);
-    }
-  };
-  visit(document);
+  for (const [index, line] of lines.entries())
+    if (counts(index)) addMeasure(measures, line.element, measureLine(line, index));
+  addChildren(measures, document);
   return measures;
 }
