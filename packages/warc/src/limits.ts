@@ -16,8 +16,12 @@ export const warcLimits = Object.freeze({
   problems: 100,
   /** How many of one page's bodies an export remembers, to write revisits of. */
   bodiesPerPage: 10_000,
-  /** Up to here, a record is packed or unpacked on the main thread. */
+  /** Up to here, a record is packed on the main thread. */
   smallBytes: 32 * KIB,
+  /** Up to here, one is unpacked there, which takes a few milliseconds at most. */
+  unpackedInline: { packedBytes: 128 * KIB, bytes: MIB },
+  /** Nearly every HTTP header ends within this. */
+  usualHeaderBytes: 8 * KIB,
   /** How much is read or written at once. */
   chunkBytes: MIB / 4,
 });

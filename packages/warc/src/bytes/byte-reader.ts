@@ -38,6 +38,8 @@ export class ByteReader {
   }
 
   async read(length: number): Promise<Buffer> {
+    // A view keeps all of its chunk alive, so only most of a chunk is given as one.
+    if (length <= this.#held.length && 2 * length > this.#held.buffer.byteLength) return this.some(length);
     const bytes = Buffer.allocUnsafe(length);
     let filled = 0;
     for await (const chunk of this.chunks(length)) filled += chunk.copy(bytes, filled);

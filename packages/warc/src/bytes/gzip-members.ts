@@ -27,9 +27,10 @@ export async function* inflate(input: ByteReader): AsyncGenerator<Buffer> {
 
 /** Most members are so small that handing them to another thread costs more than inflating them. */
 async function inflateSmall(input: ByteReader): Promise<Buffer[] | undefined> {
-  const start = await input.peek(warcLimits.smallBytes);
+  const { packedBytes, bytes } = warcLimits.unpackedInline;
+  const start = await input.peek(packedBytes);
   try {
-    const options = { info: true, maxOutputLength: 16 * warcLimits.smallBytes };
+    const options = { info: true, maxOutputLength: bytes };
     const { buffer, engine } = inflateRawSync(start, options) as unknown as { buffer: Buffer; engine: InflateRaw };
     await input.skip(engine.bytesWritten);
     return [buffer];

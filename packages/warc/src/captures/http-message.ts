@@ -20,14 +20,22 @@ export interface HttpMessage {
 
 /** The final response in a block, which interim ones such as 100 Continue may come before. */
 export function parseResponse(block: Buffer): HttpMessage {
-  const start = block.toString('latin1', 0, warcLimits.headerBytes);
+  const message = parseWithin(block, warcLimits.usualHeaderBytes) ?? parseWithin(block, warcLimits.headerBytes);
+  if (!message) throw new Skip('huge-header');
+  return message;
+}
+
+/** Undefined if the header may go on past so many bytes. */
+function parseWithin(block: Buffer, bytes: number): HttpMessage | undefined {
+  const start = block.toString('latin1', 0, bytes);
   const blankLine = /\r?\n\r?\n|$/g;
   for (let from = 0; ; from = blankLine.lastIndex) {
     const { index, 0: blank } = blankLine.exec(start) as RegExpExecArray;
     const [line = '', ...lines] = start.slice(from, index).trimStart().split(/\r?\n/);
     const status = Number(STATUS_LINE.exec(line)?.[1]);
+    const isCut = !blank && start.length < block.length;
+    if (isCut && (status || bytes < warcLimits.headerBytes)) return undefined;
     if (!status) throw new Skip('unreadable', 'it holds no HTTP response');
-    if (!blank && start.length < block.length) throw new Skip('huge-header');
     if (status < 200 && status !== 101 && blank) continue;
     return { status, headers: parseFields(lines), payload: block.subarray(index + blank.length) };
   }
