@@ -20,6 +20,8 @@ export const limits = Object.freeze({
   recentTexts: 20_000,
   recentTextBytes: 4 * MIB,
   recentTextFileBytes: 256 * MIB,
+  /** They are let go if that file is neither written nor read for this long. */
+  recentTextIdleMs: 2 * 60_000,
   /** @deprecated Has no effect: `recentTexts` bounds what the texts cost beyond their bytes. */
   recentTextOverheadBytes: 400,
 

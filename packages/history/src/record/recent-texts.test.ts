@@ -11,13 +11,24 @@ function filled(): RecentTexts {
   return recent;
 }
 
-afterEach(() => vi.unstubAllEnvs());
+afterEach(() => vi.unstubAllEnvs().useRealTimers());
 
 test('texts that do not fit in memory are given back too, until they are cleared', () => {
   const recent = filled();
   expect(['third', 'second'].map((key) => recent.get(key, version))).toEqual([texts.third, texts.second]);
   recent.clear();
   expect(recent.get('third', version)).toBeUndefined();
+});
+
+test('texts that nobody comes for are let go, with their file', () => {
+  vi.useFakeTimers();
+  const recent = filled();
+  for (const _ of [1, 2]) {
+    vi.advanceTimersByTime(limits.recentTextIdleMs - 1);
+    expect(recent.get('third', version)).toBe(texts.third);
+  }
+  vi.advanceTimersByTime(limits.recentTextIdleMs);
+  expect(['large', 'third'].map((key) => recent.get(key, version))).toEqual([undefined, undefined]);
 });
 
 test('without a temporary folder, only those that fit in memory are kept', () => {

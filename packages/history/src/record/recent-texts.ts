@@ -20,13 +20,15 @@ function openTemporary(): number {
 
 /**
  * Holds the text of what was just recorded, while there is room, so that the index need not parse it again. The first
- * texts stay in memory, and later ones go to a temporary file.
+ * texts stay in memory, and later ones go to a temporary file. Work that is stopped or fails never gets to the index, so
+ * they are also let go once that file has lain unused for a while.
  */
 export class RecentTexts {
   readonly #texts = new Map<string, Uint8Array | Place>();
   #bytes = 0;
-  #file: number | undefined;
+  #file: { readonly fd: number; readonly idle: NodeJS.Timeout } | undefined;
   #fileBytes = 0;
+  #hasFileFailed = false;
 
   keep(key: string, { fingerprint }: Reading, text: Uint8Array): void {
     const name = `${fingerprint} ${key}`;
@@ -45,27 +47,30 @@ export class RecentTexts {
   }
 
   clear(): void {
-    if (this.#file !== undefined) closeSync(this.#file);
+    clearTimeout(this.#file?.idle);
+    if (this.#file) closeSync(this.#file.fd);
     this.#texts.clear();
-    [this.#bytes, this.#file, this.#fileBytes] = [0, undefined, 0];
+    [this.#bytes, this.#file, this.#fileBytes, this.#hasFileFailed] = [0, undefined, 0, false];
   }
 
   #write(name: string, text: Uint8Array): void {
     const start = this.#fileBytes;
-    if (start + text.length > limits.recentTextFileBytes) return;
+    this.#file?.idle.refresh();
+    if (this.#hasFileFailed || start + text.length > limits.recentTextFileBytes) return;
     this.#fileBytes += text.length;
     try {
-      this.#file ??= openTemporary();
-      if (writeSync(this.#file, text, 0, text.length, start) === text.length)
+      this.#file ??= { fd: openTemporary(), idle: setTimeout(() => this.clear(), limits.recentTextIdleMs).unref() };
+      if (writeSync(this.#file.fd, text, 0, text.length, start) === text.length)
         this.#texts.set(name, [start, text.length]);
     } catch {
       // The temporary folder may be full or read-only. The index then reads the text from the body.
-      this.#fileBytes = Infinity;
+      this.#hasFileFailed = true;
     }
   }
 
   #read([start, length]: Place): Uint8Array | undefined {
     const text = Buffer.allocUnsafe(length);
-    return readSync(this.#file as number, text, 0, length, start) === length ? text : undefined;
+    this.#file?.idle.refresh();
+    return this.#file && readSync(this.#file.fd, text, 0, length, start) === length ? text : undefined;
   }
 }
