@@ -1,4 +1,5 @@
 // How fast `webtable import` stores archives, beside warcio.js only reading them, and how large it leaves the database.
+// Every record is read back.
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
@@ -6,6 +7,7 @@ import { fileURLToPath } from 'node:url';
 import { serveFolder } from './crawl/nginx.mjs';
 import {
   directoryBytes,
+  inProcess,
   inScratch,
   interleave,
   medians,
@@ -20,6 +22,7 @@ import { bothForms, WARC_NAME, writeWarc } from './import/warc-files.mjs';
 import { edited } from './size/edits.mjs';
 
 const READER = fileURLToPath(new URL('import/warcio-reader.mjs', import.meta.url));
+const STORED = new URL('import/stored.mjs', import.meta.url);
 const [SHARE_OF_WARCIO, OVER_COMPACTED] = [0.33, 1.3];
 const FEW_PAGES = 5;
 
@@ -48,6 +51,8 @@ async function importInto(db, files) {
   const result = await webtable('import', ...files, '--db', db, '--json');
   const { captures, repeated } = JSON.parse(result.stdout);
   assert(captures > repeated, 'The import stored nothing new.');
+  // In a process of its own, since the next child would inherit this one's peak memory.
+  assert.equal(captures, await inProcess(STORED, 'checkImported', { directory: db, files }));
   return result;
 }
 
