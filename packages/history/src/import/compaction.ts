@@ -1,4 +1,4 @@
-// What is written quickly is stored loosely: lightly compressed, and with each version of a page whole.
+// What is written quickly is stored loosely: lightly compressed, and with a whole version of a page in each file.
 import type { Database, TableInfo } from '@webtable/engine';
 import type { UpdateOptions } from '../derived/updater.ts';
 import { limits } from '../limits.ts';

@@ -36,7 +36,7 @@ export class RunWriter {
 
   constructor(output: Output, store: Store, kind: number, effort: Effort) {
     this.#effort = effort;
-    this.#takesDeltas = kind === FrameKind.cells && store.compression !== 'none' && effort !== 'quick';
+    this.#takesDeltas = kind === FrameKind.cells && store.compression !== 'none';
     this.#output = output;
     this.#store = store;
     this.#kind = kind;
