@@ -111,7 +111,11 @@ class Copy {
     await flush();
     await writing;
     // A rule that counts versions must not meet deleted ones.
-    if (this.#removed) await this.#target.compact(storesOf(this.#target.catalog()).map(({ id }) => id));
+    if (this.#removed)
+      await this.#target.compact(
+        storesOf(this.#target.catalog()).map(({ id }) => id),
+        { quick: true },
+      );
     await this.#target.flush();
   }
 

@@ -117,10 +117,11 @@ export const KNOWN_NAMES: readonly string[] = [
   ...names('span b i em strong code abbr acronym cite kbd samp small sub sup time var'),
 ];
 const ELEMENTS = new Map(KNOWN_NAMES.map((name) => [name, describe(name)]));
+const PLAIN = describe('');
 
 export function elementNamed(name: string): Element {
   const exact = ELEMENTS.get(name);
   if (exact) return exact;
   const lower = name.toLowerCase();
-  return ELEMENTS.get(lower) ?? describe(interned(lower));
+  return ELEMENTS.get(lower) ?? { ...PLAIN, name: lower };
 }

@@ -52,6 +52,7 @@ test.each([
   ['formatting that ends out of order', '<b hidden>a<p>b</b>c'],
   ['a fourth formatting element of a kind', '<b hidden><b><b><b><b></b></b></b></b>a</b>'],
   ['attributes for a body that may not have begun', '<template></template><link id=a><body id=b>'],
+  ['a name that is a known one only in lower case', '<lin\u212a hidden>a'],
   ['a shadow root', '<p><template shadowrootmode=open>a</template>'],
   ['a page that is too deep', '<div>'.repeat(600)],
   ['a tag with too many attributes', `<p ${Array.from({ length: 300 }, (_, n) => `a${n}`).join(' ')} hidden>a`],

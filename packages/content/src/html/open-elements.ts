@@ -70,10 +70,6 @@ export class OpenElements {
     if (roots.html !== NO_ATTRIBUTES) this.#startRoot(tagNamed('html'), NO_ATTRIBUTES);
   }
 
-  get innermost(): Tag | undefined {
-    return this.#top;
-  }
-
   get isInSvg(): boolean {
     return this.#svgDepth > 0;
   }

@@ -73,8 +73,8 @@ export const KNOWN_TAGS: ReadonlyMap<string, Tag> = new Map(
 );
 
 export function tagNamed(name: string): Tag {
-  const known = KNOWN_TAGS.get(name) ?? KNOWN_TAGS.get(name.toLowerCase());
-  if (known) return known;
-  // A parser folds the case of ASCII letters only.
-  return /[^ -~]/.test(name) ? { ...describe(name), kind: 'irregular' } : describe(interned(name.toLowerCase()));
+  // A parser folds the case of ASCII letters only, while the lower case of the Kelvin sign is `k`.
+  if (/[^ -~]/.test(name)) return { ...describe(name), kind: 'irregular' };
+  const lower = name.toLowerCase();
+  return KNOWN_TAGS.get(lower) ?? describe(interned(lower));
 }

@@ -35,7 +35,10 @@ async function moveCells(backend: Backend, plan: StoredTable): Promise<number> {
   if (!plan.clockReset?.stores) return 0;
   const { time } = plan.clockReset;
   const ruled = familiesOf(backend.catalog()).filter((family) => family.keep && isAffected(family, plan));
-  await backend.compact(ruled.map(({ id }) => id));
+  await backend.compact(
+    ruled.map(({ id }) => id),
+    { quick: true },
+  );
   const catalog = backend.catalog();
   const tables = withRules(catalog, plan, (keep) => ({ keep: pinned(keep, time), pending: { keep } }));
   await backend.saveCatalog({ nextId: catalog.nextId, tables });

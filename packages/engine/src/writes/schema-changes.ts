@@ -131,7 +131,7 @@ export async function finishAlterations(backend: Backend): Promise<void> {
   for (const table of backend.catalog().tables) {
     for (const { pending, ...family } of table.families) {
       if (!pending) continue;
-      if (family.keep || countedVersions(pending.keep) > 0) await backend.compact([family.id]);
+      if (family.keep || countedVersions(pending.keep) > 0) await backend.compact([family.id], { quick: true });
       await saveFamily(backend, table.name, { ...family, keep: pending.keep });
     }
   }
