@@ -75,3 +75,12 @@ test('a worker that leaves has counted only its pages, and none is taken once th
   await job.end();
   expect(await late.take('c')).toBe(false);
 });
+
+test('sites that share a counter each keep to their own limit, as in a directory', async () => {
+  const { budget } = (await crawlOf()).worker();
+  const taken = { 3: 0, 200: 0 };
+  for (let n = 0; n < 250; n++)
+    for (const maxPages of [200, 3])
+      if (await (await budget.claim({ maxPages }, `${HOME}${maxPages}/${n}`)).take()) taken[maxPages]++;
+  expect([taken[3] > 0, taken[3] < 3, taken[3] + taken[200]]).toEqual([true, true, 200]);
+});

@@ -10,9 +10,10 @@ import type { CrawlTables } from '../frontier/tables.ts';
 import { limits } from '../limits.ts';
 import { Permits } from '../permits.ts';
 
-/** What a worker knows of one counter. */
+/** What a worker knows of one counter under one limit. Sites that share a counter may have different limits. */
 interface Account {
   readonly name: string;
+  readonly max: number;
   /** The row of its share, and the pages in it as last read or written here. */
   readonly row: string;
   spare: number;
@@ -51,13 +52,13 @@ export class SharedBudget implements PageBudget {
   }
 
   async claim(limit: Limit, url: string): Promise<PageClaim> {
-    const [account, row] = [this.#account(counterOf(limit)), this.#job.prefix + pageKey(url)];
+    const [account, row] = [this.#account(limit), this.#job.prefix + pageKey(url)];
     let held = (await this.#charged(row, account)) !== undefined;
     return {
       inherited: held,
       isSpent: () => !held && account.isSpent,
       take: async () => {
-        held ||= await this.#take(account, row, limit.maxPages ?? Infinity);
+        held ||= await this.#take(account, row);
         return held;
       },
       close: async (used) => {
@@ -76,15 +77,18 @@ export class SharedBudget implements PageBudget {
       });
   }
 
-  #account(name: string): Account {
-    const account = this.#accounts.get(name) ?? {
+  #account(limit: Limit): Account {
+    const [name, max] = [counterOf(limit), limit.maxPages ?? Infinity];
+    const row = `${this.#sharesPrefix(name)}${this.#id} ${max}`;
+    const account = this.#accounts.get(row) ?? {
       name,
-      row: this.#sharesPrefix(name) + this.#id,
+      max,
+      row,
       spare: 0,
       isSpent: false,
       changing: new Permits(1),
     };
-    this.#accounts.set(name, account);
+    this.#accounts.set(row, account);
     return account;
   }
 
@@ -98,12 +102,12 @@ export class SharedBudget implements PageBudget {
   }
 
   /** All that wait for one counter share a batch. */
-  async #take(account: Account, row: string, max: number): Promise<boolean> {
+  async #take(account: Account, row: string): Promise<boolean> {
     if (!account.waiting) {
       const rows: string[] = [];
       const charged = account.changing.holding(() => {
         account.waiting = undefined;
-        return this.#charge(account, [...new Set(rows)], max);
+        return this.#charge(account, [...new Set(rows)]);
       });
       account.waiting = { rows, charged };
     }
@@ -112,14 +116,14 @@ export class SharedBudget implements PageBudget {
   }
 
   /** Resolves to the rows that have a page, which are the first that there is room for. */
-  async #charge(account: Account, rows: readonly string[], max: number): Promise<Set<string>> {
+  async #charge(account: Account, rows: readonly string[]): Promise<Set<string>> {
     const { db, frontier } = this.#tables;
     const { name } = account;
     const charged = new Set<string>();
     while (charged.size < rows.length && !account.isSpent) {
       this.#signal.throwIfAborted();
       const wanting = rows.filter((row) => !charged.has(row));
-      const supply = account.spare < wanting.length ? await this.#supply(account, wanting.length, max) : undefined;
+      const supply = account.spare < wanting.length ? await this.#supply(account, wanting.length) : undefined;
       const pages = account.spare + (supply?.pages ?? 0);
       const next = wanting.slice(0, pages);
       account.isSpent = pages === 0;
@@ -141,8 +145,8 @@ export class SharedBudget implements PageBudget {
   }
 
   /** Undefined if only its own share has any pages left. */
-  async #supply(account: Account, wanted: number, max: number): Promise<Supply | undefined> {
-    const [{ db, frontier }, job, { name }] = [this.#tables, this.#job, account];
+  async #supply(account: Account, wanted: number): Promise<Supply | undefined> {
+    const [{ db, frontier }, job, { name, max }] = [this.#tables, this.#job, account];
     // Pages on their way between a share and the limit would be missed by two reads.
     using snapshot = db.snapshot();
     const table = snapshot.of(frontier);
@@ -167,9 +171,9 @@ export class SharedBudget implements PageBudget {
     }
     if (spare === 0) return undefined;
     if (left < 0) {
-      // The crawl is going on under a lower limit than the one that the shares came from.
+      // The shares came from a higher limit: another site's, or that of the crawl before it was cut off.
       await this.#giveUp(name, row, spare, Math.min(spare, -left));
-      return this.#supply(account, wanted, max);
+      return this.#supply(account, wanted);
     }
     const pages = Math.min(spare, Math.max(wanted, Math.ceil(spare / 2)));
     return { pages, take: (batch) => this.#setShare(batch, name, row, spare, spare - pages) };
@@ -198,6 +202,6 @@ export class SharedBudget implements PageBudget {
         .delete(frontier, row, { family: 'charged', qualifier: name })
         .increment(frontier, job.row, 'state', name, -1),
     );
-    account.isSpent = false;
+    for (const each of this.#accounts.values()) each.isSpent = false;
   }
 }

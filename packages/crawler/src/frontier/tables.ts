@@ -15,7 +15,7 @@ const FRONTIER = {
   seen: { value: json<Seen>(), ...PACKED },
   /**
    * The same row, with a column named for the counter from which a worker has taken a page for that URL. In a row
-   * `<job> <counter> <worker>`, that column has the number of pages in the worker's share.
+   * `<job> <counter> <worker> <limit>`, that column has the number of pages in the worker's share.
    */
   charged: { value: 'text', keep: LATEST },
   /** Row `<job><host>`, with a column for each waiting URL, numbered in the order found. */
