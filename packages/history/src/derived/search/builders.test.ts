@@ -170,3 +170,13 @@ test('a helper reads pages under the rules that have just been saved', async () 
   await work;
   expect([(await history.search('common')).total, (await history.search('page')).total]).toEqual([0, PAGES]);
 });
+
+test('the blocks of a merge that was cut off go when a page without words takes their id', async () => {
+  const history = await historyWithWork();
+  await history.updateDerived();
+  const { search } = await openTables(history.db);
+  await search.put(`*${(await readManifest(search)).used.segments}`, { postings: { secret: Buffer.from('secret') } });
+  await history.record(response('/empty', day(3), '<div id="app"></div>'));
+  await history.updateDerived();
+  await expectNothingLeftOver(history);
+});

@@ -5,7 +5,7 @@ import type { Store } from '../../record/store.ts';
 import type { Tables } from '../../schema/tables.ts';
 import { type FailureReport, Failures } from '../failures.ts';
 import { help, type Runner, shareOut, type Task, withdrawTasks } from '../tasks.ts';
-import { changeManifest, type IndexEdit } from './index-edit.ts';
+import { changeManifest, type IndexEdit, takeSegmentId } from './index-edit.ts';
 import { indexPages, type Work } from './index-pages.ts';
 import { finishEdit, IndexWriter } from './index-writer.ts';
 import { abandon, type Merge, merge } from './merge.ts';
@@ -37,7 +37,9 @@ export async function indexTogether(store: Store, pages: Pages, taskPages: numbe
 }
 
 export async function mergeTogether(store: Store, runs: readonly number[][], signal?: AbortSignal): Promise<void> {
-  const merges = await changeManifest(store.tables, ({ used }) => runs.map((run) => ({ run, id: used.segments++ })));
+  const merges = await changeManifest(store.tables, (manifest, batch) =>
+    runs.map((run) => ({ run, id: takeSegmentId(store.tables, manifest, batch) })),
+  );
   await shareOut(store.tables, merges, runner(store, signal), signal);
 }
 

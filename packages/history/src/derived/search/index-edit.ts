@@ -1,7 +1,7 @@
 // What a search sees of the index changes only with the manifest, and in one batch with it.
 import type { Batch } from '@webtable/engine';
 import { isConflict } from '../../cluster.ts';
-import { INDEX, type IndexedPage, type Manifest, newManifest, type Segment } from '../../schema/search.ts';
+import { INDEX, type IndexedPage, type Manifest, newManifest, type Segment, segmentRow } from '../../schema/search.ts';
 import type { Tables } from '../../schema/tables.ts';
 import { Documents, Field } from './documents.ts';
 import { wordRulesOf } from './words.ts';
@@ -46,6 +46,12 @@ export async function changeManifest<T>(
       if (old?.revision === revision) throw error;
     }
   }
+}
+
+/** A merge that was cut off may have left blocks in the next segment's row, so the batch that takes its id empties that. */
+export function takeSegmentId({ search }: Tables, { used }: Manifest, batch: Batch): number {
+  batch.delete(search, segmentRow(used.segments));
+  return used.segments++;
 }
 
 export function storePage(batch: Batch, { search }: Tables, key: string, page: IndexedPage): void {

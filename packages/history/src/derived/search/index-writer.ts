@@ -5,7 +5,15 @@ import { INDEX, type IndexedPage, type Manifest, newManifest, readManifest, segm
 import type { Tables } from '../../schema/tables.ts';
 import type { Task } from '../tasks.ts';
 import { CHUNK_BYTES, chunkOf } from './documents.ts';
-import { applyEdit, changeManifest, type IndexEdit, storeManifest, storePage, type Until } from './index-edit.ts';
+import {
+  applyEdit,
+  changeManifest,
+  type IndexEdit,
+  storeManifest,
+  storePage,
+  takeSegmentId,
+  type Until,
+} from './index-edit.ts';
 import type { Interval } from './page-documents.ts';
 import { SegmentBuilder } from './segment-builder.ts';
 import { type WordRules, wordRulesOf } from './words.ts';
@@ -139,7 +147,7 @@ export class IndexWriter {
     const [tables, task, { batch, pages }] = [this.#tables, this.#task, this.#unflushed];
     if (pages.length === 0) return;
     if (task) {
-      const edit = this.#store(await changeManifest(tables, (manifest) => this.#takeNumbers(manifest)));
+      const edit = this.#store(await changeManifest(tables, (manifest, taking) => this.#takeNumbers(manifest, taking)));
       await task.save(batch, edit).commit();
       await finishEdit(task, edit);
     } else {
@@ -147,7 +155,7 @@ export class IndexWriter {
       const manifest = structuredClone(stored) ?? newManifest();
       // The cells are then stamped after it, even if the clock of its writer was ahead.
       if (hasOtherWriters(tables.db)) batch.expect(tables.search, INDEX, 'manifest', '', stored);
-      await applyEdit(tables, this.#store(this.#takeNumbers(manifest)), manifest, batch);
+      await applyEdit(tables, this.#store(this.#takeNumbers(manifest, batch)), manifest, batch);
       await storeManifest(batch, tables, manifest).commit();
     }
     this.#unflushed = this.#begin();
@@ -159,9 +167,10 @@ export class IndexWriter {
   }
 
   /** Returns the first of each sort. */
-  #takeNumbers({ used }: Manifest): Manifest['used'] {
+  #takeNumbers(manifest: Manifest, batch: Batch): Manifest['used'] {
+    const { used } = manifest;
     const first = { ...used };
-    used.segments += Math.sign(this.#documents.waiting);
+    if (this.#documents.waiting > 0) takeSegmentId(this.#tables, manifest, batch);
     used.documents += this.#documents.waiting;
     used.pages += this.#pages.waiting;
     return first;
@@ -173,8 +182,7 @@ export class IndexWriter {
     this.#documents.giveFrom(firstDocument);
     this.#pages.giveFrom(firstPage);
     const { full, bytes } = segment.build(firstDocument);
-    // A merge that was cut off may have left blocks in this row.
-    if (full.length > 0) batch.mutate(this.#tables.search, segmentRow(id), { delete: 'row', put: { postings: full } });
+    if (full.length > 0) batch.put(this.#tables.search, segmentRow(id), { postings: full });
     const numbered = (documents: IndexedPage['texts']): IndexedPage['texts'] =>
       documents.map(([name, document]) => [name, this.#documents.final(document)]);
     const pages: IndexEdit['pages'][number][] = [];
