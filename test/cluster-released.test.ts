@@ -79,7 +79,7 @@ describe.skipIf(!cluster)('a cluster of format 1', () => {
     session.startTransaction();
     await pass(session);
     const opening = openForTest(location).then(() => (upgraded = true));
-    await expect.poll(async () => (await meta.findOne({ _id: 'schema' })).format, { timeout: 20_000 }).toBe(2);
+    await expect.poll(async () => (await meta.findOne({ _id: 'schema' })).format, { timeout: 20_000 }).toBe(3);
     expect(upgraded).toBe(false);
     await session.commitTransaction();
     await opening;

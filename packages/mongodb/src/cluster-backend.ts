@@ -21,7 +21,7 @@ import {
   type View,
 } from '@webtable/engine/backend';
 import type { Connection } from './connection.ts';
-import { FORMAT, type Stored } from './documents.ts';
+import type { Stored } from './documents.ts';
 import { EVERY_GATE, removeGates } from './gates.ts';
 import { limits } from './limits.ts';
 import { packColumns } from './packing/pack-column.ts';
@@ -244,7 +244,7 @@ export class ClusterBackend implements Backend {
   }
 
   #follow(stores: readonly number[], listener: ChangeListener): Following {
-    if (this.#schema.state.format < FORMAT)
+    if (this.#schema.state.format === 1)
       throw unsupported(
         `${this.#connection.shown} cannot be watched, since the Webtable that wrote it does not list its changes. Open it once for writing with this version.`,
       );

@@ -5,10 +5,11 @@ import { type Binary, type Catalog, cellKey, columnOf, type Span, type Store } f
 import type { Filter } from 'mongodb';
 import { limits } from './limits.ts';
 
-/** Format 1 had its gates in `meta`, no lists of changes and no packed values. Its cells are cells of format 2. */
-export const FORMAT = 2;
-/** A database takes this format with its first spread family. */
-export const SPREAD_FORMAT = 3;
+/**
+ * Format 1 had its gates in `meta`, no lists of changes and no packed values. Format 2 had no spread families, and one
+ * builder of the search index. Their cells are cells of format 3.
+ */
+export const FORMAT = 3;
 
 /** A cell, a counter's share, a row's lock, or a part of a large value. */
 export interface Stored {

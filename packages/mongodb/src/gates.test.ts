@@ -65,6 +65,16 @@ describe.skipIf(!cluster)('gates', () => {
     expect(await indexed.keys().toArray()).toEqual([]);
   });
 
+  test('of a process of format 2 are raised when the database is upgraded, and its cells stay', async () => {
+    const location = newLocation();
+    const db = client.db(new URL(location).pathname.slice(1));
+    await (await opened(location)).table.put('r', { f: { '': 'old' } });
+    const old = await db.collection('meta').findOneAndUpdate({}, { $set: { format: 2 }, $unset: { spread: '' } });
+    expect(await (await opened(location)).table.value('r', 'f', '')).toBe('old');
+    expect(await db.collection('meta').findOne()).toMatchObject({ format: 3, tables: old.tables });
+    expect((await db.collection('cells').findOne(EVERY_GATE)).epoch).toBeGreaterThan(old.epoch);
+  });
+
   test('that another process has cleared away are opened again', async () => {
     const location = newLocation();
     const [one, other] = [await opened(location), await opened(location)];

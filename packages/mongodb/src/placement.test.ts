@@ -26,7 +26,6 @@ describe.skipIf(!cluster)('a new database', () => {
     const { filter } = proxy.commands.findLast(({ find }) => find === 'cells');
     const { queryPlanner } = await client.db(name).collection('cells').find(filter).explain();
     expect(queryPlanner.winningPlan.shards).toHaveLength(1);
-    expect(await client.db(name).collection('meta').findOne()).toMatchObject({ format: 2 });
   });
 
   test("spreads one row's columns in a family that says so, even once it is altered", async () => {
@@ -41,7 +40,6 @@ describe.skipIf(!cluster)('a new database', () => {
     expect([await qualifiers.toArray(), await table.value('r', 'f', 200)]).toEqual([times(400), 'late']);
     expect((await check(`${cluster.url}/${name}`)).problems).toEqual([]);
     expect(table.schema().families).toMatchObject([{ spread: true }]);
-    expect(await client.db(name).collection('meta').findOne()).toMatchObject({ format: 3 });
   });
 
   test('has its gates placed by the hash that MongoDB uses', async () => {

@@ -6,7 +6,7 @@ import { WebtableError } from '@webtable/engine';
 import { type Catalog, type Clock, type Store, storesOf, storesOfTable } from '@webtable/engine/backend';
 import type { Filter, UpdateFilter } from 'mongodb';
 import type { Connection } from './connection.ts';
-import { FORMAT, type SchemaDocument, SPREAD_FORMAT, UPGRADE_NOTICE } from './documents.ts';
+import { FORMAT, type SchemaDocument, UPGRADE_NOTICE } from './documents.ts';
 import { closeOldGates, latestClock, raiseGates, setClocks } from './gates.ts';
 import { limits } from './limits.ts';
 
@@ -26,7 +26,7 @@ export function agreeOn(stores: ReadonlySet<number>, a: Catalog, b: Catalog): bo
 }
 
 export function checkFormat({ format }: Pick<SchemaDocument, 'format'>, shown: string): void {
-  if (format > SPREAD_FORMAT)
+  if (format > FORMAT)
     throw new WebtableError('NEWER_FORMAT', `${shown} was written by a newer Webtable. Upgrade to open it.`);
 }
 
@@ -87,13 +87,14 @@ export class SchemaKeeper {
     this.#clock.advanceTo(await latestClock(this.#connection));
   }
 
-  /** Brings a database of format 1 to this one, and shuts out the writers of that format. It may be repeated. */
+  /** Brings a database of an older format to this one, and shuts out the writers of that format. It may be repeated. */
   async upgrade(): Promise<void> {
     while (this.#state.format < FORMAT) {
       await this.unpaused();
       const { revision, catalog } = this.#state;
       const $set = { format: FORMAT, revision: revision + 1, tables: JSON.stringify(catalog), catalog: UPGRADE_NOTICE };
       if (!(await this.#raise({ revision, pause: { $exists: false } }, { $set }))) await this.refresh();
+      await this.drain();
     }
     await closeOldGates(this.#connection);
   }
@@ -170,7 +171,7 @@ export class SchemaKeeper {
     const saved = await this.#raise(
       { revision, ...(this.#pausing ? { 'pause.by': this.#id } : { pause: { $exists: false } }) },
       {
-        $set: { tables: text, revision: revision + 1, ...(spread.length > 0 && { format: SPREAD_FORMAT }) },
+        $set: { tables: text, revision: revision + 1 },
         $addToSet: { dropped: { $each: [...stores.keys()].filter((id) => !kept.has(id)) }, spread: { $each: spread } },
       },
     );
