@@ -58,14 +58,15 @@ async function addClient(name, onLine = () => {}) {
 }
 
 const outcomes = new Map();
-const [workers, writers] = [[], []];
-for (let n = 1; n <= WORKERS; n++) workers.push(await addClient(`worker${n}`));
+const [workers, writers, visits] = [[], [], []];
+const onEvent = (line) => line.endsWith('}') && JSON.parse(line).type === 'visit' && visits.push(JSON.parse(line));
+for (let n = 1; n <= WORKERS; n++) workers.push(await addClient(`worker${n}`, onEvent));
 for (let n = 1; n <= WRITERS; n++)
   writers.push(await addClient(`writer${n}`, (line) => outcomes.set(...line.split(' '))));
 
 // The limit leaves no page to spare, so a share of it that was lost with a worker shows as a missing version.
 const CRAWL = [webtableCommand, 'crawl', ...SEEDS, '--db', location, '--max-pages', `${URLS.length}`];
-CRAWL.push('--connect-to', `::${OWN_ADDRESS}:${sites.port}`, '--delay', '0');
+CRAWL.push('--connect-to', `::${OWN_ADDRESS}:${sites.port}`, '--delay', '0', '--json');
 const crawlEdition = () => Promise.all(workers.map((worker) => worker.run(CRAWL)));
 
 async function kill(member) {
@@ -140,7 +141,10 @@ await Promise.all([crawling, ...writing]);
 // A message that a killed worker was sending waits for its lease, and then for any crawl.
 for (let tries = 0; tries < 10 && (await history.alerts.due()).length > 0; tries++) await workers[0].run(CRAWL);
 
-const check = async () => ({ ...(await checkLedger(ledger, outcomes)), ...(await checkHistory(history, sites)) });
+const check = async () => ({
+  ...(await checkLedger(ledger, outcomes)),
+  ...(await checkHistory(history, sites, visits)),
+});
 const found = await check();
 
 const idsThatWere = (wanted) => [...outcomes].flatMap(([id, outcome]) => (outcome === wanted ? id : []));
@@ -160,7 +164,8 @@ const CHECKS = {
   lost: ['acknowledged transactions lost', () => ledger.entries.delete(acknowledged[0])],
   refused: ['refused transactions stored', () => outcomes.set(acknowledged[1], 'UNAVAILABLE')],
   versions: ['versions of pages lost', () => pages.delete(page, { family: 'contents' })],
-  hostCounts: ["hosts' counters doubled or short", () => hosts.increment(host, 'count', 'visits')],
+  visits: ['visits that were printed and lost', () => pages.delete(page, { family: 'visit' })],
+  hostCounts: ["hosts' counters doubled or short", () => hosts.increment(host, 'count', 'pages')],
   doubledAlerts: ['changes told in two messages', () => sites.messages.push({ ...alert, id: 'another' })],
   missingAlerts: ['changes without an alert', () => sites.messages.splice(0)],
   unfound: ['pages that a search gets wrong', () => search.delete('*', { family: 'manifest' })],
@@ -176,13 +181,14 @@ for (let before = found; rows.length < Object.keys(CHECKS).length; ) {
 
 const targets = [
   atMost('faults found', Math.max(...Object.values(found)), 0, ''),
+  atMost('programs that failed', failures.length, 0, ''),
   atLeast('checks that find a planted fault', rows.filter(([, , planted]) => planted > 0).length, rows.length, ''),
 ];
 const work = [
   ...made,
   ...counts,
   [`editions of ${URLS.length} pages crawled`, sites.edition],
-  ['programs that failed, and were started again', failures.length],
+  ['visits printed', visits.length],
 ];
 console.log(formatTable({ title: `${FAULTS} faults`, columns: ['what', 'times'], rows: work }));
 console.log(formatTable({ title: 'Checks', columns: ['check', 'found', 'after planting one'], rows, targets }));

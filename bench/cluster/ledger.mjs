@@ -1,5 +1,6 @@
 // A stream of transactions whose outcome can be checked. Each writes an entry in two tables, and adds one to an account's
-// counter. Every other one also moves a coin between two accounts, if both are still as it read them.
+// counter. Every other one also moves a coin between two accounts, if both are still as it read them. Half are
+// batches, and half use `db.transaction`, which runs its work again by itself.
 import { randomInt, randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { open } from '@webtable/engine';
@@ -12,7 +13,7 @@ export async function openLedger(db) {
     entries: await db.table('entries', ENTRY),
     receipts: await db.table('receipts', ENTRY),
     accounts: await db.table('accounts', {
-      count: { value: 'counter' },
+      count: { value: 'counter', spread: true },
       coins: { value: 'json', keep: { versions: 1 } },
     }),
   };
@@ -25,6 +26,15 @@ async function transact(db, { entries, receipts, accounts }, id) {
   const from = randomInt(ACCOUNTS);
   const to = randomInt(2) ? (from + 1 + randomInt(ACCOUNTS - 1)) % ACCOUNTS : undefined;
   const put = { entry: { '': { from, to } } };
+  if (randomInt(2))
+    return db.transaction(async (transaction) => {
+      const own = transaction.of(accounts);
+      await transaction.of(entries).put(id, put);
+      await transaction.of(receipts).put(receiptOf(id), put);
+      await own.increment(`${from}`, 'count', '');
+      const move = async (row, by) => own.put(row, { coins: { '': ((await own.value(row, 'coins', '')) ?? 0) + by } });
+      if (to !== undefined) await Promise.all([move(`${from}`, -1), move(`${to}`, 1)]);
+    });
   const batch = db.batch().put(entries, id, put).put(receipts, receiptOf(id), put);
   batch.increment(accounts, `${from}`, 'count', '');
   const move = async (row, by) => {
@@ -32,7 +42,7 @@ async function transact(db, { entries, receipts, accounts }, id) {
     batch.expect(accounts, row, 'coins', '', coins).put(accounts, row, { coins: { '': (coins ?? 0) + by } });
   };
   if (to !== undefined) await Promise.all([move(`${from}`, -1), move(`${to}`, 1)]);
-  await batch.commit();
+  return batch.commit();
 }
 
 /** Goes on until it is killed, or `stop` is aborted. `tell` gets each id with `acknowledged` or the error's code. */

@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import http from 'node:http';
 import { json } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { urlOf } from '@webtable/engine/web';
 
 /** An alert lists up to 100 pages. */
 const [HOSTS, PAGES] = [12, 8];
@@ -44,8 +45,8 @@ export async function serveSites(address) {
   return Object.assign(sites, { port: server.address().port });
 }
 
-/** How many faults of each kind the history and the messages have, once every edition has been crawled. */
-export async function checkHistory(history, { edition: editions, messages }) {
+/** How many faults of each kind there are once every edition has been crawled. `visits` are those that workers printed. */
+export async function checkHistory(history, { edition: editions, messages }, visits) {
   const table = await history.db.table('webtable');
   const rows = await table.scan({ families: ['contents', 'version', 'visit'], versions: 'all' }).toArray();
   const cells = (family) => rows.flatMap((row) => row.versions(family, ''));
@@ -55,6 +56,26 @@ export async function checkHistory(history, { edition: editions, messages }) {
   const counted = { pages: 0, versions: 0, visits: 0 };
   for await (const host of history.hosts()) for (const name of Object.keys(counted)) counted[name] += host[name];
   const stored = { pages: rows.length, versions: cells('version').length, visits: cells('visit').length };
+
+  const activity = (await (await history.db.table('webtable.activity')).get('*')).cells();
+  const sumOf = (period, name) =>
+    activity.reduce(
+      (sum, { family, qualifier, value }) => sum + (family === period && qualifier[1] === name ? value : 0),
+      0,
+    );
+  const isMiscounted = (name) =>
+    [counted[name], sumOf('day', name), sumOf('minute', name)].some((n) => n !== stored[name]);
+
+  // A later crawl would store a lost version again, but its worker would then have told of it twice.
+  const unstored = rows.map((row) => {
+    const own = visits.filter(({ url }) => url === urlOf(row.key));
+    const versions = own.filter(({ outcome }) => outcome === 'new' || outcome === 'changed');
+    return Math.max(
+      0,
+      own.length - row.versions('visit', '').length,
+      versions.length - row.versions('version', '').length,
+    );
+  });
 
   // A message may be sent again, under the same id.
   const told = [...new Map(messages.map(({ id, changes }) => [id, changes])).values()]
@@ -70,7 +91,8 @@ export async function checkHistory(history, { edition: editions, messages }) {
   }
   return {
     versions: URLS.length * editions - rows.reduce((sum, row) => sum + editionsIn(row), 0),
-    hostCounts: Object.keys(counted).filter((name) => counted[name] !== stored[name]).length,
+    visits: unstored.reduce((sum, each) => sum + each),
+    hostCounts: Object.keys(counted).filter(isMiscounted).length,
     missingAlerts: Math.abs(URLS.length * (editions - 1) - distinct),
     doubledAlerts: told.length - distinct,
     unfound,
