@@ -12,14 +12,16 @@ import { History } from '@webtable/history';
 import { deploy } from './cluster/deployment.mjs';
 import { checkLedger, openLedger } from './cluster/ledger.mjs';
 import { addHost, isolate, OWN_ADDRESS } from './cluster/network.mjs';
-import { checkHistory, SEEDS, serveSites, URLS } from './cluster/watched-sites.mjs';
-import { scratch, webtableCommand } from './frame/measure.mjs';
+import { checkHistory, serveSites, URLS } from './cluster/watched-sites.mjs';
+import { scratch } from './frame/measure.mjs';
 import { atLeast, atMost, formatTable } from './frame/tables.mjs';
 
 const FAULTS = Number(process.argv[2] ?? 100);
 const [WORKERS, WRITERS, FAULTS_PER_EDITION] = [4, 2, 5];
 const LULL_MS = 20_000;
-const WRITER = fileURLToPath(new URL('cluster/ledger-writer.mjs', import.meta.url));
+const [CRAWLER, WRITER] = ['crawl-worker', 'ledger-writer'].map((name) =>
+  fileURLToPath(new URL(`cluster/${name}.mjs`, import.meta.url)),
+);
 /** One cut in five outlasts a worker's lease. */
 const cutMs = () => (randomInt(5) === 0 ? randomInt(16_000, 25_000) : randomInt(1000, 7000));
 const restMs = () => randomInt(1000, 5000);
@@ -59,14 +61,11 @@ async function addClient(name, onLine = () => {}) {
 
 const outcomes = new Map();
 const [workers, writers, visits] = [[], [], []];
-const onEvent = (line) => line.endsWith('}') && JSON.parse(line).type === 'visit' && visits.push(JSON.parse(line));
-for (let n = 1; n <= WORKERS; n++) workers.push(await addClient(`worker${n}`, onEvent));
+for (let n = 1; n <= WORKERS; n++) workers.push(await addClient(`worker${n}`, (line) => visits.push(line.split(' '))));
 for (let n = 1; n <= WRITERS; n++)
   writers.push(await addClient(`writer${n}`, (line) => outcomes.set(...line.split(' '))));
 
-// The limit leaves no page to spare, so a share of it that was lost with a worker shows as a missing version.
-const CRAWL = [webtableCommand, 'crawl', ...SEEDS, '--db', location, '--max-pages', `${URLS.length}`];
-CRAWL.push('--connect-to', `::${OWN_ADDRESS}:${sites.port}`, '--delay', '0', '--json');
+const CRAWL = [CRAWLER, location, `${OWN_ADDRESS}:${sites.port}`];
 const crawlEdition = () => Promise.all(workers.map((worker) => worker.run(CRAWL)));
 
 async function kill(member) {

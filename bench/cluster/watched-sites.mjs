@@ -68,8 +68,8 @@ export async function checkHistory(history, { edition: editions, messages }, vis
 
   // A later crawl would store a lost version again, but its worker would then have told of it twice.
   const unstored = rows.map((row) => {
-    const own = visits.filter(({ url }) => url === urlOf(row.key));
-    const versions = own.filter(({ outcome }) => outcome === 'new' || outcome === 'changed');
+    const own = visits.filter(([url]) => url === urlOf(row.key));
+    const versions = own.filter(([, outcome]) => outcome === 'new' || outcome === 'changed');
     return Math.max(
       0,
       own.length - row.versions('visit', '').length,
