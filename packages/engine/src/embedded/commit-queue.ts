@@ -79,7 +79,7 @@ export class CommitQueue {
       if (syncs) await this.#log.sync();
       // A guard that was opened meanwhile has read what these writes are about to replace.
       if (writing || syncs) for (const batch of batches) this.guards.spoil(batch);
-      if (commit) this.#tablet.applyEncoded(commit);
+      if (commit) this.#tablet.apply(commit);
       for (const [index, write] of group.entries()) write.resolve(accepted[index] as boolean);
     } catch (error) {
       for (const write of group) write.reject(error);

@@ -9,7 +9,7 @@ import type { StoreStats } from '../schema/describe.ts';
 import type { Directory } from './disk/directory.ts';
 import type { Manifest } from './disk/manifest.ts';
 import type { Layer } from './layer.ts';
-import { type Commit, type EncodedCommit, mutationsOf } from './log/commit.ts';
+import { decodeBatches, type EncodedCommit, mutationsOf, type StoredCommit } from './log/commit.ts';
 import type { LogSink } from './log/log-reader.ts';
 import { largeBuffer } from './memory/large-buffer.ts';
 import { Memtable } from './memory/memtable.ts';
@@ -124,12 +124,16 @@ export class Tablet implements LogSink {
     return this.memtables[0] as Memtable;
   }
 
-  apply(commit: Commit): void {
-    this.applyEncoded(this.active.encode(commit));
+  replay(commit: StoredCommit): void {
+    this.#endMoment();
+    this.clock.advanceTo(commit.clock);
+    this.active.replay(commit);
+    if (this.listeners.size === 0) return;
+    for (const batch of decodeBatches(commit)) for (const listener of this.listeners) listener.changed(batch);
   }
 
   /** Applies the commit that the active memtable has just encoded. */
-  applyEncoded(commit: EncodedCommit): void {
+  apply(commit: EncodedCommit): void {
     this.#endMoment();
     this.clock.advanceTo(commit.clock);
     this.active.apply(commit);

@@ -76,11 +76,21 @@ function decodeMutation(input: ByteReader): Mutation {
   return { kind, store, start: first, end: input.binary(input.varint()) };
 }
 
-export function decodeCommit(payload: Buffer): Commit {
+/** A commit as it was found in a log. */
+export interface StoredCommit {
+  readonly sequence: number;
+  readonly clock: number;
+  readonly payload: Buffer;
+}
+
+export function readCommit(payload: Buffer): StoredCommit {
   const input = new ByteReader(payload);
-  const sequence = input.number();
-  const clock = input.number();
-  const batches: LoggedBatch[] = [];
-  while (!input.done) batches.push({ mutations: Array.from({ length: input.varint() }, () => decodeMutation(input)) });
-  return { sequence, clock, batches };
+  return { sequence: input.number(), clock: input.number(), payload };
+}
+
+export function decodeBatches({ payload }: StoredCommit): Mutation[][] {
+  const input = new ByteReader(payload, BATCHES_AT - HEADER_BYTES);
+  const batches: Mutation[][] = [];
+  while (!input.done) batches.push(Array.from({ length: input.varint() }, () => decodeMutation(input)));
+  return batches;
 }

@@ -1,10 +1,10 @@
 import { type Directory, fileName } from '../disk/directory.ts';
 import { FrameKind, FrameReader } from '../disk/frame.ts';
 import type { Manifest } from '../disk/manifest.ts';
-import { type Commit, decodeCommit } from './commit.ts';
+import { readCommit, type StoredCommit } from './commit.ts';
 
 export interface LogSink {
-  apply(commit: Commit): void;
+  replay(commit: StoredCommit): void;
   /** The commits that follow are those of log `number`. */
   rotate(number: number): void;
 }
@@ -104,10 +104,10 @@ export class LogReader {
       this.#offset = frame.end;
       this.#endsSynced = frame.kind === FrameKind.synced;
       if (frame.kind === FrameKind.commit) {
-        const commit = decodeCommit(frame.payload);
+        const commit = readCommit(frame.payload);
         this.#sequence = commit.sequence;
         this.#last = { offset: frame.offset, checksum: frame.checksum };
-        sink.apply(commit);
+        sink.replay(commit);
       }
       if (frame.kind === FrameKind.sealed) {
         this.close();

@@ -1,8 +1,9 @@
 import { type Binary, type Span, toBytes } from '../../keys/binary.ts';
 import { tuning } from '../../limits.ts';
 import { ByteReader } from '../disk/bytes.ts';
+import { HEADER_BYTES } from '../disk/frame.ts';
 import type { Layer } from '../layer.ts';
-import { BATCHES_AT, type Commit, type EncodedCommit, encodeCommit } from '../log/commit.ts';
+import { BATCHES_AT, type Commit, type EncodedCommit, encodeCommit, type StoredCommit } from '../log/commit.ts';
 import { PUT } from '../log/packed-puts.ts';
 import { Arena } from './arena.ts';
 import { CellList } from './cell-list.ts';
@@ -68,12 +69,18 @@ export class Memtable {
   }
 
   /** Takes the commit that was encoded last. */
-  apply({ sequence, frame }: EncodedCommit): void {
+  apply({ sequence, frame }: Pick<EncodedCommit, 'sequence' | 'frame'>): void {
     for (const input = new ByteReader(frame, BATCHES_AT); !input.done; )
       for (let left = input.varint(); left > 0; left--) this.#applyNext(input);
     this.#arena.filled += frame.length;
     this.bytes += frame.length;
     this.sequence = sequence;
+  }
+
+  replay({ sequence, payload }: StoredCommit): void {
+    const frame = this.#arena.room(HEADER_BYTES + payload.length);
+    frame.set(payload, HEADER_BYTES);
+    this.apply({ sequence, frame });
   }
 
   /** Lays one deletion over a span in which no cell of an older layer shows. That changes no answer, so it is not logged. */

@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { expect, test } from 'vitest';
 import { tuning } from '../../limits.ts';
 import { openForTest, temporaryDirectory } from '../../testing/databases.ts';
@@ -30,4 +31,19 @@ test("a column's newest version shares its compressed block with only a few olde
   expect(cellsPerBlock(path)).toEqual([tuning.versionsBesideNewest, texts.length - tuning.versionsBesideNewest]);
   const stored = await table.versions('r', 'f', '', { reverse: true }).toArray();
   expect(stored.map(({ value }) => value)).toEqual(texts);
+});
+
+test('a version is right though its base was read into a buffer that the merge has filled again', async () => {
+  const db = await openForTest(temporaryDirectory());
+  // Noise is stored as it is, and a flush gives each of these versions a block.
+  const table = await db.table('t', { f: { value: 'bytes', compression: 'deflate', blockBytes: 8000 } });
+  const noise = createHash('shake256', { outputLength: 9000 }).update('noise').digest();
+  const versions = times(200, (version) => Buffer.from(noise).fill(version, 40 * version, 40 * version + 40));
+  for (const value of versions) await table.put('r', { f: { '': value } });
+
+  await db.compact();
+
+  const stored = await table.versions('r', 'f', '', { reverse: true }).toArray();
+  expect(stored.map(({ value }, version) => value.equals(versions[version]))).toEqual(times(200, () => true));
+  expect((await db.tables())[0].families[0].storedBytes).toBeLessThan(10 * noise.length);
 });

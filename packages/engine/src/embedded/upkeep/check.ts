@@ -59,7 +59,7 @@ function begin(directory: Directory): { problems: string[]; opened: Map<FileEntr
 function readLogs(directory: Directory, manifest: Manifest): void {
   const reader = new LogReader(directory, manifest);
   try {
-    reader.catchUp({ apply() {}, rotate() {} }, manifest);
+    reader.catchUp({ replay() {}, rotate() {} }, manifest);
   } finally {
     reader.close();
   }

@@ -85,7 +85,7 @@ async function salvage(source: Directory, target: Directory, lost: Loss[]): Prom
   const { commits, gaps } = salvageLogs(source, manifest);
   lost.push(...gaps.map(({ file, where }) => ({ file, message: `${file}: lost the writes logged from ${where}.` })));
   const memtable = new Memtable(manifest.log, manifest.sequence);
-  for (const commit of commits) memtable.apply(memtable.encode(commit));
+  for (const commit of commits) memtable.replay(commit);
   const recent = memtable.snapshot();
   if ([...recent.keys()].some((store) => store >= manifest.catalog.nextId))
     lost.push({ file: MANIFEST, message: `${MANIFEST}: lost the tables and families that are newer than its copy.` });

@@ -1,7 +1,7 @@
 import { type Directory, fileName } from '../disk/directory.ts';
 import { FrameKind, FrameReader } from '../disk/frame.ts';
 import type { Manifest } from '../disk/manifest.ts';
-import { type Commit, decodeCommit } from '../log/commit.ts';
+import { readCommit, type StoredCommit } from '../log/commit.ts';
 
 export interface LogGap {
   readonly file: string;
@@ -9,8 +9,8 @@ export interface LogGap {
 }
 
 /** The intact commits up to the torn tail, if there is one, and the damage that was stepped over on the way. */
-export function salvageLogs(directory: Directory, manifest: Manifest): { commits: Commit[]; gaps: LogGap[] } {
-  const found: (Commit | LogGap)[] = [];
+export function salvageLogs(directory: Directory, manifest: Manifest): { commits: StoredCommit[]; gaps: LogGap[] } {
+  const found: (StoredCommit | LogGap)[] = [];
   const { closedAt = 0, lastLog } = manifest;
   const last = Math.max(manifest.log, ...directory.numbers('log'));
   let vouched = 0;
@@ -23,7 +23,7 @@ export function salvageLogs(directory: Directory, manifest: Manifest): { commits
     for (const frame of file ? new FrameReader(file, number).from(0) : []) {
       if (frame.offset > offset) found.push({ file: name, where: `bytes ${offset} to ${frame.offset}` });
       if (frame.kind === FrameKind.commit) {
-        const commit = decodeCommit(frame.payload);
+        const commit = readCommit(frame.payload);
         found.push(commit);
         sequence = commit.sequence;
         if (sequence <= closedAt) vouched = found.length;
@@ -48,5 +48,5 @@ export function salvageLogs(directory: Directory, manifest: Manifest): { commits
   }
   const tail = found.findIndex((item, index) => index >= vouched && 'file' in item);
   const kept = tail < 0 ? found : found.slice(0, tail);
-  return { commits: kept.filter((item) => 'batches' in item), gaps: kept.filter((item) => 'file' in item) };
+  return { commits: kept.filter((item) => 'payload' in item), gaps: kept.filter((item) => 'file' in item) };
 }
