@@ -62,6 +62,8 @@ export const tuning = Object.freeze({
   chainedFileBytes: MIB,
   /** The sizes of value that may be stored as their difference from a newer version. */
   deltaBytes: { least: KIB, most: 16 * MIB },
+  /** A flush makes none of a larger value, since it runs on the main thread and making one cannot pause. */
+  flushedDeltaBytes: 2 * MIB,
   /** A compressed block ends after this many of a column's newest versions. */
   versionsBesideNewest: 50,
   /** Kept for each level of compression. Each holds about 330 KB. */

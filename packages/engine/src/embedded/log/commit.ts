@@ -3,7 +3,8 @@
 import { type Mutation, mutationBytes } from '../../backend.ts';
 import { ByteReader, ByteWriter, MAX_VARINT_BYTES } from '../disk/bytes.ts';
 import { HEADER_BYTES } from '../disk/frame.ts';
-import { type LoggedPuts, PUT } from './packed-puts.ts';
+import { KINDS, PUT } from './kinds.ts';
+import type { LoggedPuts } from './packed-puts.ts';
 
 export interface LoggedBatch {
   readonly mutations: readonly Mutation[];
@@ -21,8 +22,6 @@ export interface EncodedCommit extends Commit {
   /** With room for its header. */
   readonly frame: Buffer;
 }
-
-const KINDS = ['put', 'delete', 'delete-rows'] as const;
 
 /** Where the first batch starts in a frame. */
 export const BATCHES_AT = HEADER_BYTES + 16;

@@ -7,9 +7,8 @@ import { INTEGER_BYTES } from '../../keys/integer.ts';
 import { tuning } from '../../limits.ts';
 import { copyOf } from '../../slab.ts';
 import { ByteReader, ByteWriter, MAX_VARINT_BYTES } from '../disk/bytes.ts';
+import { PUT } from './kinds.ts';
 
-/** A put's kind in a commit. */
-export const PUT = 0;
 /** Stands first in a timestamp that is not known until the commit. No real one starts with it. */
 const UNSTAMPED = 0xff;
 

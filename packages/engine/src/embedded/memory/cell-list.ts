@@ -4,7 +4,9 @@ import type { Binary, Span } from '../../keys/binary.ts';
 import type { Cursor, SortedRun } from '../layer.ts';
 import type { Records } from './records.ts';
 
-const MAX_ENTRIES = 64;
+/** Leaves grow with their number, so that both they and the list stay near the square root of the cells, and quick to copy. */
+const LEAST_FULL_ENTRIES = 64;
+const LEAVES_PER_ENTRY = 4;
 
 interface Leaf {
   readonly epoch: number;
@@ -118,8 +120,9 @@ export class CellList {
     }
     entries[index] = record;
     lasts[leaf] = lastOf(entries);
-    if (entries.length > MAX_ENTRIES)
-      this.#replace(leaf, 1, [entries.slice(0, MAX_ENTRIES / 2), entries.slice(MAX_ENTRIES / 2)]);
+    if (entries.length <= Math.max(LEAST_FULL_ENTRIES, all.length / LEAVES_PER_ENTRY)) return;
+    const half = entries.length >>> 1;
+    this.#replace(leaf, 1, [entries.slice(0, half), entries.slice(half)]);
   }
 
   delete({ start, end }: Span): void {

@@ -4,7 +4,7 @@ import { ByteReader } from '../disk/bytes.ts';
 import { HEADER_BYTES } from '../disk/frame.ts';
 import type { Layer } from '../layer.ts';
 import { BATCHES_AT, type Commit, type EncodedCommit, encodeCommit, type StoredCommit } from '../log/commit.ts';
-import { PUT } from '../log/packed-puts.ts';
+import { PUT } from '../log/kinds.ts';
 import { Arena } from './arena.ts';
 import { CellList } from './cell-list.ts';
 import { Records } from './records.ts';

@@ -49,7 +49,8 @@ export class RunWriter {
   add(key: Binary, value: Buffer): void {
     const block = this.#block;
     const { least, most } = tuning.deltaBytes;
-    const fits = this.#takesDeltas && value.length >= least && value.length <= most;
+    const mostBytes = this.#effort === 'quick' ? Math.min(most, tuning.flushedDeltaBytes) : most;
+    const fits = this.#takesDeltas && value.length >= least && value.length <= mostBytes;
     // Reading a column's newest version must not cost more with each older one.
     if (this.#store.compression !== 'none' && this.#rankOf(key) === tuning.versionsBesideNewest) this.#endBlock();
     else if (fits && this.#addDelta(key, value)) return;
