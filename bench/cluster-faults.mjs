@@ -153,7 +153,8 @@ const counts = [...new Set(outcomes.values())].map((outcome) => [
   idsThatWere(outcome).length,
 ]);
 const [pages, hosts, search] = await Promise.all(['', '.hosts', '.search'].map((end) => db.table(`webtable${end}`)));
-const [[page], [host]] = await Promise.all([pages, hosts].map((table) => table.keys({ limit: 1 }).toArray()));
+const firstOf = (table) => table.keys({ prefix: 'test.', limit: 1 }).toArray();
+const [[page], [host]] = await Promise.all([pages, hosts].map(firstOf));
 const alert = sites.messages.find(({ changes }) => changes.some(({ kind }) => kind === 'changed'));
 /** What each check looks for, and how to plant one. */
 const CHECKS = {
