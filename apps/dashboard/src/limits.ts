@@ -43,6 +43,8 @@ export const limits = Object.freeze({
   /** The different requests that may wait for one thread, and the heap that the thread may use. */
   waitingRequests: 256,
   threadHeapMb: 1024,
+  /** V8 would let each thread's newest objects take 48 MB. */
+  threadYoungHeapMb: 12,
   /** How long an idle thread stays. The one for large pages holds more memory, and is needed less often. */
   pageThreadIdleMs: 30_000,
   listThreadIdleMs: 300_000,

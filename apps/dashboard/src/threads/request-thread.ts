@@ -96,7 +96,10 @@ export class RequestThread {
     const worker = new Worker(new URL(url), {
       workerData: { url, location: this.#location },
       execArgv: [],
-      resourceLimits: { maxOldGenerationSizeMb: limits.threadHeapMb },
+      resourceLimits: {
+        maxOldGenerationSizeMb: limits.threadHeapMb,
+        maxYoungGenerationSizeMb: limits.threadYoungHeapMb,
+      },
     });
     this.#worker = worker.on('error', () => {
       if (this.#worker === worker) this.#worker = undefined;
