@@ -31,6 +31,18 @@ test('texts that nobody comes for are let go, with their file', () => {
   expect(['large', 'third'].map((key) => recent.get(key, version))).toEqual([undefined, undefined]);
 });
 
+test('texts stay while more are recorded, though there is no room for those', () => {
+  vi.useFakeTimers();
+  const recent = filled();
+  for (let page = 0; page < limits.recentTexts; page++) recent.keep(`page ${page}`, version, Buffer.from('a'));
+  for (const key of ['late', 'later']) {
+    vi.advanceTimersByTime(limits.recentTextIdleMs - 1);
+    recent.keep(key, version, Buffer.from('b'));
+  }
+  expect(['third', 'later'].map((key) => recent.get(key, version))).toEqual([texts.third, undefined]);
+  recent.clear();
+});
+
 test('without a temporary folder, only those that fit in memory are kept', () => {
   for (const name of ['TMPDIR', 'TEMP']) vi.stubEnv(name, import.meta.filename);
   const recent = filled();

@@ -21,7 +21,7 @@ function openTemporary(): number {
 /**
  * Holds the text of what was just recorded, while there is room, so that the index need not parse it again. The first
  * texts stay in memory, and later ones go to a temporary file. Work that is stopped or fails never gets to the index, so
- * they are also let go once that file has lain unused for a while.
+ * they are also let go once there is such a file, and for a while no text has been offered or read from it.
  */
 export class RecentTexts {
   readonly #texts = new Map<string, Uint8Array | Place>();
@@ -31,6 +31,7 @@ export class RecentTexts {
   #hasFileFailed = false;
 
   keep(key: string, { fingerprint }: Reading, text: Uint8Array): void {
+    this.#file?.idle.refresh();
     const name = `${fingerprint} ${key}`;
     if (text.length === 0 || this.#texts.size >= limits.recentTexts || this.#texts.has(name)) return;
     if (this.#bytes + text.length > limits.recentTextBytes) this.#write(name, text);
@@ -55,7 +56,6 @@ export class RecentTexts {
 
   #write(name: string, text: Uint8Array): void {
     const start = this.#fileBytes;
-    this.#file?.idle.refresh();
     if (this.#hasFileFailed || start + text.length > limits.recentTextFileBytes) return;
     this.#fileBytes += text.length;
     try {
