@@ -18,7 +18,7 @@ import {
 } from './frame/measure.mjs';
 import { have, PYTHON_DOCS } from './frame/peers.mjs';
 import { atLeast, atMost } from './frame/tables.mjs';
-import { bothForms, WARC_NAME, writeWarc } from './import/warc-files.mjs';
+import { archivesIn, bothForms, writeWarc } from './import/warc-files.mjs';
 import { edited } from './size/edits.mjs';
 
 const READER = fileURLToPath(new URL('import/warcio-reader.mjs', import.meta.url));
@@ -119,9 +119,7 @@ async function sizes({ file, pages }, given) {
 
 export default async function* imports({ rounds, archives }) {
   if (!have('warcio', 'nginx', 'time', 'python3.11-doc')) return;
-  const names = archives && fs.readdirSync(archives).filter((name) => WARC_NAME.test(name));
-  assert(names?.length !== 0, `${archives} has no .warc, .warc.gz or .warc.xz file.`);
-  const given = names && bothForms(names.map((name) => path.join(archives, name)));
+  const given = archives && archivesIn(archives);
   const crawl = await exportedCrawl();
   yield await rates('a crawl’s export of the Python docs', bothForms([crawl.file]), rounds);
   if (given) yield await rates('the given archives', given, rounds);

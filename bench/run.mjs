@@ -11,7 +11,7 @@ import { formatTable } from './frame/tables.mjs';
 /** Each is NAME.mjs, whose default export takes the options and yields tables. */
 const SUITES = ['crawl', 'engine', 'size', 'import'];
 /** The same, but they run only when named. */
-const LONG_SUITES = ['render', 'render-memory', 'bigtable'];
+const LONG_SUITES = ['render', 'render-memory', 'bigtable', 'cluster-size'];
 /** Each is NAME.mjs too, and prints for itself. They run only when named. */
 const SCRIPTS = [
   'crawl-scale',
@@ -36,7 +36,7 @@ Without a name it runs ${SUITES.join(', ')}. There are also ${[...LONG_SUITES, .
   --pages N      for render and render-memory: the pages of the site (200 and 2000)
   --manual DIR   for crawl: only the site that starts at DIR/index.html
   --history DIR  for size: real versions too, listed in DIR/index.tsv as file, URL and time under a heading
-  --archives DIR for import: the .warc, .warc.gz and .warc.xz files in DIR too
+  --archives DIR for import and cluster-size: the .warc, .warc.gz and .warc.xz files in DIR
   --json FILE    saves the results, keeping those of other suites that FILE holds
   --chart        draws docs/images/performance.svg; with --json and no name, from FILE alone`;
 
@@ -78,6 +78,7 @@ const unknown = positionals.find((name) => ![...SUITES, ...LONG_SUITES, ...SCRIP
 if (unknown) refuse(`There is no benchmark "${unknown}".`);
 if (values.manual && !fs.existsSync(path.join(values.manual, 'index.html')))
   refuse(`--manual takes a folder with an index.html, and ${values.manual} has none.`);
+if (positionals.includes('cluster-size') && !values.archives) refuse('cluster-size needs --archives DIR.');
 const options = {
   rounds: count('rounds', values.rounds ?? '5'),
   rows: count('rows', values.rows ?? '200000'),

@@ -1,4 +1,5 @@
 // The files that the import benchmark reads.
+import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
@@ -6,7 +7,7 @@ import path from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { scratch } from '../frame/measure.mjs';
 
-export const WARC_NAME = /\.warc(?:\.gz|\.xz)?$/;
+const WARC_NAME = /\.warc(?:\.gz|\.xz)?$/;
 
 function unpacked(file) {
   if (file.endsWith('.xz')) return execFileSync('xz', ['-dc', file], { maxBuffer: Infinity });
@@ -36,6 +37,13 @@ export function bothForms(files) {
     forms.bytes += bytes.length;
   }
   return forms;
+}
+
+/** `bothForms` of the archives in a folder. */
+export function archivesIn(folder) {
+  const names = fs.readdirSync(folder).filter((name) => WARC_NAME.test(name));
+  assert(names.length > 0, `${folder} has no .warc, .warc.gz or .warc.xz file.`);
+  return bothForms(names.map((name) => path.join(folder, name)));
 }
 
 /** Writes a file with a response for each `{ url, html }`, whose text is in Latin-1, and gives its path. */
