@@ -35,6 +35,8 @@ export const limits = Object.freeze({
   feedOpenChanges: 500_000,
   /** The edits of changes that are weighed with an earlier one of their page, and held until their turn. */
   feedEditsAhead: 50_000,
+  /** The changes that are read at once, and weighed in the order of their rows. */
+  feedWeighedTogether: 10_000,
   /** The entries that one page of the feed looks through. */
   feedScan: 10_000,
   /** The minor entries that a fold counts, and those that it shows. */

@@ -1,5 +1,4 @@
 import { readAhead } from '../../cluster.ts';
-import { limits } from '../../limits.ts';
 import type { Store } from '../../record/store.ts';
 import { type ChangeKey, WEIGHTS, weightedRow } from '../../schema/feed.ts';
 import type { ChangeKind } from '../../schema/model.ts';
@@ -44,20 +43,16 @@ class Regrouping {
   }
 
   async run(): Promise<void> {
-    const { db, changes, pending } = this.#store.tables;
+    const { changes, pending } = this.#store.tables;
     await this.#takeBack();
-    const changed = changes.columns(ALL_HOSTS, 'change', { to: [this.#from], reverse: true });
-    const weighed = readAhead(
-      db,
-      changed,
-      async ({ qualifier, value }) => (value.kind === 'changed' ? this.#weigher.next(qualifier) : undefined),
-      limits.bodiesAtOnce,
-    );
-    for await (const [{ qualifier, value }, page] of weighed) {
+    const found = changes
+      .columns(ALL_HOSTS, 'change', { to: [this.#from], reverse: true })
+      .map(({ qualifier, value }) => ({ member: qualifier, kind: value.kind }));
+    for await (const [{ member, kind }, page] of this.#weigher.all(found)) {
       this.#failures.signal?.throwIfAborted();
-      const group = await this.#groupOf(qualifier, value.kind);
-      await this.#reopen(group, qualifier[0] - QUIET);
-      await this.#grouper.add(qualifier, value.kind, group, page);
+      const group = await this.#groupOf(member, kind);
+      await this.#reopen(group, member[0] - QUIET);
+      await this.#grouper.add(member, kind, group, page);
     }
     for (const group of this.#lastCrawls.keys()) await this.#reopen(group, this.#from);
     await this.#grouper.finish();

@@ -1,13 +1,30 @@
+import { readAhead } from '../../cluster.ts';
 import { limits } from '../../limits.ts';
 import { Locks } from '../../record/locks.ts';
 import type { Store } from '../../record/store.ts';
 import type { ChangeKey } from '../../schema/feed.ts';
-import { type Version, withTime } from '../../schema/model.ts';
+import { type ChangeKind, type Version, withTime } from '../../schema/model.ts';
 import type { Failures } from '../failures.ts';
 import { imageDifference } from '../images/difference.ts';
 import { Outlines } from './outlines.ts';
 import { type EditedPage, editedPage } from './split.ts';
 import { weighChange } from './weigh-change.ts';
+
+export interface FoundChange {
+  readonly member: ChangeKey;
+  readonly kind: ChangeKind;
+}
+
+/** Each page's first change in the order of the rows, then each page's second, and so on. */
+function inRowOrder(members: readonly ChangeKey[]): ChangeKey[] {
+  const counts = new Map<string, number>();
+  const turns = members.map((member) => {
+    const turn = counts.get(member[1]) ?? 0;
+    counts.set(member[1], turn + 1);
+    return { member, turn };
+  });
+  return turns.sort((a, b) => a.turn - b.turn || (a.member[1] < b.member[1] ? -1 : 1)).map(({ member }) => member);
+}
 
 /** Gives the edits of changes of the kind `changed`, and weighs those that have no weight yet. */
 export class Weigher {
@@ -31,10 +48,26 @@ export class Weigher {
   }
 
   /**
-   * For a caller that will ask for all the later changes too, oldest first. Those of the same page are weighed at once,
-   * while its bodies and its last outline are at hand.
+   * Takes all the changes from some time on, oldest first, and gives each back with its edits if it has any. Many are
+   * weighed together in the order of their rows, since neighbours' bodies are compressed together.
    */
-  next(member: ChangeKey): Promise<EditedPage> {
+  async *all(changes: AsyncIterable<FoundChange>): AsyncGenerator<[FoundChange, EditedPage | undefined]> {
+    const group: FoundChange[] = [];
+    for await (const change of changes)
+      if (group.push(change) >= limits.feedWeighedTogether) yield* await this.#together(group.splice(0));
+    yield* await this.#together(group);
+  }
+
+  async #together(changes: readonly FoundChange[]): Promise<[FoundChange, EditedPage | undefined][]> {
+    const members = inRowOrder(changes.filter(({ kind }) => kind === 'changed').map(({ member }) => member));
+    const weighed = readAhead(this.#store.tables.db, members, (member) => this.#next(member), limits.bodiesAtOnce);
+    const pages = new Map<ChangeKey, EditedPage>();
+    for await (const [member, page] of weighed) pages.set(member, page);
+    return changes.map((change) => [change, pages.get(change.member)]);
+  }
+
+  /** The later changes of the same page are weighed at once, while its bodies and its last outline are at hand. */
+  #next(member: ChangeKey): Promise<EditedPage> {
     const [time, key, cause] = member;
     if (cause !== 'version') return this.one(member);
     return this.#pages.run(key, async () => {
