@@ -1,7 +1,7 @@
 // Draws the bars of saved results, each a ratio to a peer, on one scale.
 import { figure } from './tables.mjs';
 
-const [WIDTH, LABELS, BARS, LINE, MARGIN] = [760, 290, 400, 24, 16];
+const [WIDTH, LABELS, BARS, LINE, MARGIN] = [790, 320, 400, 24, 16];
 
 const STYLE = `
   svg { --paper: #fff; --ink: #1f2328; --faint: #59636e; --bar: #2563b8; font: 13px system-ui, sans-serif }
