@@ -45,3 +45,11 @@ export function utf8Of(text: string): Buffer {
   makeRoom(mostBytes);
   return claim(slab.write(text, filled));
 }
+
+/** The bytes in memory of their own. A view keeps all of its buffer alive, which a cache would not count. */
+export function ownBuffer(bytes: Buffer): Buffer {
+  if (bytes.length === bytes.buffer.byteLength) return bytes;
+  const own = Buffer.allocUnsafeSlow(bytes.length);
+  own.set(bytes);
+  return own;
+}

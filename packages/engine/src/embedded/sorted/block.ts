@@ -1,7 +1,7 @@
 // A block is a count, each entry's key length and value length, all the keys, then all the values.
 // Like with like compresses well. Last comes, for each value that is a delta, its number and how far back its base is.
 import type { Binary } from '../../keys/binary.ts';
-import { BufferView } from '../../slab.ts';
+import { BufferView, ownBuffer } from '../../slab.ts';
 import { ByteReader, ByteWriter, varintBytes } from '../disk/bytes.ts';
 import { targetOf } from '../target.ts';
 import { hashRow } from './bloom.ts';
@@ -101,7 +101,7 @@ export class Block {
   /** A block without its values, or undefined if `head` ends before the last key does. */
   static ofKeys(head: Buffer): Block | undefined {
     const keysEnd = new Block(head).valueAt(0);
-    return keysEnd <= head.length ? new Block(Buffer.from(head.subarray(0, keysEnd))) : undefined;
+    return keysEnd <= head.length ? new Block(ownBuffer(head.subarray(0, keysEnd))) : undefined;
   }
 
   constructor(payload: Buffer) {

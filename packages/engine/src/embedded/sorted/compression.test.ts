@@ -13,3 +13,10 @@ test('the best effort gains more on a large block of markup than on a small one,
   };
   expect(await gain(markup)).toBeGreaterThan(1.05 * (await gain(markup.subarray(0, 500_000))));
 });
+
+test.each(['deflate', 'brotli'])('a small block of %s holds only the memory that the cache counts', async (kind) => {
+  const block = Buffer.from('tide '.repeat(60));
+  const { compression, bytes } = await pack(block, kind, 'fair');
+  const read = unpack({ compression, payload: bytes });
+  expect([bytes.length < block.length, read.equals(block), read.buffer.byteLength]).toEqual([true, true, 300]);
+});

@@ -2,6 +2,7 @@ import { availableParallelism } from 'node:os';
 import { promisify } from 'node:util';
 import zlib from 'node:zlib';
 import type { Compression } from '../../schema/definition.ts';
+import { ownBuffer } from '../../slab.ts';
 import type { Frame } from '../disk/frame.ts';
 import { deflate } from './deflate.ts';
 
@@ -81,5 +82,6 @@ export function unpackHead({ compression, payload }: Frame): Buffer | undefined 
 
 export function unpack({ compression, payload }: Frame): Buffer {
   if (compression === NONE) return payload;
-  return compression === DEFLATE ? zlib.inflateRawSync(payload) : zlib.brotliDecompressSync(payload);
+  // zlib gives even a tiny result as a view of 16 KiB.
+  return ownBuffer(compression === DEFLATE ? zlib.inflateRawSync(payload) : zlib.brotliDecompressSync(payload));
 }
