@@ -2,6 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Batch, type Database, WebtableError } from '@webtable/engine';
+import { inGroups } from './groups.ts';
 import { limits } from './limits.ts';
 import { GLOBAL_ROW, type Pending } from './schema/pending.ts';
 import type { Tables } from './schema/tables.ts';
@@ -23,11 +24,8 @@ export async function* readAhead<T, R>(
     for await (const item of items) yield [item, await read(item)];
     return;
   }
-  const group: T[] = [];
-  const readGroup = (): Promise<[T, R][]> =>
-    Promise.all(group.splice(0).map(async (item) => [item, await read(item)] as [T, R]));
-  for await (const item of items) if (group.push(item) >= most) yield* await readGroup();
-  yield* await readGroup();
+  for await (const group of inGroups(items, most))
+    yield* await Promise.all(group.map(async (item) => [item, await read(item)] as [T, R]));
 }
 
 /** Does `work` for each item, and on a cluster for a few at once, so that their writes share transactions. */

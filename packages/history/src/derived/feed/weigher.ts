@@ -1,4 +1,5 @@
 import { readAhead } from '../../cluster.ts';
+import { inGroups } from '../../groups.ts';
 import { limits } from '../../limits.ts';
 import { Locks } from '../../record/locks.ts';
 import type { Store } from '../../record/store.ts';
@@ -52,10 +53,7 @@ export class Weigher {
    * weighed together in the order of their rows, since neighbours' bodies are compressed together.
    */
   async *all(changes: AsyncIterable<FoundChange>): AsyncGenerator<[FoundChange, EditedPage | undefined]> {
-    const group: FoundChange[] = [];
-    for await (const change of changes)
-      if (group.push(change) >= limits.feedWeighedTogether) yield* await this.#together(group.splice(0));
-    yield* await this.#together(group);
+    for await (const group of inGroups(changes, limits.feedWeighedTogether)) yield* await this.#together(group);
   }
 
   async #together(changes: readonly FoundChange[]): Promise<[FoundChange, EditedPage | undefined][]> {

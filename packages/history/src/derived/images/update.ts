@@ -4,6 +4,7 @@
 import type { Table } from '@webtable/engine';
 import { urlOf } from '@webtable/engine/web';
 import { forEachPage } from '../../cluster.ts';
+import { inGroups } from '../../groups.ts';
 import type { Store } from '../../record/store.ts';
 import type { IMAGES, Replacement } from '../../schema/images.ts';
 import type { StoredVersion } from '../../schema/model.ts';
@@ -73,14 +74,10 @@ async function imagesAmong({ tables }: Store, rows: readonly Noted[]): Promise<S
 async function* pendingRows(store: Store): AsyncGenerator<Noted & { isImage: boolean }> {
   const images = store.tables.images.table;
   const known = new Set(await images.keys({ families: ['streak'] }).toArray());
-  async function* sorted(rows: readonly Noted[]): AsyncGenerator<Noted & { isImage: boolean }> {
-    const found = rows.length > 0 ? await imagesAmong(store, rows) : undefined;
-    for (const row of rows) yield { ...row, isImage: known.has(row.key) || found?.has(row.key) === true };
+  for await (const rows of inGroups(noted(images, 'pending'), limits.rowsAtOnce)) {
+    const found = await imagesAmong(store, rows);
+    for (const row of rows) yield { ...row, isImage: known.has(row.key) || found.has(row.key) };
   }
-  const rows: Noted[] = [];
-  for await (const row of noted(images, 'pending'))
-    if (rows.push(row) >= limits.rowsAtOnce) yield* sorted(rows.splice(0));
-  yield* sorted(rows);
 }
 
 /** Notes the pages that led to the images whose replacements differ. No index has them, so every page's resources are read. */
