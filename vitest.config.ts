@@ -14,6 +14,8 @@ const PROJECTS = [
       '{apps,packages,test}/**/*.cluster.test.ts',
     ],
     globalSetup: 'test/cluster-setup.ts',
+    // They share one cluster, and some kill its members or move its ranges, which the others must not meet.
+    fileParallelism: false,
   },
   { name: 'browser', include: ['test/browser/**/*.test.ts', '{apps,packages,test}/**/*.browser.test.ts'] },
   { name: 'install', include: ['test/install*.test.ts'] },

@@ -5,7 +5,7 @@ import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { HOME, scratch, serveWeb } from '../packages/crawler/src/testing/web.ts';
-import { cluster, newLocation, takeMembers } from '../packages/mongodb/src/testing/cluster.ts';
+import { cluster, killPrimary, newLocation } from '../packages/mongodb/src/testing/cluster.ts';
 import { jsonLines, terminal } from './command.ts';
 
 const DIST = fileURLToPath(new URL('../apps/cli/dist', import.meta.url));
@@ -109,7 +109,6 @@ describe.skipIf(!cluster)('with a cluster', () => {
   }, 180_000);
 
   test('status tells of a member that is down, and start brings it back', async () => {
-    const { killPrimary } = await takeMembers();
     const { run, json } = terminal();
     await killPrimary();
     expect(await run('cluster', 'status', cluster.directory)).toMatchObject({
@@ -118,5 +117,5 @@ describe.skipIf(!cluster)('with a cluster', () => {
     });
     expect(await json('cluster', 'start', cluster.directory)).toMatchObject([{ url: cluster.url }]);
     expect(await json('cluster', 'status', cluster.directory)).toMatchObject([{ running: true }]);
-  }, 400_000);
+  }, 180_000);
 });

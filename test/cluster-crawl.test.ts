@@ -6,7 +6,7 @@ import { History } from '@webtable/history';
 import { expect, test, vi } from 'vitest';
 import { HOME, links, prose, serveWeb } from '../packages/crawler/src/testing/web.ts';
 import { closedAfterTest } from '../packages/engine/src/testing/databases.ts';
-import { cluster, connect, onFirstShard, takeMembers } from '../packages/mongodb/src/testing/cluster.ts';
+import { cluster, connect, killPrimary, onFirstShard } from '../packages/mongodb/src/testing/cluster.ts';
 import { finished, jsonLines, terminal } from './command.ts';
 
 const [HOSTS, PAGES, PER_HOST] = [20, 20, 2];
@@ -59,7 +59,6 @@ test.skipIf(!cluster)(
     const expected = await contentsOf(alone.db);
     expect(expected.pages).toHaveLength(HOSTS * PAGES);
 
-    const { killPrimary } = await takeMembers();
     const { name, location } = await onFirstShard(client);
     const db = closedAfterTest(await open(location));
     const { start, json, ok } = terminal({ db: location });

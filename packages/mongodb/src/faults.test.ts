@@ -2,7 +2,7 @@ import { EventEmitter, once } from 'node:events';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { openForTest, refused } from '../../engine/src/testing/databases.ts';
 import { times } from '../../engine/src/testing/random.ts';
-import { cluster, connect, newLocation, onFirstShard, splitAt, takeMembers } from './testing/cluster.ts';
+import { cluster, connect, killPrimary, newLocation, onFirstShard, splitAt } from './testing/cluster.ts';
 import { proxyFor } from './testing/proxy.ts';
 
 const SCHEMA = { f: { value: 'text' }, n: { value: 'counter' } };
@@ -98,7 +98,6 @@ describe.skipIf(!cluster)('when things fail', () => {
   }, 45_000);
 
   test('a killed primary loses no acknowledged write and repeats no increment, and only "all" is refused meanwhile', async () => {
-    const { killPrimary } = await takeMembers();
     const { name, location } = await onFirstShard(client);
     const writers = await Promise.all(times(2, () => opened(location)));
     await splitAt(client, name, 'm');
@@ -125,7 +124,7 @@ describe.skipIf(!cluster)('when things fail', () => {
       'every member',
     );
     expect(await table.value('all', 'f', '', { consistency: 'one' })).toBe('everywhere');
-  }, 400_000);
+  }, 180_000);
 
   test('a read tells its router of the last write, whichever router took that', async () => {
     const location = newLocation();
@@ -143,7 +142,6 @@ describe.skipIf(!cluster)('when things fail', () => {
   });
 
   test('each level of consistency sends the concerns that are documented', async () => {
-    await takeMembers();
     const { proxy, table } = await behindProxy();
     await table.put('r', { f: { '': 'opens a gate' } });
     const sent = async (consistency) => {
@@ -157,5 +155,5 @@ describe.skipIf(!cluster)('when things fail', () => {
     expect(await sent('one')).toEqual([1, 'local']);
     expect(await sent('quorum')).toEqual(['majority', 'snapshot']);
     expect(await sent('all')).toEqual(['everyMember', 'majority', 'everyMember', 'snapshot']);
-  }, 400_000);
+  }, 180_000);
 });

@@ -4,7 +4,7 @@ import { openForTest, refused } from '../../engine/src/testing/databases.ts';
 import { times } from '../../engine/src/testing/random.ts';
 import { EVERY_GATE } from './gates.ts';
 import { LocalCluster } from './local/local-cluster.ts';
-import { cluster, connect, newLocation, onFirstShard, splitAt, takeMembers } from './testing/cluster.ts';
+import { cluster, connect, newLocation, onFirstShard, splitAt } from './testing/cluster.ts';
 import { proxyFor } from './testing/proxy.ts';
 
 const SCHEMA = { f: { value: 'text' } };
@@ -18,7 +18,6 @@ async function opened(location, options) {
 
 describe.skipIf(!cluster)('gates', () => {
   test('lie on the shard of the rows that are written, and leave only their time behind', async () => {
-    await takeMembers();
     const { name, location } = await onFirstShard(client);
     const ahead = Date.UTC(2100, 0) * 1000;
     const { db, table } = await opened(location, { clock: () => ahead });
@@ -42,7 +41,7 @@ describe.skipIf(!cluster)('gates', () => {
     await db.close();
     expect(await client.db(name).collection('cells').countDocuments(EVERY_GATE)).toBe(0);
     expect((await openForTest(location)).timestamp()).toBeGreaterThan(ahead + 19);
-  }, 400_000);
+  }, 180_000);
 
   test.each([
     ['opens its gate', (_, { updates }) => updates?.[0].upsert],

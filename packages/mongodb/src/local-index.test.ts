@@ -4,7 +4,7 @@ import { memory } from '@webtable/engine';
 import { describe, expect, test, vi } from 'vitest';
 import { openForTest, paged, refused } from '../../engine/src/testing/databases.ts';
 import { seeded, times } from '../../engine/src/testing/random.ts';
-import { cluster, newLocation, takeMembers } from './testing/cluster.ts';
+import { cluster, killPrimary, newLocation } from './testing/cluster.ts';
 import { proxyFor } from './testing/proxy.ts';
 
 const SCHEMA = {
@@ -174,7 +174,6 @@ describe.skipIf(!cluster)('a local index', { timeout: 180_000 }, () => {
   });
 
   test('never answers from further back than its bound, across an election', async () => {
-    const { killPrimary } = await takeMembers();
     const location = newLocation();
     const far = await opened(location, false);
     await far.table.put('1', named('heron'));
@@ -201,7 +200,7 @@ describe.skipIf(!cluster)('a local index', { timeout: 180_000 }, () => {
       if (goal === Infinity && askedMs > killedMs + 3000) goal = acknowledgedMs.length + 3;
     }
     await writing;
-  }, 400_000);
+  }, 180_000);
 
   test('is refused while it is larger than its bound, and frees what is replaced or has expired', async () => {
     let now = Date.now() * 1000;

@@ -1,7 +1,5 @@
 // The cluster that the `cluster` project starts for all its test files, if MongoDB is installed.
 import { randomUUID } from 'node:crypto';
-import fs from 'node:fs';
-import path from 'node:path';
 import { MongoClient } from 'mongodb';
 import { afterAll, expect, inject, onTestFinished, vi } from 'vitest';
 import { EVERY_GATE } from '../gates.ts';
@@ -29,7 +27,7 @@ export async function splitAt(client, name, row) {
   const { primary } = await config.collection('databases').findOne({ _id: name });
   await config.collection('collections').updateOne({ _id: `${name}.cells` }, { $set: { noBalance: true } });
   const toShard = primary === 'shard1' ? 'shard2' : 'shard1';
-  // A shard moves one range at a time, and another test may be moving one.
+  // A shard moves one range at a time, and the balancer may be moving one.
   const move = { moveRange: `${name}.cells`, min: { r: row, _id: '' }, toShard };
   await vi.waitFor(() => client.db('admin').command(move), { timeout: 50_000, interval: 200 });
 }
@@ -56,18 +54,17 @@ export async function onFirstShard(client) {
   return { name, location: `${cluster.url}/${name}` };
 }
 
-/** Keeps the tests of other files from killing members until this one has ended, and then starts any that it killed. */
-export async function takeMembers() {
-  const lock = path.join(cluster.directory, 'taken-by-a-test');
-  await vi.waitFor(() => fs.mkdirSync(lock), { timeout: 240_000, interval: 200 });
-  const local = LocalCluster.at(cluster.directory);
-  onTestFinished(() => LocalCluster.start(cluster.directory).finally(() => fs.rmdirSync(lock)), 150_000);
-  const first = async () => (await local.members()).filter(({ set }) => set === 'shard1');
-  await vi.waitFor(
-    async () => expect((await first()).map(({ role }) => role).sort()).toEqual(['primary', 'secondary', 'secondary']),
-    { timeout: 60_000, interval: 500 },
-  );
-  return {
-    killPrimary: async () => process.kill((await first()).find(({ role }) => role === 'primary').pid, 'SIGKILL'),
-  };
+async function firstShard() {
+  return (await LocalCluster.at(cluster.directory).members()).filter(({ set }) => set === 'shard1');
+}
+
+/** Kills the primary of the shard of three. The test does not end until that shard is whole again. */
+export async function killPrimary() {
+  onTestFinished(async () => {
+    await LocalCluster.start(cluster.directory);
+    const roles = async () => (await firstShard()).map(({ role }) => role).sort();
+    const whole = ['primary', 'secondary', 'secondary'];
+    await vi.waitFor(async () => expect(await roles()).toEqual(whole), { timeout: 60_000, interval: 500 });
+  }, 200_000);
+  process.kill((await firstShard()).find(({ role }) => role === 'primary').pid, 'SIGKILL');
 }

@@ -6,7 +6,7 @@ import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { openForTest, refused, take } from '../../../engine/src/testing/databases.ts';
 import { times } from '../../../engine/src/testing/random.ts';
 import { openBackend } from '../open.ts';
-import { cluster, connect, newLocation, newName, onFirstShard, splitAt, takeMembers } from '../testing/cluster.ts';
+import { cluster, connect, killPrimary, newLocation, newName, onFirstShard, splitAt } from '../testing/cluster.ts';
 import { proxyFor } from '../testing/proxy.ts';
 
 const SCHEMA = { f: { value: 'text', compression: 'deflate' }, n: { value: 'counter' } };
@@ -85,7 +85,6 @@ async function prepare(transaction) {
 
 describe.skipIf(!cluster)('watching a cluster', () => {
   test('the batches of several writers come whole and in order, across shards and an election', async () => {
-    const { killPrimary } = await takeMembers();
     const { location, writers } = await split();
     const watcher = (await opened(location)).table.watch();
     const seen = [];
@@ -103,7 +102,7 @@ describe.skipIf(!cluster)('watching a cluster', () => {
     watcher.close();
     await watching;
     expect(seen).toEqual(times(last, (n) => [`z${n + 1}`, `a${n + 1}`]).flat());
-  }, 400_000);
+  }, 180_000);
 
   test('a follower gets exactly the batches that its view lacks, and hears that it is current while nothing is written', async () => {
     const { location, writers } = await split();
