@@ -10,12 +10,11 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { monitorEventLoopDelay } from 'node:perf_hooks';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
-import { serve } from '@webtable/dashboard';
 import { exists, open } from '@webtable/engine';
 import { History } from '@webtable/history';
+import { webtableCommand } from './frame/measure.mjs';
 
 const [PAGES, VERSIONS, RUNS, PAUSE_MS] = [100_000, 10_000, 5, 250];
 const [TARGET_MS, TARGET_MB] = [200, 500];
@@ -109,10 +108,13 @@ const SCREENS = [
   '/table/cells?table=webtable&key=test.big/&family=anchor',
 ];
 
-/** A dashboard in a process of its own. `usage` gives its figures since it began to listen. */
+/** `webtable serve`, as users run it. `usage` gives its figures since it began to listen. */
 async function startServer(directory) {
-  const server = fork(import.meta.filename, ['--serve', directory]);
-  const [origin] = await once(server, 'message');
+  const server = fork(webtableCommand, ['serve', '--db', directory, '--port', '0', '--json'], {
+    execArgv: ['--import', import.meta.resolve('./dashboard/probe.mjs')],
+    stdio: ['ignore', 'pipe', 'inherit', 'ipc'],
+  });
+  const { url: origin } = JSON.parse((await once(server.stdout, 'data'))[0]);
   const time = async (screen) => {
     const start = performance.now();
     const response = await fetch(new URL(screen, origin), { headers: { accept: 'text/html' } });
@@ -124,6 +126,7 @@ async function startServer(directory) {
     server.send('usage');
     return (await once(server, 'message'))[0];
   };
+  await usage();
   return { time, usage, stop: () => server.kill() };
 }
 
@@ -204,36 +207,17 @@ async function measureLarge(directory) {
   if (stalled.length > 0) process.exitCode = 1;
 }
 
-async function runServer(db) {
-  const { url } = await serve({ db, port: 0, host: '127.0.0.1' });
-  const [delays, start] = [monitorEventLoopDelay(), process.cpuUsage()];
-  delays.enable();
-  process.on('message', async () => {
-    // A stall is counted by the first timer after it.
-    await sleep(50);
-    const { user, system } = process.cpuUsage(start);
-    process.send({
-      cpuMs: Math.round((user + system) / 1000),
-      longestStallMs: Math.round(delays.max / 1e6),
-      peakMb: Math.round(process.resourceUsage().maxRSS / 1024),
-    });
-  });
-  await sleep(50);
-  process.send(url);
-}
-
 const CASES = {
   screens: { captures: manyPages, measure: measureScreens },
   large: { captures: hugePage, measure: measureLarge },
 };
 
 const { values, positionals } = parseArgs({
-  options: { only: { type: 'string' }, serve: { type: 'boolean' }, build: { type: 'string' } },
+  options: { only: { type: 'string' }, build: { type: 'string' } },
   allowPositionals: true,
 });
 const [given] = positionals;
-if (values.serve) await runServer(given);
-else if (values.build) await build(given, CASES[values.build].captures());
+if (values.build) await build(given, CASES[values.build].captures());
 else {
   const root = given ?? fs.mkdtempSync(path.join(os.tmpdir(), 'webtable-bench-'));
   try {

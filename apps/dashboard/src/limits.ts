@@ -40,12 +40,12 @@ export const limits = Object.freeze({
   /** A page is read on the main thread only if it has at most this many versions, and none is larger than this. */
   checkedVersions: 1000,
   smallBodyBytes: 256 * 1024,
-  /** The different requests that may wait for one thread, and the heap that the thread may use. */
+  /** The different requests that may wait in one queue, and the heap that a thread may use. */
   waitingRequests: 256,
   threadHeapMb: 1024,
   /** V8 would let each thread's newest objects take 48 MB. */
   threadYoungHeapMb: 12,
-  /** How long an idle thread stays. The one for large pages holds more memory, and is needed less often. */
+  /** How long an idle thread stays. After a large page it holds more memory, and is less likely to be needed. */
   pageThreadIdleMs: 30_000,
   listThreadIdleMs: 300_000,
   /** A larger response from a thread is sent from a temporary file. */

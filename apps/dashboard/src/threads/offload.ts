@@ -4,7 +4,8 @@ import { setImmediate } from 'node:timers/promises';
 import { limits } from '../limits.ts';
 import type { Bodies, Offload } from '../shell/env.ts';
 import type { Source } from '../shell/source.ts';
-import { RequestThread } from './request-thread.ts';
+import { RequestQueue } from './request-queue.ts';
+import { ThreadPool } from './thread-pool.ts';
 
 /** All that an answer depends on besides the URL. With fewer headers, more requests are identical. */
 const HEADERS = ['accept', 'x-forwarded-host', 'x-forwarded-proto'];
@@ -25,9 +26,10 @@ async function mayBeLarge(source: Source, bodies: Bodies): Promise<boolean> {
 
 /** `location` is the source's, with any password. The threads end when the source closes. */
 export function offloadToThreads(source: Source, location: string): Offload {
-  const largePages = new RequestThread(location, limits.pageThreadIdleMs);
-  const lists = new RequestThread(location, limits.listThreadIdleMs);
-  source.onClose(() => Promise.all([largePages.close(), lists.close()]));
+  const threads = new ThreadPool(location);
+  const largePages = new RequestQueue(threads, limits.pageThreadIdleMs);
+  const lists = new RequestQueue(threads, limits.listThreadIdleMs);
+  source.onClose(() => Promise.all([largePages.close(), lists.close()]).then(() => threads.close()));
   let lastTurn: Promise<void> = Promise.resolve();
   return async (c, bodies, url) => {
     // One request starts in each turn of the event loop, or many small ones would add up to one long stall.

@@ -11,7 +11,8 @@ import { limits } from '../limits.ts';
 import { Source } from '../shell/source.ts';
 import { day, HOME, newDashboard, newDirectory, response } from '../testing/dashboards.ts';
 import { recordExample, SCREENS } from '../testing/example.ts';
-import { RequestThread } from './request-thread.ts';
+import { RequestQueue } from './request-queue.ts';
+import { ThreadPool } from './thread-pool.ts';
 
 const large = (text: string, bytes: number = limits.smallBodyBytes) => `<p>${text}</p><!--${'x'.repeat(bytes)}-->`;
 
@@ -42,14 +43,15 @@ async function stored(text: string): Promise<string> {
   return directory;
 }
 
-function newThread(db: string, idleMs = 60_000) {
-  const thread = new RequestThread(db, idleMs);
-  onTestFinished(() => thread.close());
+function newQueue(db: string, idleMs = 60_000) {
+  const threads = new ThreadPool(db);
+  const queue = new RequestQueue(threads, idleMs);
+  onTestFinished(() => queue.close().then(() => threads.close()));
   const ask = async (query = '', signal = new AbortController().signal) => {
     const url = `http://localhost/api/page/text?url=${HOME}${query}`;
-    return (await (await thread.answer({ url, method: 'GET', headers: [], revision: '' }, signal)).json()).items;
+    return (await (await queue.answer({ url, method: 'GET', headers: [], revision: '' }, signal)).json()).items;
   };
-  return { thread, ask };
+  return { queue, ask };
 }
 
 test('every route that reads a large body is answered by a thread, just as the main thread would answer it', async () => {
@@ -119,28 +121,53 @@ test('a thread follows a restored directory, and its pages have the revision tha
   await vi.waitFor(async () => expect(await get('/changes')).toContain('has been removed'));
   fs.renameSync(other, db);
   expect(await get(`/page/text?url=${HOME}`)).toContain('Restored');
-  // This thread starts only now, so it has seen no replacement.
-  expect(await get('/search')).toContain(`data-revision="${JSON.parse(await get('/api/revision')).revision}"`);
+  // Asked at once, they take two threads, and the one that starts only now has seen no replacement.
+  const { revision } = JSON.parse(await get('/api/revision'));
+  for (const html of await Promise.all([get(`/page/text?url=${HOME}`), get('/search')]))
+    expect(html).toContain(`data-revision="${revision}"`);
 });
 
 test('identical requests share one answer, and one whose client has gone is dropped', async () => {
-  const [{ ask }, { asked }] = [newThread(await stored('Text')), watchThreads()];
+  const [{ ask }, { asked }] = [newQueue(await stored('Text')), watchThreads()];
   const gone = ask('&at=2031', AbortSignal.abort()).catch(({ code }) => code);
   expect(await Promise.all([gone, ask(), ask(), ask('&at=2030')])).toEqual(['CLOSED', ['Text'], ['Text'], ['Text']]);
   expect(asked()).toHaveLength(2);
 });
 
+test('a second thread starts only for a list that would otherwise wait for a large page', async () => {
+  const [app, { workers }] = [withThreads(await stored('Text')), watchThreads()];
+  const [page, list] = [`/page/text?url=${HOME}`, '/search'];
+  for (const url of [page, list, page]) expect((await app.request(url)).status).toBe(200);
+  expect(workers).toHaveLength(1);
+
+  // The thread is given the page only once the list has been answered.
+  const posted = vi.mocked(Worker.prototype.postMessage).mockImplementationOnce(() => {});
+  const before = posted.mock.calls.length;
+  const held = app.request(page);
+  await vi.waitFor(() => expect(posted.mock.calls).toHaveLength(before + 1), 30_000);
+  expect((await app.request(list)).status).toBe(200);
+  workers[0].postMessage(posted.mock.calls[before][0]);
+  expect([(await held).status, workers.length]).toEqual([200, 2]);
+});
+
+test('a thread that crashes fails its request, and another answers the next', async () => {
+  const [{ queue, ask }, { workers }] = [newQueue(await stored('Text')), watchThreads()];
+  const unreadable = { url: `http://localhost/`, method: 'no method', headers: [], revision: '' };
+  await expect(queue.answer(unreadable, new AbortController().signal)).rejects.toThrow('no method');
+  expect([await ask(), workers.length]).toEqual([['Text'], 2]);
+});
+
 test('an idle thread ends, and the next request starts another', async () => {
-  const [{ ask }, { workers }] = [newThread(await stored('Text'), 1), watchThreads()];
+  const [{ ask }, { workers }] = [newQueue(await stored('Text'), 1), watchThreads()];
   await ask();
   await vi.waitFor(() => expect(workers.map(({ threadId }) => threadId)).toEqual([-1]), { timeout: 30_000 });
   expect([await ask(), workers.length]).toEqual([['Text'], 2]);
 });
 
 test('requests past the limit are refused, and closing fails those that wait', async () => {
-  const { thread, ask } = newThread(await stored('Text'));
+  const { queue, ask } = newQueue(await stored('Text'));
   const waiting = Array.from({ length: limits.waitingRequests }, (_, n) => ask(`&at=${n}d`).catch(({ code }) => code));
   await expect(ask()).rejects.toMatchObject({ code: 'UNAVAILABLE' });
-  await thread.close();
+  await queue.close();
   expect(new Set(await Promise.all(waiting))).toEqual(new Set(['CLOSED']));
 });

@@ -1,4 +1,4 @@
-// Runs on each thread that `RequestThread` starts, with a read-only opener of its own. It answers one request at a time.
+// Runs on each thread that `ThreadPool` starts, with a read-only opener of its own. It answers one request at a time.
 // The main thread imports it only for its `url`.
 import { parentPort, workerData } from 'node:worker_threads';
 import { createRouter } from '../routes.ts';

@@ -1,8 +1,9 @@
 import { once } from 'node:events';
-import { Worker } from 'node:worker_threads';
+import type { Worker } from 'node:worker_threads';
 import { WebtableError } from '@webtable/engine';
 import { limits } from '../limits.ts';
 import { responsesFor } from './responses.ts';
+import type { ThreadPool } from './thread-pool.ts';
 import type { ThreadRequest, ThreadResponse } from './worker.ts';
 
 interface Client {
@@ -21,25 +22,22 @@ function explained(error: unknown): unknown {
 }
 
 /**
- * A thread that answers requests one at a time, so that its memory is that of one request. It starts with the first,
- * ends when it has been idle for `idleMs`, and starts again after a crash.
+ * Has a thread answer its requests one at a time, so that their memory is that of one request.
  *
  * Identical requests that are waiting share one answer. None joins a request that has begun, since that one may have
  * read the database before a write that the newcomer has seen.
  */
-export class RequestThread {
-  readonly #location: string;
-  readonly #idleMs: number;
+export class RequestQueue {
+  readonly idleMs: number;
+  readonly #threads: ThreadPool;
   /** By the request as JSON, in order of arrival. */
   readonly #waiting = new Map<string, { request: ThreadRequest; clients: Client[] }>();
   readonly #closing = new AbortController();
-  #worker: Worker | undefined;
   #working: Promise<void> | undefined;
-  #idle: NodeJS.Timeout | undefined;
 
-  constructor(location: string, idleMs: number) {
-    this.#location = location;
-    this.#idleMs = idleMs;
+  constructor(threads: ThreadPool, idleMs: number) {
+    this.#threads = threads;
+    this.idleMs = idleMs;
   }
 
   /** Throws `UNAVAILABLE` if too many are waiting. */
@@ -60,16 +58,14 @@ export class RequestThread {
   async close(): Promise<void> {
     this.#closing.abort();
     await this.#working;
-    clearTimeout(this.#idle);
-    await this.#stop();
   }
 
   async #work(): Promise<void> {
-    clearTimeout(this.#idle);
     const { signal } = this.#closing;
     for (const [key, { request, clients }] of this.#waiting) {
+      let worker: Worker | undefined;
       try {
-        const worker = await this.#start().finally(() => this.#waiting.delete(key));
+        worker = await this.#threads.take(this, signal).finally(() => this.#waiting.delete(key));
         const signals = clients.map((client) => client.signal);
         if (signals.every(({ aborted }) => aborted)) throw new WebtableError('CLOSED', 'The client has gone.');
         worker.postMessage(request);
@@ -79,38 +75,9 @@ export class RequestThread {
       } catch (error) {
         for (const { reject } of clients) reject(signal.aborted ? closed() : explained(error));
       }
+      // A thread that was left in the middle of a request must not be asked another.
+      if (worker && !signal.aborted) this.#threads.giveBack(this, worker);
     }
     this.#working = undefined;
-    this.#worker?.unref();
-    this.#idle = setTimeout(() => this.#stop(), this.#idleMs).unref();
-  }
-
-  async #start(): Promise<Worker> {
-    const { url } = await import('#request-worker');
-    const { signal } = this.#closing;
-    signal.throwIfAborted();
-    if (this.#worker) {
-      this.#worker.ref();
-      return this.#worker;
-    }
-    const worker = new Worker(new URL(url), {
-      workerData: { url, location: this.#location },
-      execArgv: [],
-      resourceLimits: {
-        maxOldGenerationSizeMb: limits.threadHeapMb,
-        maxYoungGenerationSizeMb: limits.threadYoungHeapMb,
-      },
-    });
-    this.#worker = worker.on('error', () => {
-      if (this.#worker === worker) this.#worker = undefined;
-    });
-    await once(worker, 'message', { signal });
-    return worker;
-  }
-
-  async #stop(): Promise<void> {
-    const worker = this.#worker;
-    this.#worker = undefined;
-    await worker?.terminate();
   }
 }

@@ -1,0 +1,71 @@
+import { once } from 'node:events';
+import { Worker } from 'node:worker_threads';
+import { limits } from '../limits.ts';
+
+/** One that takes a thread at a time. A thread that it gives back ends once it has been idle for `idleMs`. */
+export interface Borrower {
+  readonly idleMs: number;
+}
+
+/**
+ * The threads that answer requests. Each has its own copy of the code and its own cache, so another starts only when
+ * all are busy.
+ */
+export class ThreadPool {
+  readonly #location: string;
+  readonly #alive = new Set<Worker>();
+  readonly #idle = new Map<Worker, { readonly last: Borrower; readonly timer: NodeJS.Timeout }>();
+
+  constructor(location: string) {
+    this.#location = location;
+  }
+
+  /** It prefers the thread that the borrower had last, whose cache suits its requests. */
+  async take(borrower: Borrower, signal: AbortSignal): Promise<Worker> {
+    const { url } = await import('#request-worker');
+    signal.throwIfAborted();
+    const idle = [...this.#idle];
+    const [worker] = idle.find(([, { last }]) => last === borrower) ?? idle[0] ?? [];
+    if (!worker) return this.#start(url, signal);
+    this.#wake(worker);
+    return worker;
+  }
+
+  /** One that has crashed is dropped. */
+  giveBack(borrower: Borrower, worker: Worker): void {
+    if (!this.#alive.has(worker)) return;
+    worker.unref();
+    this.#idle.set(worker, { last: borrower, timer: setTimeout(() => this.#end(worker), borrower.idleMs).unref() });
+  }
+
+  /** Ends every thread, busy or not. */
+  async close(): Promise<void> {
+    await Promise.all([...this.#alive].map((worker) => this.#end(worker)));
+  }
+
+  async #start(url: string, signal: AbortSignal): Promise<Worker> {
+    const worker = new Worker(new URL(url), {
+      workerData: { url, location: this.#location },
+      execArgv: [],
+      resourceLimits: {
+        maxOldGenerationSizeMb: limits.threadHeapMb,
+        maxYoungGenerationSizeMb: limits.threadYoungHeapMb,
+      },
+    });
+    this.#alive.add(worker.on('error', () => this.#end(worker)));
+    await once(worker, 'message', { signal });
+    return worker;
+  }
+
+  #wake(worker: Worker): void {
+    clearTimeout(this.#idle.get(worker)?.timer);
+    this.#idle.delete(worker);
+    worker.ref();
+  }
+
+  async #end(worker: Worker): Promise<void> {
+    this.#wake(worker);
+    this.#alive.delete(worker);
+    await worker.terminate();
+  }
+}
