@@ -40,6 +40,9 @@ export const limits = Object.freeze({
   /** A page is read on the main thread only if it has at most this many versions, and none is larger than this. */
   checkedVersions: 1000,
   smallBodyBytes: 256 * 1024,
+  /** The engine's cache on the main thread, and on a thread, where it must hold the blocks of large bodies. */
+  cacheBytes: 8 * 1024 * 1024,
+  threadCacheBytes: 24 * 1024 * 1024,
   /** The different requests that may wait in one queue, and the heap that a thread may use. */
   waitingRequests: 256,
   threadHeapMb: 1024,

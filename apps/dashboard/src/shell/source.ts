@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { notFound } from '@webtable/content/input';
 import { listRuns } from '@webtable/crawler';
-import { type Database, exists, open, showLocation, WebtableError } from '@webtable/engine';
+import { type Database, exists, type OpenOptions, open, showLocation, WebtableError } from '@webtable/engine';
 import { History, type Reports } from '@webtable/history';
 import { sumCounts } from '@webtable/history/reports';
 import { limits } from '../limits.ts';
@@ -20,15 +20,20 @@ export class Source {
   /** Without any password, so that it may be shown. */
   readonly location: string;
   readonly #address: string;
+  readonly #options: OpenOptions;
   readonly runner: Runner;
   readonly #cleanups: (() => unknown)[] = [];
   #database: Promise<Database | undefined> | undefined;
   #opened: Opened = { timesReplaced: 0 };
   #closed = false;
 
-  constructor(location: string, { demo }: { demo?: boolean } = {}) {
+  constructor(
+    location: string,
+    { demo, cacheBytes = limits.cacheBytes }: { demo?: boolean; cacheBytes?: number } = {},
+  ) {
     this.location = showLocation(location);
     this.#address = location;
+    this.#options = { readOnly: true, cacheBytes };
     this.runner = new Runner(location, demo);
   }
 
@@ -38,7 +43,7 @@ export class Source {
    */
   async database(): Promise<Database | undefined> {
     if (this.#closed) throw new WebtableError('CLOSED', 'The dashboard is closing.');
-    this.#database ??= exists(this.#address).then((is) => (is ? open(this.#address, { readOnly: true }) : undefined));
+    this.#database ??= exists(this.#address).then((is) => (is ? open(this.#address, this.#options) : undefined));
     const attempt = this.#database;
     let db: Database | undefined;
     try {

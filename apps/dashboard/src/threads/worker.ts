@@ -1,6 +1,7 @@
 // Runs on each thread that `ThreadPool` starts, with a read-only opener of its own. It answers one request at a time.
 // The main thread imports it only for its `url`.
 import { parentPort, workerData } from 'node:worker_threads';
+import { limits } from '../limits.ts';
 import { createRouter } from '../routes.ts';
 import { Source } from '../shell/source.ts';
 
@@ -29,7 +30,7 @@ function answerRequests(location: string): void {
     override revision = async (): Promise<string> => current.revision;
   }
   // The main thread has checked the host and the token.
-  const app = createRouter(new ThreadSource(location), [
+  const app = createRouter(new ThreadSource(location, { cacheBytes: limits.threadCacheBytes }), [
     (c, next) => {
       c.set('readOnly', current.readOnly);
       return next();

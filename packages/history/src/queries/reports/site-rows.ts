@@ -73,7 +73,8 @@ export async function readSiteRows(
     if (rows.length === reportLimits.pages || bytes > reportLimits.keyBytes)
       return { rows, complete: false, visitedAt };
     const readable = version !== undefined && isSuccess(version.value.status) && !isAsset(version.value);
-    rows.push({ key: row.key, outcome, broken, location, readable, links: 0, linksFromOtherHosts: 0 });
+    // A row's key is a slice of a longer string, and a copy takes half the memory.
+    rows.push({ key: structuredClone(row.key), outcome, broken, location, readable, links: 0, linksFromOtherHosts: 0 });
     await onRow(rows.length);
   }
   return { rows, complete: true, visitedAt };
