@@ -49,6 +49,8 @@ export interface Stored {
 export interface SchemaDocument {
   readonly _id: 'schema';
   readonly format: number;
+  /** Set from the change of format until the writers of the older one have been shut out. */
+  readonly upgrading?: true;
   /** Rises with every change that writers must heed. */
   readonly epoch: number;
   /** Counts the catalogs, which are kept as JSON. */

@@ -74,6 +74,22 @@ describe.skipIf(!cluster)('gates', () => {
     expect((await db.collection('cells').findOne(EVERY_GATE)).epoch).toBeGreaterThan(old.epoch);
   });
 
+  test('of a process of format 2 are raised by the next opener, if the one that upgraded was cut off', async () => {
+    const location = newLocation();
+    const db = client.db(new URL(location).pathname.slice(1));
+    await (await opened(location)).table.put('r', { f: { '': 'old' } });
+    const old = await db.collection('meta').findOneAndUpdate({}, { $set: { format: 2 } });
+    const proxy = await proxyFor(location);
+    proxy.fault = (_, { update }) => update === 'cells' && { errmsg: 'Cut off', code: 2 };
+    await refused(openForTest(proxy.location), 'IO_FAILED', 'Cut off');
+    const gateEpoch = async () => (await db.collection('cells').findOne(EVERY_GATE)).epoch;
+    expect(await db.collection('meta').findOne()).toMatchObject({ format: 3 });
+    expect(await gateEpoch()).toBeLessThanOrEqual(old.epoch);
+    await openForTest(location);
+    expect(await gateEpoch()).toBeGreaterThan(old.epoch);
+    expect(await db.collection('meta').findOne()).not.toHaveProperty('upgrading');
+  });
+
   test('that another process has cleared away are opened again', async () => {
     const location = newLocation();
     const [one, other] = [await opened(location), await opened(location)];

@@ -93,8 +93,12 @@ export class SchemaKeeper {
       await this.unpaused();
       const { revision, catalog } = this.#state;
       const $set = { format: FORMAT, revision: revision + 1, tables: JSON.stringify(catalog), catalog: UPGRADE_NOTICE };
-      if (!(await this.#raise({ revision, pause: { $exists: false } }, { $set }))) await this.refresh();
+      const filter = { revision, pause: { $exists: false } };
+      if (!(await this.#raise(filter, { $set: { ...$set, upgrading: true } }))) await this.refresh();
+    }
+    if (this.#state.upgrading) {
       await this.drain();
+      await this.#raise({ format: FORMAT }, { $unset: { upgrading: '' } });
     }
     await closeOldGates(this.#connection);
   }
