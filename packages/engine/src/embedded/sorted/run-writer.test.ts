@@ -34,12 +34,23 @@ test("a column's newest version shares its compressed block with only a few olde
 });
 
 test('a version is right though its base was read into a buffer that the merge has filled again', async () => {
-  const db = await openForTest(temporaryDirectory());
-  // Noise is stored as it is, and a flush gives each of these versions a block.
-  const table = await db.table('t', { f: { value: 'bytes', compression: 'deflate', blockBytes: 8000 } });
+  const path = temporaryDirectory();
+  const schema = { f: { value: 'bytes', compression: 'deflate', blockBytes: 8000 } };
   const noise = createHash('shake256', { outputLength: 9000 }).update('noise').digest();
   const versions = times(200, (version) => Buffer.from(noise).fill(version, 40 * version, 40 * version + 40));
-  for (const value of versions) await table.put('r', { f: { '': value } });
+  // Noise is stored as it is. The empty versions in between keep the flush from making deltas, so each has a block.
+  const first = await openForTest(path);
+  const written = await first.table('t', schema);
+  for (const [version, value] of versions.entries()) {
+    await written.put('r', { f: { '': value } }, { timestamp: 2 * version + 1 });
+    await written.put('r', { f: { '': Buffer.alloc(0) } }, { timestamp: 2 * version + 2 });
+  }
+  await first.close();
+  const db = await openForTest(path);
+  const table = await db.table('t', schema);
+  expect((await db.tables())[0].families[0].storedBytes).toBeGreaterThan(versions.length * noise.length);
+  for (const version of versions.keys())
+    await table.delete('r', { family: 'f', qualifier: '', timestamp: 2 * version + 2 });
 
   await db.compact();
 
