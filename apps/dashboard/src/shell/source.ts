@@ -81,6 +81,11 @@ export class Source {
     return (await this.history())?.reports;
   }
 
+  /** Whether a report is being worked out in the background. */
+  get isWorking(): boolean {
+    return this.#opened.history?.reports.isWorking ?? false;
+  }
+
   /**
    * A word that differs once a capture has been recorded or removed, the feed brought up to date, a crawl or other work
    * begun or ended, or the directory replaced.

@@ -64,19 +64,20 @@ export class RequestQueue {
     const { signal } = this.#closing;
     for (const [key, { request, clients }] of this.#waiting) {
       let worker: Worker | undefined;
+      let answer: ThreadResponse | undefined;
       try {
         worker = await this.#threads.take(this, signal).finally(() => this.#waiting.delete(key));
         const signals = clients.map((client) => client.signal);
         if (signals.every(({ aborted }) => aborted)) throw new WebtableError('CLOSED', 'The client has gone.');
         worker.postMessage(request);
-        const [answer] = (await once(worker, 'message', { signal })) as [ThreadResponse];
+        [answer] = (await once(worker, 'message', { signal })) as [ThreadResponse];
         for (const [index, response] of (await responsesFor(answer, signals)).entries())
           clients[index]?.resolve(response);
       } catch (error) {
         for (const { reject } of clients) reject(signal.aborted ? closed() : explained(error));
       }
       // A thread that was left in the middle of a request must not be asked another.
-      if (worker && !signal.aborted) this.#threads.giveBack(this, worker);
+      if (worker && !signal.aborted) this.#threads.giveBack(this, worker, answer?.isWorking);
     }
     this.#working = undefined;
   }

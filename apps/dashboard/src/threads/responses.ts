@@ -24,9 +24,10 @@ async function streamsFromFile(chunks: Uint8Array[], signals: readonly AbortSign
 
 /** One response for each client, given by the signal that tells when it goes away. */
 export async function responsesFor(
-  { chunks, ...head }: ThreadResponse,
+  { chunks, status, headers }: ThreadResponse,
   signals: readonly AbortSignal[],
 ): Promise<Response[]> {
+  const head = { status, headers };
   if (!chunks) return signals.map(() => new Response(null, head));
   const large = chunks.reduce((sum, { length }) => sum + length, 0) > limits.heldResponseBytes;
   // Without a temporary directory that can be written, the body is still sent.

@@ -15,6 +15,8 @@ export class ThreadPool {
   readonly #location: string;
   readonly #alive = new Set<Worker>();
   readonly #idle = new Map<Worker, { readonly last: Borrower; readonly timer: NodeJS.Timeout }>();
+  /** Those that were at work on a report when they last answered. No other borrower gets them. */
+  readonly #working = new WeakSet<Worker>();
 
   constructor(location: string) {
     this.#location = location;
@@ -25,15 +27,18 @@ export class ThreadPool {
     const { url } = await import('#request-worker');
     signal.throwIfAborted();
     const idle = [...this.#idle];
-    const [worker] = idle.find(([, { last }]) => last === borrower) ?? idle[0] ?? [];
+    const [worker] =
+      idle.find(([, { last }]) => last === borrower) ?? idle.find(([each]) => !this.#working.has(each)) ?? [];
     if (!worker) return this.#start(url, signal);
     this.#wake(worker);
     return worker;
   }
 
-  /** One that has crashed is dropped. */
-  giveBack(borrower: Borrower, worker: Worker): void {
+  /** One that has crashed is dropped. `isWorking` is undefined if it was not asked anything. */
+  giveBack(borrower: Borrower, worker: Worker, isWorking = this.#working.has(worker)): void {
     if (!this.#alive.has(worker)) return;
+    if (isWorking) this.#working.add(worker);
+    else this.#working.delete(worker);
     worker.unref();
     this.#idle.set(worker, { last: borrower, timer: setTimeout(() => this.#end(worker), borrower.idleMs).unref() });
   }

@@ -29,6 +29,18 @@ function watchThreads() {
   return { workers, asked: () => posted.mock.calls.flatMap(([message]) => message?.url ?? []) };
 }
 
+/** The thread for the first request is given it only once the second has been answered, so that takes another. */
+async function whileHeld(first, second) {
+  const posted = vi.spyOn(Worker.prototype, 'postMessage').mockImplementationOnce(() => {});
+  onTestFinished(() => posted.mockRestore());
+  const before = posted.mock.calls.length;
+  const held = first();
+  await vi.waitFor(() => expect(posted.mock.calls).toHaveLength(before + 1), 30_000);
+  const answer = await second();
+  posted.mock.contexts[before].postMessage(posted.mock.calls[before][0]);
+  return [await held, answer];
+}
+
 function withThreads(db: string, token?: string) {
   const source = new Source(db);
   onTestFinished(() => source.close());
@@ -121,10 +133,12 @@ test('a thread follows a restored directory, and its pages have the revision tha
   await vi.waitFor(async () => expect(await get('/changes')).toContain('has been removed'));
   fs.renameSync(other, db);
   expect(await get(`/page/text?url=${HOME}`)).toContain('Restored');
-  // Asked at once, they take two threads, and the one that starts only now has seen no replacement.
-  const { revision } = JSON.parse(await get('/api/revision'));
-  for (const html of await Promise.all([get(`/page/text?url=${HOME}`), get('/search')]))
-    expect(html).toContain(`data-revision="${revision}"`);
+  // The list's thread starts only now, so it has seen no replacement.
+  const [, list] = await whileHeld(
+    () => get(`/page/text?url=${HOME}`),
+    () => get('/search'),
+  );
+  expect(list).toContain(`data-revision="${JSON.parse(await get('/api/revision')).revision}"`);
 });
 
 test('identical requests share one answer, and one whose client has gone is dropped', async () => {
@@ -140,14 +154,25 @@ test('a second thread starts only for a list that would otherwise wait for a lar
   for (const url of [page, list, page]) expect((await app.request(url)).status).toBe(200);
   expect(workers).toHaveLength(1);
 
-  // The thread is given the page only once the list has been answered.
-  const posted = vi.mocked(Worker.prototype.postMessage).mockImplementationOnce(() => {});
-  const before = posted.mock.calls.length;
-  const held = app.request(page);
-  await vi.waitFor(() => expect(posted.mock.calls).toHaveLength(before + 1), 30_000);
-  expect((await app.request(list)).status).toBe(200);
-  workers[0].postMessage(posted.mock.calls[before][0]);
-  expect([(await held).status, workers.length]).toEqual([200, 2]);
+  const answers = await whileHeld(
+    () => app.request(page),
+    () => app.request(list),
+  );
+  expect([answers.map(({ status }) => status), workers.length]).toEqual([[200, 200], 2]);
+});
+
+test('a thread that is working out a blame is kept for it', async () => {
+  const { history, directory } = await newDashboard();
+  const paragraphs = (version) =>
+    Array.from({ length: 20_000 }, (_, n) => `<p>Words ${n} ${n % 99 ? '' : version}`).join('');
+  for (let version = 1; version <= 20; version++)
+    await history.record(response('/', day(version), paragraphs(version)));
+  const [app, { workers }] = [withThreads(directory), watchThreads()];
+  expect(await (await app.request(`/page/blame?url=${HOME}`)).text()).toContain('The age of each paragraph');
+  await app.request('/search');
+  expect(workers).toHaveLength(2);
+  await app.request(`/api/page/blame?url=${HOME}`);
+  expect(vi.mocked(Worker.prototype.postMessage).mock.contexts.at(-1)).toBe(workers[0]);
 });
 
 test('a thread that crashes fails its request, and another answers the next', async () => {

@@ -20,6 +20,8 @@ export interface ThreadResponse {
   readonly headers: [string, string][];
   /** Undefined if the response has no body. */
   readonly chunks: Uint8Array<ArrayBuffer>[] | undefined;
+  /** Set if the thread goes on with a report, which a later request will ask for. */
+  readonly isWorking: boolean;
 }
 
 export const url: string = import.meta.url;
@@ -30,7 +32,8 @@ function answerRequests(location: string): void {
     override revision = async (): Promise<string> => current.revision;
   }
   // The main thread has checked the host and the token.
-  const app = createRouter(new ThreadSource(location, { cacheBytes: limits.threadCacheBytes }), [
+  const source = new ThreadSource(location, { cacheBytes: limits.threadCacheBytes });
+  const app = createRouter(source, [
     (c, next) => {
       c.set('readOnly', current.readOnly);
       return next();
@@ -44,7 +47,12 @@ function answerRequests(location: string): void {
     });
     const chunks = [];
     for await (const chunk of body ?? []) chunks.push(chunk);
-    const response: ThreadResponse = { status, headers: [...headers], chunks: body ? chunks : undefined };
+    const response: ThreadResponse = {
+      status,
+      headers: [...headers],
+      chunks: body ? chunks : undefined,
+      isWorking: source.isWorking,
+    };
     parentPort?.postMessage(
       response,
       chunks.map(({ buffer }) => buffer),

@@ -34,6 +34,10 @@ export class Background<T> {
     this.#itemsOf = itemsOf;
   }
 
+  get isWorking(): boolean {
+    return this.#waiting > 0;
+  }
+
   /** Starts `work` unless its result for this `revision` is known, and waits up to `waitMs`, which may be `Infinity`. */
   async get(
     name: string,

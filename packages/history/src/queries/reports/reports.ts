@@ -131,6 +131,11 @@ export class Reports {
     return this.#blames.get(`${url} ${version.time}`, revision, waitMs, (pace) => blame(pages, url, version, pace));
   }
 
+  /** Whether any report is being worked out, or waits for its turn. */
+  get isWorking(): boolean {
+    return this.#sites.isWorking || this.#comparisons.isWorking || this.#blames.isWorking;
+  }
+
   /** Stops the reports that are being worked out. `site`, `compare` and `blame` then start no more. */
   async close(): Promise<void> {
     await Promise.all([this.#sites.close(), this.#comparisons.close(), this.#blames.close()]);
