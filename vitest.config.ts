@@ -16,6 +16,7 @@ const PROJECTS = [
     globalSetup: 'test/cluster-setup.ts',
     // They share one cluster, and some kill its members or move its ranges, which the others must not meet.
     fileParallelism: false,
+    testTimeout: 180_000,
   },
   { name: 'browser', include: ['test/browser/**/*.test.ts', '{apps,packages,test}/**/*.browser.test.ts'] },
   { name: 'install', include: ['test/install*.test.ts'] },

@@ -106,7 +106,7 @@ describe.skipIf(!cluster)('with a cluster', () => {
     await ok('copy', location, 'back');
     for (const place of ['saved', 'back'])
       expect(await json('search', 'welcome', '--db', place)).toEqual(await json('search', 'welcome'));
-  }, 180_000);
+  });
 
   test('status tells of a member that is down, and start brings it back', async () => {
     const { run, json } = terminal();
@@ -117,5 +117,5 @@ describe.skipIf(!cluster)('with a cluster', () => {
     });
     expect(await json('cluster', 'start', cluster.directory)).toMatchObject([{ url: cluster.url }]);
     expect(await json('cluster', 'status', cluster.directory)).toMatchObject([{ running: true }]);
-  }, 180_000);
+  });
 });

@@ -58,7 +58,7 @@ describe.skipIf(!cluster)('a history that several processes write', () => {
     const expected = await alone(times(4).flatMap((day) => times(6, (page) => capture(page, day))));
     expect(expected.found.map(({ length }) => length)).toEqual([6, 0, 6, 1]);
     expect(await contentsOf(histories[0])).toEqual(expected);
-  }, 180_000);
+  });
 
   test('is the same if the summary that a caller has read is out of date', async () => {
     const history = await historyAt(newLocation());
@@ -86,5 +86,5 @@ describe.skipIf(!cluster)('a history that several processes write', () => {
     await sleeper.updateDerived();
     expect(takeover).toBeDefined();
     expect(await contentsOf(awake)).toEqual(await alone(captures));
-  }, 180_000);
+  });
 });

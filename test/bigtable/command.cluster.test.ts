@@ -4,7 +4,7 @@ import { cluster, newLocation } from '../../packages/mongodb/src/testing/cluster
 import { terminal } from '../command.ts';
 import { setCell, startServer } from './tables.ts';
 
-test.runIf(cluster)('two servers and a crawl share a cluster', { timeout: 180_000 }, async () => {
+test.runIf(cluster)('two servers and a crawl share a cluster', async () => {
   const user = terminal({ db: newLocation() });
   const servers = [await startServer(user), await startServer(user)];
   const [here, there] = servers.map(({ table }) => table('birds'));

@@ -44,7 +44,7 @@ describe.skipIf(!cluster)('when things fail', () => {
         expect(met).toHaveBeenCalledTimes(2);
       }
     }
-  }, 180_000);
+  });
 
   test('a commit that is never answered is OUTCOME_UNKNOWN, and a write that never set out is UNAVAILABLE', async () => {
     const { proxy, direct, db, table } = await behindProxy('?retryMs=3000');
@@ -55,12 +55,14 @@ describe.skipIf(!cluster)('when things fail', () => {
     proxy.fault = () => 'cut';
     await Promise.all([refused(add(), 'UNAVAILABLE'), refused(table.get('r'), 'UNAVAILABLE')]);
     proxy.fault = () => {};
+    // The driver may take longer to find the router again than this opener waits.
+    await vi.waitFor(() => table.get('r'), 30_000);
     await add();
     expect(await table.value('r', 'n', '')).toBe(2);
   });
 
   test('deleteRows commits each piece at its consistency, and does not claim to have written nothing', async () => {
-    const { proxy, db } = await behindProxy('?retryMs=3000');
+    const { proxy, db } = await behindProxy();
     const indexes = { i: { families: ['f'], key: (row) => row.value('f', '') } };
     const table = await db.table('indexed', SCHEMA, { indexes });
     await table.put('a', { f: { '': 'x' } });
@@ -72,10 +74,11 @@ describe.skipIf(!cluster)('when things fail', () => {
     const commits = proxy.commands.filter(({ name }) => name === 'commitTransaction');
     expect(commits[0].writeConcern.w).toBe(1);
 
+    const impatient = await (await openForTest(`${proxy.location}?retryMs=3000`)).table('indexed', SCHEMA, { indexes });
     proxy.fault = (name) => {
       if (name === 'commitTransaction') proxy.fault = (next) => next === 'find' && 'cut';
     };
-    await refused(table.deleteRows({ prefix: 'b' }), 'OUTCOME_UNKNOWN', 'may have been deleted');
+    await refused(impatient.deleteRows({ prefix: 'b' }), 'OUTCOME_UNKNOWN', 'may have been deleted');
     proxy.fault = () => {};
     expect((await table.keys().toArray()).length).toBeLessThan(600);
     await table.deleteRows({ prefix: 'b' });
@@ -117,14 +120,14 @@ describe.skipIf(!cluster)('when things fail', () => {
     const [a, b, z] = await table.getMany(['a', 'b', 'z'], { consistency: 'all' });
     expect([a.value('n', ''), b.cells().length, z.value('n', '')]).toEqual([done, done, -done]);
 
-    const impatient = await opened(`${location}?retryMs=1500`);
+    const impatient = await opened(`${location}?retryMs=5000`);
     await refused(
       impatient.table.put('all', { f: { '': 'no' } }, { consistency: 'all' }),
       'UNAVAILABLE',
       'every member',
     );
     expect(await table.value('all', 'f', '', { consistency: 'one' })).toBe('everywhere');
-  }, 180_000);
+  });
 
   test('a read tells its router of the last write, whichever router took that', async () => {
     const location = newLocation();
@@ -155,5 +158,5 @@ describe.skipIf(!cluster)('when things fail', () => {
     expect(await sent('one')).toEqual([1, 'local']);
     expect(await sent('quorum')).toEqual(['majority', 'snapshot']);
     expect(await sent('all')).toEqual(['everyMember', 'majority', 'everyMember', 'snapshot']);
-  }, 180_000);
+  });
 });

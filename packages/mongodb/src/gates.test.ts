@@ -41,7 +41,7 @@ describe.skipIf(!cluster)('gates', () => {
     await db.close();
     expect(await client.db(name).collection('cells').countDocuments(EVERY_GATE)).toBe(0);
     expect((await openForTest(location)).timestamp()).toBeGreaterThan(ahead + 19);
-  }, 180_000);
+  });
 
   test.each([
     ['opens its gate', (_, { updates }) => updates?.[0].upsert],

@@ -20,7 +20,9 @@ const eventually = (check) => vi.waitFor(check, { timeout: 45_000, interval: 50 
 const named = (name) => ({ profile: { name } });
 const owner = async (table, name, options) => (await table.index('byName').get(name, options))?.key;
 const isStream = ({ getMore, pipeline }) => Boolean(getMore || pipeline);
-const readsOf = (proxy) => proxy.commands.filter(({ find }) => find === 'cells').length;
+/** Without those of transactions, which the removal of old versions makes in its own time. */
+const readsOf = (proxy) =>
+  proxy.commands.filter(({ find, txnNumber }) => find === 'cells' && txnNumber === undefined).length;
 
 async function opened(location, local, { indexes = { byName }, ...options } = {}) {
   const db = await openForTest(location, options);
@@ -45,7 +47,7 @@ async function caughtUp(table, names = ['byName']) {
     );
 }
 
-describe.skipIf(!cluster)('a local index', { timeout: 180_000 }, () => {
+describe.skipIf(!cluster)('a local index', () => {
   test('answers as a database in memory does after random writes of two openers, without reading the cluster', async () => {
     let now = Date.now() * 1000;
     const options = { indexes: { byName, byTag }, clock: () => now };
@@ -200,7 +202,7 @@ describe.skipIf(!cluster)('a local index', { timeout: 180_000 }, () => {
       if (goal === Infinity && askedMs > killedMs + 3000) goal = acknowledgedMs.length + 3;
     }
     await writing;
-  }, 180_000);
+  });
 
   test('is refused while it is larger than its bound, and frees what is replaced or has expired', async () => {
     let now = Date.now() * 1000;

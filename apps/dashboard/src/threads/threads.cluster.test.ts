@@ -22,5 +22,4 @@ test.skipIf(!cluster)(
       expect(await (await fetch(`${url}table/rows?table=webtable`)).text()).toContain(text);
     }
   },
-  180_000,
 );

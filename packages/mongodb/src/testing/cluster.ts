@@ -54,17 +54,18 @@ export async function onFirstShard(client) {
   return { name, location: `${cluster.url}/${name}` };
 }
 
-async function firstShard() {
-  return (await LocalCluster.at(cluster.directory).members()).filter(({ set }) => set === 'shard1');
+/** The members of the shard of three, once it has a primary and two secondaries. */
+function wholeShard() {
+  const look = async () => {
+    const members = (await LocalCluster.at(cluster.directory).members()).filter(({ set }) => set === 'shard1');
+    expect(members.map(({ role }) => role).sort()).toEqual(['primary', 'secondary', 'secondary']);
+    return members;
+  };
+  return vi.waitFor(look, { timeout: 60_000, interval: 500 });
 }
 
 /** Kills the primary of the shard of three. The test does not end until that shard is whole again. */
 export async function killPrimary() {
-  onTestFinished(async () => {
-    await LocalCluster.start(cluster.directory);
-    const roles = async () => (await firstShard()).map(({ role }) => role).sort();
-    const whole = ['primary', 'secondary', 'secondary'];
-    await vi.waitFor(async () => expect(await roles()).toEqual(whole), { timeout: 60_000, interval: 500 });
-  }, 200_000);
-  process.kill((await firstShard()).find(({ role }) => role === 'primary').pid, 'SIGKILL');
+  onTestFinished(() => LocalCluster.start(cluster.directory).then(wholeShard), 200_000);
+  process.kill((await wholeShard()).find(({ role }) => role === 'primary').pid, 'SIGKILL');
 }

@@ -102,7 +102,7 @@ describe.skipIf(!cluster)('watching a cluster', () => {
     watcher.close();
     await watching;
     expect(seen).toEqual(times(last, (n) => [`z${n + 1}`, `a${n + 1}`]).flat());
-  }, 180_000);
+  });
 
   test('a follower gets exactly the batches that its view lacks, and hears that it is current while nothing is written', async () => {
     const { location, writers } = await split();
@@ -134,7 +134,7 @@ describe.skipIf(!cluster)('watching a cluster', () => {
       expect(batches).toEqual(times(last + 1 - first, (n) => [first + n, first + n]));
     const quietMs = performance.now();
     await vi.waitFor(() => expect(followers[0].asOfMs).toBeGreaterThan(quietMs), 30_000);
-  }, 120_000);
+  });
 
   test('writes that share a transaction are all announced, even those that leave no document', async () => {
     const { db, table } = await opened(newLocation());
