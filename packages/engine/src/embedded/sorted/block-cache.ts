@@ -13,6 +13,11 @@ export function take<T>(slot: Slot<T> | undefined): T | undefined {
   return slot?.item;
 }
 
+/** Frees what a slot holds. Its bytes still count until its turn to leave comes, which keeps the queue short. */
+export function empty(slot: Slot | undefined): void {
+  if (slot) slot.item = undefined;
+}
+
 const SLOT_OVERHEAD_BYTES = 400;
 const MISSES_REMEMBERED = 1024;
 

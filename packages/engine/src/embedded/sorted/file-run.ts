@@ -3,7 +3,7 @@ import { copyOf } from '../../slab.ts';
 import type { Cursor, CursorUse, SortedRun } from '../layer.ts';
 import { targetOf } from '../target.ts';
 import type { Block } from './block.ts';
-import { type BlockCache, type Slot, take } from './block-cache.ts';
+import { type BlockCache, empty, type Slot, take } from './block-cache.ts';
 import { filterMayHold } from './bloom.ts';
 import { IndexBlock } from './index-block.ts';
 import { ReadAhead } from './read-ahead.ts';
@@ -165,6 +165,16 @@ export class FileRun implements SortedRun {
     const at = this.root.find(key);
     if (at === this.root.count) return false;
     return filterMayHold(take(this.#filters[at]) ?? this.#readFilter(at), targetOf(key).rowHash);
+  }
+
+  /** Frees what the cache has of the run. */
+  uncache(): void {
+    for (const slot of this.#indexes) {
+      slot?.item?.blocks?.forEach(empty);
+      slot?.item?.keys?.forEach(empty);
+      empty(slot);
+    }
+    this.#filters.forEach(empty);
   }
 
   #readFilter(entry: number): Buffer {

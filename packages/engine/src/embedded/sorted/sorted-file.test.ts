@@ -3,6 +3,7 @@ import zlib from 'node:zlib';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { openForTest, temporaryDirectory } from '../../testing/databases.ts';
 import { times } from '../../testing/random.ts';
+import { BlockCache } from './block-cache.ts';
 
 const keyOf = (row) => String(row).padStart(4, '0');
 const hex = (seed, bytes) =>
@@ -47,4 +48,24 @@ test('a read of keys unpacks a whole block that is mostly keys', async () => {
   const family = { value: 'text', compression: 'brotli' };
   const table = await flushed(family, 400, (row) => [keyOf(row) + hex(row, 200), { f: { '': '' } }]);
   expect(await table.keys().toArray()).toEqual(times(400, (row) => keyOf(row) + hex(row, 200)));
+});
+
+test('the cache lets go of a file that has been compacted away, once its last reader has ended', async () => {
+  const db = await openForTest(temporaryDirectory());
+  const table = await db.table('t', { f: { value: 'text', compression: 'deflate' } });
+  await Promise.all(times(100, (row) => table.put(keyOf(row), { f: { '': hex(row, 2000) } })));
+  await db.flush();
+  const added = vi.spyOn(BlockCache.prototype, 'add');
+  onTestFinished(() => added.mockRestore());
+  await table.keys().toArray();
+  for (const row of times(100)) await table.get(keyOf(row));
+  const slots = added.mock.results.map(({ value }) => value);
+  const held = () => new Set(slots.flatMap(({ item }) => item?.constructor.name ?? []));
+  {
+    using _snapshot = db.snapshot();
+    await table.put(keyOf(0), { f: { '': '' } });
+    await db.compact();
+    expect(held()).toEqual(new Set(['Block', 'Index', 'Buffer']));
+  }
+  expect(held()).toEqual(new Set());
 });

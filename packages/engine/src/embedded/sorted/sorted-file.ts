@@ -62,7 +62,11 @@ export class SortedFile implements Layer, BlockSource {
   }
 
   release(): void {
-    if (--this.#users === 0) this.#frames.file.close();
+    if (--this.#users > 0) return;
+    // Or a small database that is often compacted would fill the cache with the blocks of files that are gone.
+    this.#runs?.cells?.uncache();
+    this.#runs?.deletions?.uncache();
+    this.#frames.file.close();
   }
 
   follow(root: IndexBlock, entry: number, handle?: number): Buffer {
