@@ -9,7 +9,7 @@ export interface Borrower {
 
 /**
  * The threads that answer requests. Each has its own copy of the code and its own cache, so another starts only when
- * all are busy.
+ * all are busy or kept for a report.
  */
 export class ThreadPool {
   readonly #location: string;

@@ -148,7 +148,7 @@ test('identical requests share one answer, and one whose client has gone is drop
   expect(asked()).toHaveLength(2);
 });
 
-test('a second thread starts only for a list that would otherwise wait for a large page', async () => {
+test('lists and large pages share a thread, until a list would have to wait for a page', async () => {
   const [app, { workers }] = [withThreads(await stored('Text')), watchThreads()];
   const [page, list] = [`/page/text?url=${HOME}`, '/search'];
   for (const url of [page, list, page]) expect((await app.request(url)).status).toBe(200);

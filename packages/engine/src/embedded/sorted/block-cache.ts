@@ -15,7 +15,9 @@ export function take<T>(slot: Slot<T> | undefined): T | undefined {
 
 /** Frees what a slot holds. Its bytes still count until its turn to leave comes, which keeps the queue short. */
 export function empty(slot: Slot | undefined): void {
-  if (slot) slot.item = undefined;
+  if (!slot) return;
+  slot.item = undefined;
+  slot.used = false;
 }
 
 const SLOT_OVERHEAD_BYTES = 400;

@@ -167,7 +167,7 @@ export class FileRun implements SortedRun {
     return filterMayHold(take(this.#filters[at]) ?? this.#readFilter(at), targetOf(key).rowHash);
   }
 
-  /** Frees what the cache has of the run. */
+  /** Frees the run's cached filters and indexes, and the blocks that those list. */
   uncache(): void {
     for (const slot of this.#indexes) {
       slot?.item?.blocks?.forEach(empty);
