@@ -1,6 +1,7 @@
 // Loaded into `webtable serve` by the benchmark. It counts from the first message, and answers each with the figures so far.
 import { monitorEventLoopDelay } from 'node:perf_hooks';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { peakMb } from '../frame/measure.mjs';
 
 // The server must still end when it is told to.
 process.channel.unref();
@@ -16,6 +17,6 @@ process.on('message', async () => {
   process.send({
     cpuMs: Math.round((user + system) / 1000),
     longestStallMs: Math.round(delays.max / 1e6),
-    peakMb: Math.round(process.resourceUsage().maxRSS / 1024),
+    peakMb: Math.round(peakMb()),
   });
 });
